@@ -84,6 +84,8 @@ type extra struct {
 	value    Value
 	fn       *Func
 	relation Relation
+	members  *memberSet // of a long IN list
+	eval     evalFunc   // replaces fn.Eval, to keep what this call has compiled
 }
 
 // Constants that rewrites often need.
@@ -116,7 +118,16 @@ func Param(n int, t Type) *Expr {
 func New(op Op, t Type, args ...*Expr) *Expr { return build(op, t, nil, args) }
 
 // Call returns a call of f. It checks no types.
-func Call(f *Func, args ...*Expr) *Expr { return build(OpCall, f.Result, &extra{fn: f}, args) }
+func Call(f *Func, args ...*Expr) *Expr {
+	x := f.shared
+	if x == nil || x.fn != f {
+		x = &extra{fn: f}
+	}
+	if f.newEval != nil {
+		x = &extra{fn: f, eval: f.newEval()}
+	}
+	return build(OpCall, f.Result, x, args)
+}
 
 // Exists returns EXISTS (r).
 func Exists(r Relation) *Expr { return build(OpExists, Bool, &extra{relation: r}, nil) }
@@ -149,9 +160,19 @@ func build(op Op, t Type, x *extra, args []*Expr) *Expr {
 	switch op {
 	case OpCall:
 		e.hash = e.hash.AddString(x.fn.Name)
-		e.traits |= x.fn.Traits
+		e.traits |= x.fn.traitsOn(e.args)
 	case OpCast:
-		e.traits |= Fallible
+		if castCanFail(args[0].typ, t) {
+			e.traits |= Fallible
+		}
+	case OpLike:
+		if pattern := args[1]; pattern.op != OpConst || endsInEscape(pattern.Value().s) {
+			e.traits |= Fallible
+		}
+	case OpIn:
+		if e.extra = nil; len(args) > shortList {
+			e.extra = &extra{members: new(memberSet)}
+		}
 	case OpExists, OpAny, OpSubquery:
 		provides, outer, traits := x.relation.Summary()
 		e.cols = e.cols.Minus(provides).Union(outer)
@@ -231,7 +252,11 @@ func (e *Expr) Equal(o *Expr) bool {
 	if e == nil || o == nil || e.hash != o.hash || e.op != o.op || e.id != o.id || e.typ != o.typ {
 		return false
 	}
-	return (e.extra == o.extra || *e.extra == *o.extra) && EqualLists(e.args, o.args)
+	return e.extra.equal(o.extra) && EqualLists(e.args, o.args)
+}
+
+func (x *extra) equal(y *extra) bool {
+	return x == y || x != nil && y != nil && x.value == y.value && x.relation == y.relation && x.fn.Is(y.fn)
 }
 
 // EqualLists reports whether two lists hold Equal expressions in the same order.

@@ -10,16 +10,121 @@ const (
 	WindowFunc
 )
 
-// Func is one overload of a function or operator. Calls compare it by pointer.
+type evalFunc = func(args []Value) (Value, error)
+
+// Func is one overload of a function or operator. Calls compare it by pointer. Every promise is off by default.
 type Func struct {
 	Name   string
 	Kind   FuncKind
 	Params []Type
-	Result Type
+	// Variadic lets the last parameter be repeated.
+	Variadic bool
+	Result   Type
 	// Traits are those of every call. Without Stable or Volatile, the result depends on the arguments alone.
 	Traits Traits
 	// Strict promises NULL for any NULL argument; a strict aggregate skips such rows.
 	Strict bool
-	// Eval computes a scalar function. Where it is nil the function is opaque: planned, never folded.
+	// NeverNull promises a value when no argument is NULL and, for an aggregate, there is a row.
+	NeverNull bool
+	// Infix is the operator that is printed between two arguments, or before one, in place of a call.
+	Infix string
+	// Eval computes a scalar function, and must not keep args. Where it is nil the function is opaque: planned, never folded.
 	Eval func(args []Value) (Value, error)
+
+	// Accumulate starts an aggregate on one group. Where it is nil the aggregate is opaque.
+	Accumulate func() Accumulator
+	// IgnoresDuplicates promises that an aggregate gives the same result with DISTINCT.
+	IgnoresDuplicates bool
+	// IgnoresOrder promises that an aggregate's result does not depend on the order of its rows, rounding aside.
+	IgnoresOrder bool
+	// Splitter, if set, lets an aggregate be computed in two phases. See Split.
+	Splitter func(f *Func, args []*Expr) Split
+
+	generic   *Func                   // the function with AnyType that this is an instance of
+	instances []Func                  // of a generic built-in, by kind
+	shared    *extra                  // saves calls of a built-in an allocation
+	cannotErr func(args []*Expr) bool // spots the calls of a Fallible function that are not
+	newEval   func() evalFunc         // makes an Eval that caches for one call
+	onClock   bool                    // Eval takes the time of the execution as its argument
+}
+
+// Is reports whether f and g, either of which may be nil, are the same overload.
+// It differs from == only where Resolve had to make an instance of a function whose result is AnyType.
+func (f *Func) Is(g *Func) bool {
+	return f == g || f != nil && g != nil && f.generic != nil && f.generic == g.generic && f.Result == g.Result
+}
+
+func (f *Func) traitsOn(args []*Expr) Traits {
+	if f.cannotErr != nil && f.cannotErr(args) {
+		return f.Traits &^ Fallible
+	}
+	return f.Traits
+}
+
+func (f *Func) param(i int) Type { return f.Params[min(i, len(f.Params)-1)] }
+
+func (f *Func) takes(n int) bool {
+	return n == len(f.Params) || f.Variadic && len(f.Params) > 0 && n > len(f.Params)
+}
+
+// instance returns the generic f with t in place of AnyType.
+func (f *Func) instance(t Type) *Func {
+	if int(t.Kind) < len(f.instances) {
+		return &f.instances[t.Kind]
+	}
+	made := f.instantiate(t)
+	return &made
+}
+
+func (f *Func) instantiate(t Type) Func {
+	made := *f
+	made.generic, made.instances, made.Result = f, nil, t
+	made.Params = Map(f.Params, func(param Type) Type {
+		if param == AnyType {
+			return t
+		}
+		return param
+	})
+	return made
+}
+
+// Accumulator computes an aggregate over one group.
+type Accumulator interface {
+	// Add takes one row's arguments, and must not keep the slice. For a strict aggregate, the caller skips rows with a NULL.
+	Add(args []Value) error
+	// Result returns the aggregate of the rows so far. More may be added after it.
+	Result() (Value, error)
+}
+
+// OnEmpty returns an aggregate's result on no rows, or false if the aggregate is opaque.
+func (f *Func) OnEmpty() (Value, bool) {
+	if f.Accumulate == nil {
+		return Null, false
+	}
+	v, err := f.Accumulate().Result()
+	return v, err == nil
+}
+
+// Split is an aggregate in two phases: however the rows are divided, into no portions or empty ones too,
+// merging each part over the portions and finishing gives the aggregate of all rows.
+type Split struct {
+	Parts []Part
+	// Finish returns the result from the merged value of each part.
+	Finish func(merged []*Expr) *Expr
+}
+
+// Part is an aggregate of a portion of the rows, and the aggregate of one argument that merges its results.
+type Part struct {
+	Partial *Func
+	Args    []*Expr
+	Merge   *Func
+}
+
+// Split divides a call of the aggregate f, without DISTINCT or ORDER BY, into two phases, if it can be.
+func (f *Func) Split(args []*Expr) (Split, bool) {
+	if f.Splitter == nil {
+		return Split{}, false
+	}
+	split := f.Splitter(f, args)
+	return split, len(split.Parts) > 0
 }

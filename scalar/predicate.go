@@ -123,8 +123,12 @@ func (e *Expr) NeverNull(notNull ColSet) bool {
 		return !e.Value().IsNull()
 	case OpIsNull, OpIsTrue, OpIsFalse, OpNotDistinct, OpExists:
 		return true
-	case OpParam, OpCall, OpAny, OpSubquery:
+	case OpParam, OpAny, OpSubquery:
 		return false
+	case OpCall:
+		if f := e.extra.fn; f.Kind != ScalarFunc || !f.NeverNull {
+			return false
+		}
 	}
 	for i, arg := range e.args {
 		isCondition := e.op == OpCase && i%2 == 0 && i < len(e.args)-1

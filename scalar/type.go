@@ -1,6 +1,10 @@
 package scalar
 
-import "unique"
+import (
+	"strconv"
+	"strings"
+	"unique"
+)
 
 // Kind is a family of types.
 type Kind uint8
@@ -22,6 +26,7 @@ const (
 	KindTimestampTZ
 	KindInterval
 	KindOpaque
+	kindAny
 )
 
 // Type is a SQL type. It is comparable with ==.
@@ -59,3 +64,113 @@ func (t Type) IsInteger() bool { return t.Kind >= KindSmallInt && t.Kind <= Kind
 
 // IsNumeric reports whether t is an integer, decimal or floating-point type.
 func (t Type) IsNumeric() bool { return t.Kind >= KindSmallInt && t.Kind <= KindDouble }
+
+// AnyType is a parameter that takes every type. Where it is the result too, the arguments in its places
+// are brought to one type, which Resolve puts in its stead.
+var AnyType = Type{Kind: kindAny}
+
+// Base returns t without its precision and scale.
+func (t Type) Base() Type { return Type{Kind: t.Kind, name: t.name} }
+
+// category returns the preferred kind among those that k converts to implicitly.
+func (k Kind) category() Kind {
+	switch k {
+	case KindSmallInt, KindInt, KindBigInt, KindDecimal, KindReal:
+		return KindDouble
+	case KindDate, KindTimestamp:
+		return KindTimestampTZ
+	}
+	return k
+}
+
+func (k Kind) bits() int {
+	switch k {
+	case KindSmallInt:
+		return 16
+	case KindInt, KindReal:
+		return 32
+	}
+	return 64
+}
+
+var kindNames = [...]string{"unknown", "boolean", "smallint", "integer", "bigint", "numeric", "real",
+	"double precision", "text", "date", "time", "timestamp", "timestamptz", "interval", "opaque", "any"}
+
+// String returns the type as SQL. An opaque type's name is returned as it was given.
+func (t Type) String() string {
+	switch {
+	case t.name != unique.Handle[string]{}:
+		return t.name.Value()
+	case t.Precision == 0:
+		return kindNames[t.Kind]
+	case t.Kind == KindText:
+		return "varchar(" + strconv.Itoa(int(t.Precision)) + ")"
+	}
+	return "numeric(" + strconv.Itoa(int(t.Precision)) + "," + strconv.Itoa(int(t.Scale)) + ")"
+}
+
+const (
+	maxPrecision  = 1000
+	maxTextLength = 10 << 20
+)
+
+// TypeNamed returns the built-in type that PostgreSQL spells so, or false if there is none or the modifiers
+// do not suit it. A char(n) is a varchar(n), and the modifiers of times and intervals are ignored.
+func TypeNamed(name string, modifiers ...int) (Type, bool) {
+	name = strings.TrimPrefix(strings.ToLower(name), "pg_catalog.")
+	t := baseTypeNamed(name)
+	if len(modifiers) == 0 || t == Unknown {
+		return t, t != Unknown
+	}
+	size, scale := modifiers[0], 0
+	switch {
+	case t.Kind == KindDecimal && len(modifiers) <= 2:
+		if len(modifiers) == 2 {
+			scale = modifiers[1]
+		}
+		t.Precision, t.Scale = int32(size), int16(scale)
+		return t, size >= 1 && size <= maxPrecision && scale >= -maxPrecision && scale <= maxPrecision
+	case t.Kind == KindText && name != "text":
+		t.Precision = int32(size)
+		return t, len(modifiers) == 1 && size >= 1 && size <= maxTextLength
+	case name == "float":
+		if size <= 24 {
+			t = Real
+		}
+		return t, len(modifiers) == 1 && size >= 1 && size <= 53
+	}
+	return t, t.Kind >= KindTime
+}
+
+func baseTypeNamed(name string) Type {
+	switch name {
+	case "bool", "boolean":
+		return Bool
+	case "int2", "smallint", "smallserial", "serial2":
+		return SmallInt
+	case "int", "int4", "integer", "serial", "serial4":
+		return Int
+	case "int8", "bigint", "bigserial", "serial8":
+		return BigInt
+	case "numeric", "decimal", "dec":
+		return Decimal
+	case "real", "float4":
+		return Real
+	case "float", "float8", "double", "double precision":
+		return Double
+	case "text", "varchar", "character varying", "char varying", "char", "character", "bpchar", "name",
+		"nchar", "nchar varying", "national character", "national character varying":
+		return Text
+	case "date":
+		return Date
+	case "time", "time without time zone":
+		return Time
+	case "timestamp", "timestamp without time zone":
+		return Timestamp
+	case "timestamptz", "timestamp with time zone":
+		return TimestampTZ
+	case "interval":
+		return Interval
+	}
+	return Unknown
+}

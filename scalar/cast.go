@@ -1,0 +1,163 @@
+package scalar
+
+import "fmt"
+
+// castContext says how explicitly a conversion must be asked for.
+type castContext uint8
+
+const (
+	implicitCast castContext = iota
+	assignmentCast
+	explicitCast
+	noCast
+)
+
+func castContextOf(from, to Kind) castContext {
+	switch {
+	case from == KindOpaque && to == KindOpaque:
+		return explicitCast
+	case from == to, from == KindUnknown, from == KindTime && to == KindInterval:
+		return implicitCast
+	case from.category() == to.category():
+		if from < to {
+			return implicitCast
+		}
+		return assignmentCast
+	case to == KindText, to == KindTime && (from == KindTimestamp || from == KindTimestampTZ || from == KindInterval):
+		return assignmentCast
+	case from == KindText, from == KindOpaque, to == KindOpaque,
+		from == KindBool && to == KindInt, from == KindInt && to == KindBool:
+		return explicitCast
+	}
+	return noCast
+}
+
+func castError(from, to Type) error { return fmt.Errorf("cannot cast type %s to %s", from, to) }
+
+// castCanFail reports whether some value of one type has no counterpart in the other.
+func castCanFail(from, to Type) bool {
+	switch {
+	case from == to, to.Kind == KindText:
+		return false
+	case from.Kind == KindUnknown, from.Kind == KindText, from.Kind == KindOpaque, to.Kind == KindOpaque:
+		return true
+	case !from.IsNumeric() || !to.IsNumeric():
+		return false
+	case from.Kind >= KindReal:
+		return to.Kind != KindDouble
+	case to == Decimal:
+		return false
+	case from.IsInteger() && to.Kind != KindDecimal:
+		return to.Kind < from.Kind
+	case from == Decimal:
+		return true
+	}
+	digits := from.wholeDigits()
+	switch to.Kind {
+	case KindReal:
+		return digits > 38 || from.Scale > 37
+	case KindDouble:
+		return digits > 308 || from.Scale > 307
+	case KindDecimal:
+		if to.Scale < from.Scale {
+			digits++ // rounding may carry
+		}
+		return digits > to.wholeDigits()
+	}
+	return digits >= to.wholeDigits()
+}
+
+// wholeDigits returns how many digits an integer or a constrained decimal may have before the point.
+func (t Type) wholeDigits() int {
+	if t.IsInteger() {
+		return [...]int{5, 10, 19}[t.Kind-KindSmallInt]
+	}
+	return int(t.Precision) - int(t.Scale)
+}
+
+// CanCoerce reports whether Coerce takes an expression of one type to the other.
+func CanCoerce(from, to Type) bool {
+	return to.Kind == kindAny || from.Base() == to.Base() || castContextOf(from.Kind, to.Kind) == implicitCast
+}
+
+// Coerce converts e as SQL does unasked. Quoted literals, NULLs and parameters of unknown type take the type,
+// and constants convert at once. The precision and scale of to are not applied.
+func Coerce(e *Expr, to Type) (*Expr, error) {
+	switch to = to.Base(); {
+	case e.typ.Base() == to, to.Kind == kindAny:
+		return e, nil
+	case !CanCoerce(e.typ, to):
+		return nil, fmt.Errorf("expected type %s, not %s", to, e.typ)
+	}
+	return Cast(e, to)
+}
+
+// Assign converts e for a column of type to, as INSERT does. The length of a text that is not
+// a constant is left for Store to check, since a cast would cut it short.
+func Assign(e *Expr, to Type) (*Expr, error) {
+	switch {
+	case e.typ == to:
+		return e, nil
+	case castContextOf(e.typ.Kind, to.Kind) > assignmentCast:
+		return nil, fmt.Errorf("a column of type %s cannot take an expression of type %s", to, e.typ)
+	case e.op == OpConst:
+		v, err := Store(e.Value(), to)
+		if err != nil {
+			return nil, err
+		}
+		return Const(v, to), nil
+	case to.Kind == KindText:
+		to = Text
+	}
+	return Cast(e, to)
+}
+
+// Cast returns CAST(e AS to). A constant converts at once; if it cannot, only a quoted literal is an error
+// already, as the cast may sit in a branch that is never taken.
+func Cast(e *Expr, to Type) (*Expr, error) {
+	switch {
+	case e.typ == to:
+		return e, nil
+	case castContextOf(e.typ.Kind, to.Kind) == noCast:
+		return nil, castError(e.typ, to)
+	case e.op == OpParam && e.typ == Unknown:
+		return Cast(Param(e.Param(), to.Base()), to)
+	case e.op == OpConst && (e.typ == Unknown || e.typ.Kind != KindOpaque && to.Kind != KindOpaque):
+		v, err := Convert(e.Value(), to)
+		if err == nil {
+			return Const(v, to), nil
+		}
+		if e.typ == Unknown {
+			return nil, err
+		}
+	}
+	return New(OpCast, to, e), nil
+}
+
+// CommonType returns the type to which UNION, CASE or VALUES bring the given ones: text if all are unknown.
+// It keeps a precision and scale only if all have the same.
+func CommonType(types ...Type) (Type, error) {
+	return commonType(len(types), func(i int) Type { return types[i] })
+}
+
+func commonType(n int, typeAt func(int) Type) (Type, error) {
+	var common Type
+	alike := true
+	for i := range n {
+		t := typeAt(i)
+		alike = alike && (i == 0 || t == common)
+		switch {
+		case CanCoerce(common, t):
+			common = t
+		case !CanCoerce(t, common):
+			return Unknown, fmt.Errorf("types %s and %s cannot be matched", common, t)
+		}
+	}
+	switch {
+	case common == Unknown:
+		return Text, nil
+	case alike:
+		return common, nil
+	}
+	return common.Base(), nil
+}

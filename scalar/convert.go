@@ -1,0 +1,221 @@
+package scalar
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const whitespace = " \t\n\r\v\f"
+
+// What the parsers return; inputError adds the text and the type.
+var (
+	errSyntax = errors.New("invalid input syntax")
+	errRange  = errors.New("out of range")
+	errField  = errors.New("date/time field value out of range")
+)
+
+func inputError(err error, text string, t Type) error {
+	switch {
+	case errors.Is(err, errSyntax), errors.Is(err, strconv.ErrSyntax):
+		return fmt.Errorf("invalid input syntax for type %s: %.100q", t.Base(), text)
+	case errors.Is(err, errRange), errors.Is(err, strconv.ErrRange):
+		return fmt.Errorf("value %.100q is out of range for type %s", text, t.Base())
+	case err != nil:
+		return fmt.Errorf("%w: %.100q", err, text)
+	}
+	return nil
+}
+
+// Parse reads a value of type t from its text form. A text too long for t is an error.
+func Parse(text string, t Type) (Value, error) {
+	v, err := parse(text, t.Kind)
+	if err != nil {
+		return Null, inputError(err, text, t)
+	}
+	return constrain(v, t, false)
+}
+
+func parse(text string, kind Kind) (Value, error) {
+	switch trimmed := strings.Trim(text, whitespace); kind {
+	case KindBool:
+		return parseBool(strings.ToLower(trimmed))
+	case KindSmallInt, KindInt, KindBigInt:
+		n, err := strconv.ParseInt(trimmed, 10, kind.bits())
+		return IntValue(n), err
+	case KindDecimal:
+		return parseDecimal(trimmed)
+	case KindReal, KindDouble:
+		f, err := strconv.ParseFloat(trimmed, kind.bits())
+		if mantissa, _, _ := strings.Cut(strings.ToLower(trimmed), "e"); err == nil && f == 0 && strings.ContainsAny(mantissa, "123456789") {
+			err = errRange
+		}
+		return floatValue(kind, f), err
+	case KindDate, KindTime, KindTimestamp, KindTimestampTZ:
+		return parseDatetime(trimmed, kind)
+	case KindInterval:
+		return parseInterval(trimmed, "second")
+	}
+	return TextValue(text), nil
+}
+
+func parseBool(word string) (Value, error) {
+	switch {
+	case word == "":
+	case word == "1", word == "on", strings.HasPrefix("true", word), strings.HasPrefix("yes", word): //nolint:gocritic // any prefix of the word will do
+		return BoolValue(true), nil
+	case word == "0", word == "of", word == "off", strings.HasPrefix("false", word), strings.HasPrefix("no", word): //nolint:gocritic // likewise
+		return BoolValue(false), nil
+	}
+	return Null, errSyntax
+}
+
+// Convert returns CAST(v AS to).
+func Convert(v Value, to Type) (Value, error) {
+	if v.IsNull() {
+		return Null, nil
+	}
+	v, err := convert(v, to.Base())
+	if err != nil {
+		return Null, err
+	}
+	return constrain(v, to, true)
+}
+
+// Store is Convert for a value bound for a column: a text too long for it is an error, not cut short.
+func Store(v Value, column Type) (Value, error) {
+	v, err := Convert(v, column.Base())
+	if err != nil || v.IsNull() {
+		return Null, err
+	}
+	return constrain(v, column, false)
+}
+
+func convert(v Value, to Type) (Value, error) {
+	from := v.Kind()
+	switch {
+	case from == to.Kind, to.Kind == KindUnknown:
+		return v, nil
+	case from == KindText:
+		return Parse(v.s, to)
+	case to.Kind == KindText, to.Kind == KindOpaque:
+		return TextValue(v.asText()), nil
+	case from == KindBool && to.IsInteger():
+		return IntValue(v.n), nil
+	case from == KindBigInt && to.Kind == KindBool:
+		return BoolValue(v.n != 0), nil
+	case from.category() == KindDouble && to.IsNumeric():
+		return convertNumber(v, to.Kind)
+	case castContextOf(from, to.Kind) == noCast:
+		return Null, castError(Type{Kind: from}, to)
+	}
+	switch days, micros := v.span(); to.Kind {
+	case KindDate:
+		return DateValue(days), nil
+	case KindTime:
+		return TimeValue(micros), nil
+	case KindInterval:
+		return IntervalValue(0, 0, v.n)
+	default:
+		return checkedTimestamp(to.Kind, days, micros)
+	}
+}
+
+// asText is a cast to text, which spells booleans out.
+func (v Value) asText() string {
+	if v.Kind() == KindBool {
+		return strconv.FormatBool(v.Bool())
+	}
+	return v.String()
+}
+
+func convertNumber(v Value, to Kind) (Value, error) {
+	switch {
+	case to == KindReal, to == KindDouble:
+		f := v.Float()
+		if to == KindReal {
+			f = float64(float32(f))
+		}
+		wasInfinite, wasZero := v.isFloat() && math.IsInf(v.Float(), 0), v.Compare(IntValue(0)) == 0
+		return checkedFloat(to, f, wasInfinite, wasZero)
+	case to == KindDecimal && v.isFloat():
+		digits := 15
+		if v.Kind() == KindReal {
+			digits = 6
+		}
+		return Parse(strconv.FormatFloat(v.Float(), 'g', digits, 64), Decimal)
+	case to == KindDecimal:
+		return DecimalValue(v.n, 0), nil
+	case v.isFloat():
+		n, ok := wholeFloat(math.RoundToEven(v.Float()))
+		return checkedInt(to, n, ok)
+	}
+	n, ok := roundDecimal(v, 0, halfAway).whole()
+	return checkedInt(to, n, ok)
+}
+
+// checkedInt returns n if it was computed without overflow and fits the kind.
+func checkedInt(kind Kind, n int64, ok bool) (Value, error) {
+	if unused := 64 - kind.bits(); !ok || n<<unused>>unused != n {
+		return Null, errors.New(Type{Kind: kind}.String() + " out of range")
+	}
+	return IntValue(n), nil
+}
+
+var (
+	errFloatOverflow  = errors.New("value out of range: overflow")
+	errFloatUnderflow = errors.New("value out of range: underflow")
+)
+
+// checkedFloat rounds f to the kind, and refuses an infinity or a zero that the operands do not explain.
+func checkedFloat(kind Kind, f float64, mayBeInfinite, mayBeZero bool) (Value, error) {
+	if kind == KindReal {
+		f = float64(float32(f))
+	}
+	switch {
+	case math.IsInf(f, 0) && !mayBeInfinite:
+		return Null, errFloatOverflow
+	case f == 0 && !mayBeZero:
+		return Null, errFloatUnderflow
+	}
+	return floatValue(kind, f), nil
+}
+
+// constrain applies a type's precision and scale.
+func constrain(v Value, t Type, truncate bool) (Value, error) {
+	switch {
+	case t.Precision == 0:
+	case t.Kind == KindDecimal:
+		v = roundDecimal(v, int(t.Scale), halfAway)
+		if room := int(t.Precision) - int(t.Scale) + v.scale(); !v.fitsDigits(room) {
+			return Null, fmt.Errorf("numeric field overflow: %.100s does not fit type %s", v, t)
+		}
+	case t.Kind == KindText && len(v.s) > int(t.Precision):
+		end := runeOffset(v.s, int64(t.Precision))
+		if !truncate && strings.TrimLeft(v.s[end:], " ") != "" {
+			return Null, fmt.Errorf("value too long for type %s", t)
+		}
+		v.s = v.s[:end]
+	}
+	return v, nil
+}
+
+func (v Value) fitsDigits(n int) bool {
+	if v.s == "" && n < len(powersOfTen) {
+		return v.n < powersOfTen[n] && v.n > -powersOfTen[n]
+	}
+	return v.s == "" || len(v.digits()) <= n
+}
+
+// runeOffset returns the length in bytes of the first n characters of s.
+func runeOffset(s string, n int64) int {
+	for i := range s {
+		if n <= 0 {
+			return i
+		}
+		n--
+	}
+	return len(s)
+}
