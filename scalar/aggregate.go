@@ -121,11 +121,15 @@ func (j *joined) Add(args []Value) error {
 	if args[0].IsNull() {
 		return nil
 	}
+	return j.append(args[0].s, args[1].s)
+}
+
+func (j *joined) append(text, separator string) error {
 	if j.started {
-		j.text.WriteString(args[1].s)
+		j.text.WriteString(separator)
 	}
 	j.started = true
-	j.text.WriteString(args[0].s)
+	j.text.WriteString(text)
 	return checkLength(int64(j.text.Len()))
 }
 

@@ -12,8 +12,15 @@ var builtins = make(library, 256)
 
 func init() {
 	builtins.addArithmetic()
+	builtins.addMath()
+	builtins.addText()
+	builtins.addPatterns()
+	builtins.addCalendar()
+	builtins.addFields()
+	builtins.addToChar()
 	builtins.addConditionals()
 	builtins.addAggregates()
+	builtins.addVariances()
 	builtins.addWindows()
 	for _, overloads := range builtins {
 		for _, f := range overloads {
