@@ -1,0 +1,93 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/emirpasic/gods/maps/treemap"
+)
+
+// Memory is a catalog held in memory. It may be read concurrently while nothing changes it.
+type Memory struct {
+	relations *treemap.Map // Name to Relation, in name order
+	byName    map[Name]Relation
+	functions map[string][]*Function
+}
+
+// NewMemory returns a catalog of the given tables and views.
+func NewMemory(relations ...Relation) *Memory {
+	m := &Memory{
+		relations: treemap.NewWith(func(a, b any) int { return compareNames(a.(Name), b.(Name)) }),
+		byName:    map[Name]Relation{},
+		functions: map[string][]*Function{},
+	}
+	for _, r := range relations {
+		m.Put(r)
+	}
+	return m
+}
+
+func compareNames(a, b Name) int {
+	return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
+}
+
+// Put adds a table or view, in place of any with its name.
+func (m *Memory) Put(r Relation) {
+	m.relations.Put(r.FullName(), r)
+	m.byName[r.FullName()] = r
+}
+
+// Drop removes a table or view.
+func (m *Memory) Drop(name Name) {
+	m.relations.Remove(name)
+	delete(m.byName, name)
+}
+
+// PutFunction adds a function, in place of any with its name and parameter types.
+func (m *Memory) PutFunction(f *Function) {
+	others := slices.DeleteFunc(slices.Clone(m.functions[f.Name]), func(old *Function) bool {
+		return slices.Equal(old.Params, f.Params)
+	})
+	m.functions[f.Name] = append(others, f)
+}
+
+// Relation implements Catalog.
+func (m *Memory) Relation(name Name) (Relation, error) {
+	if r, ok := m.byName[name]; ok {
+		return r, nil
+	}
+	return nil, fmt.Errorf("relation %q %w", name, ErrNotFound)
+}
+
+// Functions implements Catalog.
+func (m *Memory) Functions(name string) []*Function { return m.functions[name] }
+
+// Relations returns the tables and views, in name order.
+func (m *Memory) Relations() []Relation {
+	all := make([]Relation, 0, m.relations.Size())
+	for it := m.relations.Iterator(); it.Next(); {
+		all = append(all, it.Value().(Relation))
+	}
+	return all
+}
+
+// Tables returns the tables, in name order.
+func (m *Memory) Tables() []*Table {
+	var tables []*Table
+	for _, r := range m.Relations() {
+		if t, ok := r.(*Table); ok {
+			tables = append(tables, t)
+		}
+	}
+	return tables
+}
+
+// Names implements Lister.
+func (m *Memory) Names() []Name {
+	var names []Name
+	for _, r := range m.Relations() {
+		names = append(names, r.FullName())
+	}
+	return names
+}

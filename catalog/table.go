@@ -1,0 +1,86 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
+
+// Table is a base table. Its keys and indexes name columns by their ordinal in Columns.
+type Table struct {
+	Schema, Name string
+	Columns      []Column
+	Keys         []Key
+	ForeignKeys  []ForeignKey
+	Indexes      []*Index
+	// DistributedBy lists the columns whose hash places a row on a worker. Without any, rows are spread arbitrarily.
+	DistributedBy []int
+	// RowFilter hides the rows for which it is not TRUE. It refers to the column at ordinal i as scalar.ColID(i+1).
+	RowFilter *scalar.Expr
+	// RowSecurity says that the engine itself may hide rows.
+	RowSecurity bool
+}
+
+// Column is a column of a table.
+type Column struct {
+	Name    string
+	Type    scalar.Type
+	NotNull bool
+	// Default is the value that an INSERT gives when it names none; nil is NULL.
+	Default *scalar.Expr
+}
+
+// Key says that no two rows agree on its columns, rows with a NULL there aside.
+type Key struct {
+	Columns []int
+	Primary bool
+}
+
+// ForeignKey says that a row with no NULL in Columns matches exactly one row of another table.
+type ForeignKey struct {
+	Columns    []int
+	References Name
+	// Referenced names a key of that table, column for column.
+	Referenced []string
+}
+
+// IndexMethod is how an index is organized.
+type IndexMethod string
+
+// The index methods that Weir's own rules use. An engine's rules may look for others.
+const (
+	BTree    IndexMethod = ""
+	Inverted IndexMethod = "inverted"
+)
+
+// Index is an access path to every row of its table.
+type Index struct {
+	Name    string
+	Method  IndexMethod
+	Columns []IndexColumn
+}
+
+// IndexColumn is one column of an index, with its sort direction.
+type IndexColumn struct {
+	Ordinal          int
+	Desc, NullsFirst bool
+}
+
+// FullName returns the table's schema and name.
+func (t *Table) FullName() Name { return Name{t.Schema, t.Name} }
+
+// Ordinal returns the position of the named column, or -1.
+func (t *Table) Ordinal(name string) int {
+	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+}
+
+// HidesRows reports whether a read may miss rows that foreign keys refer to.
+func (t *Table) HidesRows() bool { return t.RowFilter != nil || t.RowSecurity }
+
+// Clone returns a copy whose lists can be changed without touching t.
+func (t *Table) Clone() *Table {
+	c := *t
+	c.Columns, c.Keys = slices.Clone(t.Columns), slices.Clone(t.Keys)
+	c.ForeignKeys, c.Indexes = slices.Clone(t.ForeignKeys), slices.Clone(t.Indexes)
+	return &c
+}

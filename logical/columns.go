@@ -1,0 +1,89 @@
+package logical
+
+import (
+	"slices"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+// Column describes one column of a query.
+type Column struct {
+	// Qualifier and Name are for people; they need not be unique.
+	Qualifier, Name string
+	// Table and Ordinal are set when the values come from a column of a base table.
+	Table   *catalog.Table
+	Ordinal int32
+	// Read is the same for the columns of one read of Table, whose values therefore come from one row.
+	Read ID
+
+	ref *scalar.Expr
+}
+
+// Type returns the column's type.
+func (c *Column) Type() scalar.Type { return c.ref.Type() }
+
+// ID identifies a CTE, or one read of a table or CTE, within a query.
+type ID int32
+
+// Columns hands out a query's identifiers and describes its columns. The zero value is ready to use.
+type Columns struct {
+	// inherited is shared with the Columns that this one was forked from.
+	inherited, own []Column
+	ctes, reads    ID
+}
+
+// Fork returns a table with the same columns, to which more can be added without changing c.
+func (c *Columns) Fork() *Columns {
+	fork := &Columns{inherited: c.own, ctes: c.ctes, reads: c.reads}
+	if len(c.inherited) > 0 {
+		fork.inherited = slices.Concat(c.inherited, c.own)
+	}
+	return fork
+}
+
+// Len returns the number of columns, which is also the highest ID.
+func (c *Columns) Len() int { return len(c.inherited) + len(c.own) }
+
+// Add makes a new column.
+func (c *Columns) Add(col Column, t scalar.Type) scalar.ColID {
+	id := scalar.ColID(c.Len() + 1)
+	col.ref = scalar.Column(id, t)
+	if c.own == nil {
+		c.own = make([]Column, 0, 16)
+	}
+	c.own = append(c.own, col)
+	return id
+}
+
+// New makes a new computed column.
+func (c *Columns) New(name string, t scalar.Type) scalar.ColID { return c.Add(Column{Name: name}, t) }
+
+// Like makes a new column with the name and type of another, and no tie to its table.
+func (c *Columns) Like(id scalar.ColID) scalar.ColID {
+	old := c.Get(id)
+	return c.Add(Column{Qualifier: old.Qualifier, Name: old.Name}, old.Type())
+}
+
+// Get describes a column. The result must not be changed.
+func (c *Columns) Get(id scalar.ColID) *Column {
+	if int(id) <= len(c.inherited) {
+		return &c.inherited[id-1]
+	}
+	return &c.own[int(id)-1-len(c.inherited)]
+}
+
+// Ref returns the expression that reads a column.
+func (c *Columns) Ref(id scalar.ColID) *scalar.Expr { return c.Get(id).ref }
+
+// NewRead returns an unused ID for a read of a table or CTE.
+func (c *Columns) NewRead() ID {
+	c.reads++
+	return c.reads
+}
+
+// NewCTE returns a CTE with an unused ID.
+func (c *Columns) NewCTE(name string, definition *Node) *CTE {
+	c.ctes++
+	return &CTE{ID: c.ctes, Name: name, Definition: definition}
+}

@@ -1,0 +1,238 @@
+package logical
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
+
+// NoBound is the MaxRows of a relation that may have any number of rows.
+const NoBound = math.MaxUint64
+
+// Facts are a relation's row bounds, key and functional dependencies. NULLs count as equal, as in GROUP BY.
+//
+// Dependencies may mention columns that an operator below has dropped: think of them as still there, but hidden. So a
+// projection loses nothing, and one key is enough, since every other key determines it.
+type Facts struct {
+	MinRows, MaxRows uint64
+	// Arbitrary says that the rows are one of several legal answers, as those of a limit with ties in its order.
+	Arbitrary bool
+
+	keyed bool
+	key   scalar.ColSet
+	// keyNeeds are the columns that must not be NULL for key to be one, as those of a UNIQUE constraint.
+	keyNeeds scalar.ColSet
+	constant scalar.ColSet
+	notNull  scalar.ColSet
+	cols     scalar.ColSet
+	deps     []*dependency
+}
+
+type dependency struct {
+	from, to scalar.ColSet
+	// needs are the columns that must not be NULL for it to hold.
+	needs scalar.ColSet
+	// equal says that from and to are single columns with the same value.
+	equal bool
+}
+
+// Inherit starts from the facts of an input, for an operator that yields each input row at most once.
+func (f *Facts) Inherit(input *Facts) {
+	*f = *input
+	f.deps = slices.Clip(f.deps)
+}
+
+// AddKey records that no two rows agree on cols.
+func (f *Facts) AddKey(cols scalar.ColSet) { f.addKey(cols, scalar.ColSet{}) }
+
+func (f *Facts) addKey(cols, needs scalar.ColSet) {
+	if f.keyed {
+		f.deps = append(f.deps, &dependency{from: cols, to: f.key, needs: needs})
+		if !needs.Empty() {
+			return
+		}
+		f.deps = append(f.deps, &dependency{from: f.key, to: cols, needs: f.keyNeeds})
+	}
+	f.keyed, f.key, f.keyNeeds = true, cols, needs
+}
+
+// AddDependency records that rows that agree on from agree on to.
+func (f *Facts) AddDependency(from, to scalar.ColSet) {
+	if from.Empty() {
+		f.constant = f.constant.Union(to)
+		return
+	}
+	f.deps = append(f.deps, &dependency{from: from, to: to})
+}
+
+// AddEquality records that two columns have the same value in every row.
+func (f *Facts) AddEquality(a, b scalar.ColID) {
+	f.deps = append(f.deps, &dependency{from: scalar.Cols(a), to: scalar.Cols(b), equal: true})
+}
+
+// AddConditions records what follows from conds being TRUE in every row of a relation with the given columns.
+func (f *Facts) AddConditions(conds []*scalar.Expr, cols scalar.ColSet) {
+	for _, cond := range conds {
+		switch cond.Op() {
+		case scalar.OpIsNull:
+			if col := cond.Arg(0).Col(); col != 0 {
+				f.constant = f.constant.With(col)
+			}
+		case scalar.OpEq, scalar.OpNotDistinct:
+			left, right := cond.Arg(0), cond.Arg(1)
+			if cols.Has(left.Col()) && cols.Has(right.Col()) {
+				f.AddEquality(left.Col(), right.Col())
+			} else {
+				f.addComputed(left.Col(), right, cols)
+				f.addComputed(right.Col(), left, cols)
+			}
+		}
+	}
+}
+
+// addComputed records that col has the value of e. Outer columns are constant.
+func (f *Facts) addComputed(col scalar.ColID, e *scalar.Expr, cols scalar.ColSet) {
+	from := e.Cols().Intersect(cols)
+	if col != 0 && !e.Traits().Has(scalar.Volatile|scalar.HasSubquery) && (from.Empty() || respectsEquality(e)) {
+		f.AddDependency(from, scalar.Cols(col))
+	}
+}
+
+// respectsEquality rules out columns whose equal values an expression can tell apart: 1.0 and 1.00, or 0 and -0.
+func respectsEquality(e *scalar.Expr) bool {
+	if e.Op() == scalar.OpColumn {
+		switch e.Type().Kind {
+		case scalar.KindDecimal, scalar.KindReal, scalar.KindDouble, scalar.KindInterval, scalar.KindOpaque:
+			return false
+		}
+	}
+	return !slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool { return !respectsEquality(arg) })
+}
+
+func (f *Facts) finish(p *Props) {
+	f.cols, f.notNull = p.Cols, f.notNull.Union(p.NotNull)
+	if f.MaxRows > 1 && (f.key.Empty() || !f.constant.Empty()) && f.IsKey(scalar.ColSet{}) {
+		f.MaxRows = 1
+	}
+	if f.MaxRows <= 1 {
+		f.keyed, f.key, f.keyNeeds = true, scalar.ColSet{}, scalar.ColSet{}
+	}
+}
+
+// Closure returns the output columns that cols determine.
+func (f *Facts) Closure(cols scalar.ColSet) scalar.ColSet {
+	closure, isKey := f.closure(cols, f.notNull)
+	if isKey {
+		return f.cols
+	}
+	return closure.Intersect(f.cols)
+}
+
+func (f *Facts) closure(cols, notNull scalar.ColSet) (closure scalar.ColSet, isKey bool) {
+	cols = cols.Union(f.constant)
+	keyed := f.keyed && f.keyNeeds.SubsetOf(notNull)
+	for {
+		if keyed && f.key.SubsetOf(cols) {
+			return cols, true
+		}
+		before := cols
+		for _, d := range f.deps {
+			if d.from.SubsetOf(cols) && d.needs.SubsetOf(notNull) {
+				cols = cols.Union(d.to)
+			} else if d.equal && d.to.SubsetOf(cols) {
+				cols = cols.Union(d.from)
+			}
+		}
+		if cols == before {
+			return cols, false
+		}
+	}
+}
+
+// IsKey reports whether no two rows agree on cols.
+func (f *Facts) IsKey(cols scalar.ColSet) bool { return f.IsKeyWhere(cols, scalar.ColSet{}) }
+
+// IsKeyWhere reports whether cols are a key of the rows that have no NULL in notNull.
+func (f *Facts) IsKeyWhere(cols, notNull scalar.ColSet) bool {
+	if !f.keyed {
+		return false
+	}
+	_, isKey := f.closure(cols, f.notNull.Union(notNull))
+	return isKey
+}
+
+// Key returns a minimal key among the output columns, if one is known.
+func (f *Facts) Key() (scalar.ColSet, bool) {
+	if f.key.SubsetOf(f.cols) && f.IsKey(f.key) {
+		return f.Minimize(f.key), true
+	}
+	if !f.IsKey(f.cols) {
+		return scalar.ColSet{}, false
+	}
+	return f.Minimize(f.cols), true
+}
+
+// Minimize drops the columns that the rest of cols determine.
+func (f *Facts) Minimize(cols scalar.ColSet) scalar.ColSet {
+	for _, col := range slices.Backward(cols.Slice()) {
+		if rest := cols.Without(col); f.Closure(rest).Has(col) {
+			cols = rest
+		}
+	}
+	return cols
+}
+
+// Equal returns the output columns that have col's value in every row, col among them.
+func (f *Facts) Equal(col scalar.ColID) scalar.ColSet {
+	class := scalar.Cols(col)
+	for before := (scalar.ColSet{}); class != before; {
+		before = class
+		for _, d := range f.deps {
+			if d.equal && (d.from.SubsetOf(class) || d.to.SubsetOf(class)) {
+				class = class.Union(d.from).Union(d.to)
+			}
+		}
+	}
+	return class.Intersect(f.cols).With(col)
+}
+
+// absorb adds the dependencies of one side of a join, whose key no longer is one but still determines that side.
+func (f *Facts) absorb(side *Facts) {
+	f.deps = append(f.deps, side.deps...)
+	f.constant, f.notNull = f.constant.Union(side.constant), f.notNull.Union(side.notNull)
+	if side.keyed {
+		f.deps = append(f.deps, &dependency{from: side.key, to: side.cols, needs: side.keyNeeds})
+	}
+}
+
+// absorbPadded is absorb for a side that may be padded with NULLs. A dependency survives if a column that real rows
+// always fill tells the padded rows from them.
+func (f *Facts) absorbPadded(side *Facts, filled scalar.ColSet) {
+	var own Facts
+	own.absorb(side)
+	for _, d := range own.deps {
+		if d.equal {
+			f.deps = append(f.deps, d)
+		} else if d.from.Intersects(filled) && d.needs.SubsetOf(filled) {
+			f.AddDependency(d.from, d.to)
+		}
+	}
+}
+
+func addRows(a, b uint64) uint64 {
+	sum, carry := bits.Add64(a, b, 0)
+	if carry != 0 {
+		return NoBound
+	}
+	return sum
+}
+
+func multiplyRows(a, b uint64) uint64 {
+	hi, product := bits.Mul64(a, b)
+	if hi != 0 {
+		return NoBound
+	}
+	return product
+}

@@ -1,0 +1,102 @@
+package physical
+
+import (
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// HashJoin builds a table of its right input and probes it with the left, whose order it keeps unless it is a full join.
+type HashJoin struct {
+	logical.Join
+	// BuildLeft builds on the left input and probes with the right, and keeps no order. An inner join swaps its inputs instead.
+	BuildLeft bool
+}
+
+// Name implements Operator.
+func (HashJoin) Name() string { return "HashJoin" }
+
+// Describe implements logical.Describer.
+func (j HashJoin) Describe(d *logical.Description) {
+	if j.Join.Describe(d); j.BuildLeft {
+		d.Add("build", "left")
+	}
+}
+
+// HashKeys splits a join's conditions into the equalities to hash on and the rest, for inputs with the given columns.
+func HashKeys(join logical.Join, left, right scalar.ColSet) (keys []logical.Equality, rest []*scalar.Expr) {
+	for _, cond := range join.Conds {
+		if key, ok := logical.EqualityBetween(cond, left, right); ok {
+			keys = append(keys, key)
+		} else {
+			rest = append(rest, cond)
+		}
+	}
+	return keys, rest
+}
+
+// NullAwareKey returns the equality of a join that a NULL on either side makes unknown rather than false: a mark
+// join's test, or the a = b in NOT IN's (a = b) IS NOT FALSE. A HashJoin with no HashKeys has one. It hashes on that, and
+// pairs a row whose key is NULL with every row of the other side.
+func NullAwareKey(join logical.Join, left, right scalar.ColSet) (logical.Equality, bool) {
+	if join.Test != nil {
+		return logical.EqualityBetween(join.Test, left, right)
+	}
+	for _, cond := range join.Conds {
+		if join.Kind == logical.AntiJoin && cond.Op() == scalar.OpNot && cond.Arg(0).Op() == scalar.OpIsFalse {
+			if key, ok := logical.EqualityBetween(cond.Arg(0).Arg(0), left, right); ok {
+				return key, true
+			}
+		}
+	}
+	return logical.Equality{}, false
+}
+
+// MergeJoin reads two inputs that are sorted on columns that Conds equate, key for key, and keeps the left one's order.
+// It is an inner, left, semi or anti join.
+type MergeJoin struct {
+	logical.Join
+	Left, Right logical.Ordering
+}
+
+// Name implements Operator.
+func (MergeJoin) Name() string { return "MergeJoin" }
+
+// NestedLoopJoin stores its right input and tries it against each left row. It keeps the left order unless it is a full join.
+type NestedLoopJoin struct{ logical.Join }
+
+// Name implements Operator.
+func (NestedLoopJoin) Name() string { return "NestedLoopJoin" }
+
+// IndexLookupJoin has one input, the left. For each row it finds the matches in a table through an index, on whichever
+// worker they lie. It keeps the input's order, and is never a full join.
+type IndexLookupJoin struct {
+	logical.Join
+	Scan  logical.Scan
+	Index *catalog.Index
+	// Keys are the values sought in the leading index columns. They follow from Conds and Filter.
+	Keys []*scalar.Expr
+	// Filter holds the conditions on the table alone.
+	Filter []*scalar.Expr
+}
+
+// Name implements Operator.
+func (IndexLookupJoin) Name() string { return "IndexLookupJoin" }
+
+// Reads implements Operator.
+func (j IndexLookupJoin) Reads() scalar.ColSet {
+	return j.Join.Reads().Union(scalar.ColsOf(j.Filter...))
+}
+
+// Describe implements logical.Describer.
+func (j IndexLookupJoin) Describe(d *logical.Description) {
+	j.Scan.Describe(d)
+	d.Add("using", j.Index.Name)
+	kind := len(d.Details)
+	j.Join.Describe(d)
+	d.Details[kind].Label = "as"
+	d.Conds("where", j.Filter)
+}
+
+// Apply evaluates its right input anew for each left row, and keeps the left order. Both inputs are Single.
+type Apply struct{ logical.Apply }

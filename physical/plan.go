@@ -1,0 +1,66 @@
+// Package physical says how a query is computed: the operators that an engine runs, what each requires of its inputs,
+// and the finished [Plan].
+//
+// With several workers, every operator runs on each of them, over that worker's partition of its inputs. Only the
+// exchanges move rows. A result that is [Single] lies on the first worker.
+package physical
+
+import (
+	"iter"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// Operator is a step that an engine can run. It may also be a logical.Describer and a cost.Coster.
+type Operator interface {
+	Name() string
+	// Reads returns the columns that the operator itself uses, beyond passing them on.
+	Reads() scalar.ColSet
+}
+
+// Plan is the result of optimizing a query. Its root yields the rows in Order, on one worker.
+type Plan struct {
+	Root    *Node
+	Columns *logical.Columns
+	Output  []logical.Output
+	Order   logical.Ordering
+	Workers int
+	// CTEs tells how each shared CTE was planned.
+	CTEs []CTEReport
+	// Expressions is the size of the memo.
+	Expressions int
+}
+
+// Node is an operator in a finished plan.
+type Node struct {
+	Op     Operator
+	Inputs []*Node
+	// Cols are the output columns that are read above. The operator may drop any other.
+	Cols scalar.ColSet
+	// Rows is the estimated output, over all workers, for one evaluation that is read to its end.
+	Rows float64
+	// Cost includes the inputs, and counts only the rows that the operators above are expected to read.
+	Cost float64
+	// Required is what the parent relies on.
+	Required Required
+	// Props are the logical properties of the output.
+	Props *logical.Props
+	// Group is the number of the memo group that the node implements.
+	Group int
+}
+
+// All yields the node and those below it, parents first.
+func (n *Node) All() iter.Seq[*Node] { return func(yield func(*Node) bool) { n.walk(yield) } }
+
+func (n *Node) walk(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, input := range n.Inputs {
+		if !input.walk(yield) {
+			return false
+		}
+	}
+	return true
+}
