@@ -1,0 +1,34 @@
+package explain
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Figures this large are written with an exponent.
+const largeFigure = 1e12
+
+func formatRows(rows float64) string {
+	if rows > 0 && rows < 1 {
+		return strconv.FormatFloat(rows, 'g', 1, 64)
+	}
+	return formatFigure(rows, 0)
+}
+
+func formatCost(cost float64) string { return formatFigure(cost, 1) }
+
+func formatFigure(f float64, decimals int) string {
+	if f >= largeFigure {
+		return strconv.FormatFloat(f, 'e', 2, 64)
+	}
+	return grouped(strconv.FormatFloat(f, 'f', decimals, 64))
+}
+
+// grouped puts commas between the thousands of a number.
+func grouped(number string) string {
+	whole, _, _ := strings.Cut(number, ".")
+	for i := len(whole) - 3; i > 0 && number[i-1] != '-'; i -= 3 {
+		number = number[:i] + "," + number[i:]
+	}
+	return number
+}

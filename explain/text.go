@@ -1,0 +1,66 @@
+package explain
+
+import (
+	"strconv"
+
+	"github.com/weir/weir/physical"
+)
+
+// Text draws a plan as a tree beside columns of rows and costs. Under it, each shared CTE gets an account of what its
+// consumers demand and which producers were weighed. The text has no empty line.
+func Text(plan *physical.Plan, o Options) string {
+	view := viewOf(plan, o)
+	s := &sheet{}
+	s.heading(o.figures("rows", "actual", "cost"), "operator")
+	drawTree(view.Plan, func(v *nodeView) []*nodeView { return v.Inputs }, func(v *nodeView, first, rest string) {
+		actual := ""
+		if v.Actual != nil {
+			actual = grouped(strconv.FormatInt(*v.Actual, 10))
+		}
+		s.add(o.figures(formatRows(v.Rows), actual, formatCost(v.Cost)), first, rest, v.label())
+	})
+	for _, cte := range view.CTEs {
+		drawCTE(s, cte, o)
+	}
+	return s.render(o.Width)
+}
+
+// figures picks the cells of the columns that are shown.
+func (o Options) figures(rows, actual, cost string) []string {
+	var cells []string
+	if !o.HideRows {
+		cells = append(cells, rows)
+	}
+	if o.Actual != nil {
+		cells = append(cells, actual)
+	}
+	if !o.HideCosts {
+		cells = append(cells, cost)
+	}
+	return cells
+}
+
+func drawCTE(s *sheet, cte cteView, o Options) {
+	const indent, hanging = "  ", "    "
+	s.add(nil, "", hanging, "CTE "+cte.Name)
+	for i, c := range cte.Consumers {
+		text := "consumer " + strconv.Itoa(i+1) + " (" + c.Name + ") needs " + c.Demand
+		if c.Inlined {
+			text += "; inlined"
+		}
+		s.add(nil, indent, hanging, text)
+	}
+	for _, p := range cte.Producers {
+		cells, text := o.figures(formatRows(p.Rows), "", formatCost(p.Cost)), "producer "+p.Kind
+		if p.Keeps != "" {
+			text += ": " + p.Keeps
+		}
+		switch {
+		case p.RuledOut != "":
+			cells, text = nil, text+" is ruled out: "+p.RuledOut
+		case p.Chosen:
+			text += " ← chosen"
+		}
+		s.add(cells, indent, hanging, text)
+	}
+}
