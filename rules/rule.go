@@ -3,6 +3,7 @@ package rules
 import (
 	"reflect"
 
+	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 )
 
@@ -29,7 +30,12 @@ type Rule struct {
 	kind      Kind
 	// root is the type of operator that the rule matches.
 	root reflect.Type
-	pass func(*Context, *logical.Query) error
+	// takesProperty says that the rule looks at Required.Property.
+	takesProperty bool
+
+	pass      func(*Context, *logical.Query) error
+	explore   func(*Builder, *group.Expr)
+	implement func(*Implementer, *group.Expr)
 }
 
 // Name returns the name by which the rule is switched off.

@@ -1,0 +1,39 @@
+// Package cost prices physical operators. Every constant stands in [Profile].
+//
+// A price is for one operator alone, over all workers, and for the rows that it is expected to handle. The search applies
+// row goals before it asks, and shares the work among the workers after.
+package cost
+
+import "github.com/weir/weir/physical"
+
+// Model prices operators. To change a few prices, embed a *Profile and override Cost.
+type Model interface {
+	// Cost returns the price of op, without its inputs. It must not be negative, and must not keep size.
+	Cost(op physical.Operator, size *Size) float64
+	// Constants returns the profile by which the join enumerator ranks trees, and row goals are hedged.
+	Constants() *Profile
+}
+
+// Coster is an engine's own operator that knows its price. One that does not is charged for reading and yielding its rows.
+type Coster interface {
+	Cost(p *Profile, size *Size) float64
+}
+
+// Size is how much an operator handles.
+type Size struct {
+	Flow
+	// Inputs has the rows that are read of each input, in order.
+	Inputs []Flow
+	// Figures are further numbers that the operator's rule gave:
+	//
+	//	IndexScan        the table's rows
+	//	IndexLookupJoin  the table's rows, and those fetched by one lookup
+	//	PartialSort      the rows of one run
+	//	TopNAggregate    the groups
+	Figures []float64
+}
+
+// Flow is a number of rows, and of columns in each.
+type Flow struct {
+	Rows, Width float64
+}

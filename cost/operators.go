@@ -1,0 +1,110 @@
+package cost
+
+import (
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+// Cost implements Model.
+func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
+	var in Flow
+	if len(size.Inputs) > 0 {
+		in = size.Inputs[0]
+	}
+	switch op := op.(type) {
+	case physical.TableScan:
+		return size.Rows * (p.ScanRow + size.Width*p.ScanColumn)
+	case physical.IndexScan:
+		return p.IndexLookups(seeks(op.Seek), size.Figures[0], 0) + size.Rows*(p.IndexRow+size.Width*p.ScanColumn)
+	case physical.Filter:
+		return in.Rows * p.conditions(op.Conds)
+	case physical.Project:
+		return in.Rows * float64(len(op.Items)) * p.Expression
+	case physical.HashJoin:
+		probe, build := in, size.Inputs[1]
+		if op.BuildLeft {
+			probe, build = build, probe
+		}
+		return p.HashJoin(probe.Rows, build, size.Rows)
+	case physical.MergeJoin:
+		return (in.Rows+size.Inputs[1].Rows)*2*p.Compare + size.Rows*p.Emit
+	case physical.NestedLoopJoin:
+		return p.NestedLoopJoin(in.Rows, size.Inputs[1], size.Rows)
+	case physical.IndexLookupJoin:
+		fetched := size.Figures[1]
+		return p.IndexLookups(in.Rows, size.Figures[0], fetched) + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
+	case physical.HashAggregate:
+		return p.HashTable(size.Flow, in.Rows) + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
+	case physical.StreamAggregate:
+		return in.Rows*float64(min(len(op.Sorted), 1))*p.Compare + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
+	case physical.TopNAggregate:
+		groups := Flow{size.Figures[0], size.Width}
+		return p.HashTable(groups, in.Rows) + p.calls(op.Aggregate.Calls, in.Rows) + groups.Rows*p.conditions(op.Having) +
+			p.TopN(groups, kept(op.Limit, size.Rows, groups.Rows))
+	case physical.GroupingSets:
+		rows := in.Rows * float64(len(op.Sets))
+		return p.HashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
+	case physical.Window:
+		return in.Rows * (p.Compare + p.StoreRow + 2*float64(len(op.Calls))*p.Expression)
+	case physical.Sort:
+		if op.Presorted > 0 {
+			return p.Sort(in, size.Figures[0])
+		}
+		return p.Sort(in, in.Rows)
+	case physical.TopN:
+		return p.TopN(in, kept(op.Limit, size.Rows, in.Rows))
+	case physical.PartitionTopN:
+		return p.HashTable(size.Flow, in.Rows) + in.Rows*p.Compare + p.Sort(size.Flow, float64(op.Count))
+	case physical.Limit:
+		return in.Rows * p.Expression
+	case physical.Exchange:
+		return p.ExchangeStart + size.Rows*(p.ExchangeRow+size.Width*p.CopyColumn+float64(min(len(op.Order), 1))*p.Compare)
+	case physical.CTEProducer:
+		return in.Rows * (p.StoreRow + float64(op.Cols.Len())*p.CopyColumn)
+	case physical.CTEConsumer:
+		return size.Rows * (p.LoadRow + size.Width*p.ScanColumn)
+	case physical.Sequence, physical.UnionAll:
+		return 0
+	case Coster:
+		return op.Cost(p, size)
+	}
+	rows := size.Rows
+	for _, input := range size.Inputs {
+		rows += input.Rows
+	}
+	return rows * p.Emit
+}
+
+// conditions prices a conjunction on one row. An OR counts for each of its arms.
+func (p *Profile) conditions(conds []*scalar.Expr) float64 {
+	n := len(conds)
+	for _, cond := range conds {
+		if cond.Op() == scalar.OpOr {
+			n += len(cond.Args()) - 1
+		}
+	}
+	return float64(n) * p.Expression
+}
+
+func (p *Profile) calls(calls []logical.Call, rows float64) float64 {
+	price := float64(len(calls)) * p.Expression
+	for i := range calls {
+		if calls[i].Distinct {
+			price += p.HashBuild
+		}
+	}
+	return rows * price
+}
+
+// kept is the size of a top-N's heap, which holds the skipped rows too.
+func kept(limit logical.Limit, yielded, read float64) float64 {
+	return max(yielded, limit.Count.Guess(read)) + limit.Offset.Guess(read)
+}
+
+func seeks(conds []*scalar.Expr) float64 {
+	if n := len(conds); n > 0 && conds[n-1].Op() == scalar.OpIn {
+		return float64(len(conds[n-1].Args()) - 1)
+	}
+	return 1
+}

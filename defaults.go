@@ -1,0 +1,15 @@
+package weir
+
+import (
+	"slices"
+
+	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/implement"
+)
+
+// DefaultRules returns a new list of Weir's own passes and rules, in the order in which they run.
+func DefaultRules() []*rules.Rule {
+	return slices.Concat(
+		implement.Rules(),
+	)
+}

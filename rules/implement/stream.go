@@ -1,0 +1,74 @@
+package implement
+
+import (
+	"slices"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
+)
+
+// Filter passes on any requirement. A sort below it would sort more rows, and so loses to one above.
+var Filter = rules.Implement("Filter", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
+	if required, ok := PassOn(b, filter.Input(0)); ok {
+		b.Offer(physical.Filter{Filter: filter.Op}, rules.Stream(filter.Input(0), required))
+	}
+}).Doc("Drop the rows that fail a condition")
+
+// Project passes on any requirement that is not on a computed column.
+var Project = rules.Implement("Project", func(b *rules.Implementer, project rules.Match[logical.Project]) {
+	if required, ok := PassOn(b, project.Input(0)); ok {
+		b.Offer(physical.Project{Project: project.Op}, rules.StreamEvenly(project.Input(0), required))
+	}
+}).Doc("Compute columns")
+
+// UnionAll appends its inputs on each worker. Hashed inputs give a hashed result; clustered ones might cluster differently.
+var UnionAll = rules.Implement("UnionAll", func(b *rules.Implementer, union rules.Match[logical.UnionAll]) {
+	kind := b.Distribution.Kind
+	if len(b.Order) > 0 || kind == physical.Clustered || kind == physical.Replicated {
+		return
+	}
+	inputs := make([]rules.Input, 0, 4)
+	for i, input := range union.Expr.Inputs {
+		cols := scalar.Map(b.Distribution.Cols, func(col scalar.ColID) scalar.ColID {
+			return union.Op.From[i][slices.Index(union.Op.Cols, col)]
+		})
+		inputs = append(inputs, rules.StreamEvenly(input, physical.Required{Distribution: physical.Distribution{Kind: kind, Cols: cols}}))
+	}
+	b.Offer(physical.UnionAll{UnionAll: union.Op}, inputs...)
+}).Doc("Append the rows of several inputs")
+
+// Window sorts by the partition and the order, starting the way that the parent wants if it can.
+var Window = rules.Implement("Window", func(b *rules.Implementer, window rules.Match[logical.Window]) {
+	sorted := append(sortOn(b.Context, window.Op.Partition, b.Order), window.Op.Order...)
+	spread, ok := clusteredBy(b, window.Op.Partition)
+	if ok && b.Group.Props.Satisfies(sorted, b.Order) {
+		// A function may read to the end of its partition, so no row goal passes.
+		b.Offer(physical.Window{Window: window.Op, Sorted: sorted},
+			rules.Drain(window.Input(0), physical.Required{Order: sorted, Distribution: spread}))
+	}
+}).Doc("Compute window functions over sorted rows")
+
+// ExplicitSort keeps an ORDER BY that normalization has left in place.
+var ExplicitSort = rules.Implement("ExplicitSort", func(b *rules.Implementer, sort rules.Match[logical.Sort]) {
+	if b.Accepts(sort.Op.Order, single) {
+		b.Offer(physical.Sort{Order: sort.Op.Order}, rules.Drain(sort.Input(0), b.Single(nil)))
+	}
+}).Doc("Sort where a nested ORDER BY was left in place")
+
+// RecursiveUnion runs on one worker.
+var RecursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer, union rules.Match[logical.Recursive]) {
+	const rounds = 10
+	if b.Accepts(nil, single) {
+		b.Offer(physical.RecursiveUnion{Recursive: union.Op},
+			rules.Drain(union.Input(0), b.Single(nil)), rules.Repeat(rounds, union.Input(1), b.Single(nil)))
+	}
+}).Doc("Evaluate a recursive CTE round by round")
+
+// WorkTableScan reads the last round.
+var WorkTableScan = rules.Implement("WorkTableScan", func(b *rules.Implementer, table rules.Match[logical.WorkTable]) {
+	if b.Accepts(nil, single) {
+		b.Offer(physical.WorkTableScan{WorkTable: table.Op})
+	}
+}).Doc("Read the last round of a recursive CTE")

@@ -1,0 +1,60 @@
+package search
+
+import (
+	"github.com/weir/weir/group"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+// choice picks a candidate for a winner, and returns the choice to make for each of its inputs.
+type choice interface {
+	pick(w *group.Winner) *group.Candidate
+	input(i int) choice
+}
+
+// best is the choice of the cheapest plan.
+type best struct{}
+
+func (best) pick(w *group.Winner) *group.Candidate { return &w.Best }
+func (best) input(int) choice                      { return best{} }
+
+// plan copies a plan out of the memo, whose memory it does not share.
+func (s *search) plan(root *group.Winner, c choice) *physical.Plan {
+	plan := &physical.Plan{
+		Root: extract(root, c, s.Query.Needs()), Columns: s.Columns, Output: s.Query.Output, Order: s.Query.Order,
+		Workers: s.Workers, Expressions: s.memo.Size(),
+	}
+	s.Finish(plan)
+	return plan
+}
+
+// extract builds the node for w, of which the operators above read the needed columns.
+func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
+	candidate, g := c.pick(w), w.Group
+	needed = needed.Intersect(g.Props.Cols).Union(w.Requirement.Cols())
+	if project, ok := candidate.Op.(physical.Project); ok && len(project.Items) == 0 {
+		return extract(candidate.Inputs[0].Winner, c.input(0), needed)
+	}
+	both := &struct {
+		physical.Node
+		room [2]*physical.Node
+	}{Node: physical.Node{
+		Op: candidate.Op, Cols: needed, Rows: g.Rows(), Cost: candidate.Cost,
+		Required: w.Requirement.Required, Props: g.Props, Group: g.ID,
+	}}
+	node := &both.Node
+	if len(candidate.Inputs) == 0 {
+		return node
+	}
+	needed = needed.Union(candidate.Op.Reads())
+	for _, input := range candidate.Inputs {
+		needed = needed.Union(input.Group.Props.Outer)
+	}
+	node.Inputs = both.room[:0]
+	for i, input := range candidate.Inputs {
+		child := extract(input.Winner, c.input(i), needed)
+		node.Inputs = append(node.Inputs, child)
+		node.Cost += (child.Cost - input.Best.Cost) * input.Times
+	}
+	return node
+}
