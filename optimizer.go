@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/weir/weir/cost"
+	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
@@ -24,6 +25,8 @@ type Options struct {
 	Estimator stats.Estimator
 	// CostModel defaults to cost.Default().
 	CostModel cost.Model
+	// Enumerator takes the place of the default join enumeration.
+	Enumerator joinorder.Enumerator
 	// Rules defaults to DefaultRules(). Append to those to add your own.
 	Rules []*rules.Rule
 	// Disable names rules to switch off. An implementation rule is named for its operator, so this is also how an
@@ -69,7 +72,7 @@ func New(o Options) (*Optimizer, error) {
 	}
 	return &Optimizer{search.Searcher{Rules: set, Estimator: o.Estimator, Settings: rules.Settings{
 		Workers: o.Workers, Exhaustive: o.Exhaustive, UnorderedText: o.UnorderedText, Budget: o.Budget,
-		CostModel: o.CostModel, Observer: o.Observer,
+		CostModel: o.CostModel, Enumerator: o.Enumerator, Observer: o.Observer,
 	}}}, nil
 }
 

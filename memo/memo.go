@@ -151,3 +151,13 @@ func (m *Memo) grow() {
 		}
 	}
 }
+
+// Tree returns the plan made of the first expression of g and of each group below it.
+func Tree(g *group.Group) *logical.Node {
+	first := g.Exprs[0]
+	inputs := make([]*logical.Node, 0, 4)
+	for _, input := range first.Inputs {
+		inputs = append(inputs, Tree(input))
+	}
+	return logical.New(first.Op, inputs...)
+}

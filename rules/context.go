@@ -6,6 +6,7 @@ import (
 
 	"github.com/weir/weir/cost"
 	"github.com/weir/weir/group"
+	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/memo"
 	"github.com/weir/weir/physical"
@@ -23,7 +24,9 @@ type Settings struct {
 	// default that grows with the query.
 	Budget    int
 	CostModel cost.Model
-	Observer  Observer
+	// Enumerator orders joins; nil is the default one.
+	Enumerator joinorder.Enumerator
+	Observer   Observer
 }
 
 // Context is what every rule knows of the optimization that it is part of.

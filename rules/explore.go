@@ -55,7 +55,9 @@ func (b *Builder) AddTree(n *logical.Node) *group.Group {
 }
 
 // Yield adds op over inputs to the matched expression's group. It must give the same rows, and at least its columns.
-func (b *Builder) Yield(op logical.Operator, inputs ...*group.Group) { b.YieldTo(b.matched.Group, op, inputs...) }
+func (b *Builder) Yield(op logical.Operator, inputs ...*group.Group) {
+	b.YieldTo(b.matched.Group, op, inputs...)
+}
 
 // YieldTo is Yield to any group that has not been costed yet.
 func (b *Builder) YieldTo(g *group.Group, op logical.Operator, inputs ...*group.Group) {

@@ -91,7 +91,9 @@ const (
 )
 
 // Drain is an input that is read to its end before the first row comes out.
-func Drain(g *group.Group, required physical.Required) Input { return Input{Group: g, Required: required} }
+func Drain(g *group.Group, required physical.Required) Input {
+	return Input{Group: g, Required: required}
+}
 
 // Stream is an input that is read only as far as the output is. Where rows are discarded, a risk is added.
 func Stream(g *group.Group, required physical.Required) Input {

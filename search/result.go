@@ -33,7 +33,9 @@ type Counts struct {
 }
 
 // RandomPlan draws one of the memo's plans, whatever it costs. All of them give the same rows.
-func (r *Result) RandomPlan(source *rand.Rand) *physical.Plan { return r.search.plan(r.Root, random{source}) }
+func (r *Result) RandomPlan(source *rand.Rand) *physical.Plan {
+	return r.search.plan(r.Root, random{source})
+}
 
 type random struct{ source *rand.Rand }
 

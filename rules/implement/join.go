@@ -56,7 +56,9 @@ var NestedLoopJoin = rules.Implement("NestedLoopJoin", func(b *rules.Implementer
 	}
 }).Doc("Join by trying every pair")
 
-func commutes(join logical.Join) bool { return join.Kind == logical.InnerJoin || join.Kind == logical.FullJoin }
+func commutes(join logical.Join) bool {
+	return join.Kind == logical.InnerJoin || join.Kind == logical.FullJoin
+}
 
 func hasEquality(join rules.Match[logical.Join]) bool {
 	return slices.ContainsFunc(join.Op.Conds, func(cond *scalar.Expr) bool {
