@@ -1,0 +1,133 @@
+package duckdb
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine"
+	"github.com/weir/weir/engine/internal/source"
+	"github.com/weir/weir/scalar"
+	"github.com/weir/weir/sqlgen"
+)
+
+// DB is an instance of DuckDB of its own, so that its settings touch no other user of the same file.
+// It implements engine.Database.
+type DB struct {
+	pool   *sql.DB
+	tables source.Catalog
+	folder *folder
+	// turns lets a statement with settings run alone, since they are global to the instance.
+	turns sync.RWMutex
+}
+
+// OpenMemory returns an empty database, to be filled by Load.
+func OpenMemory() (*DB, error) { return open() }
+
+// OpenFile opens a database file, read-only.
+func OpenFile(path string) (*DB, error) {
+	// An absolute path cannot be taken for a URL, or for the name of an extension.
+	absolute, err := filepath.Abs(path)
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return open("ATTACH IF NOT EXISTS "+scalar.QuoteLiteral(absolute)+" AS source (TYPE duckdb, READ_ONLY)",
+		"SET search_path = 'source.main,memory.main'")
+}
+
+// OpenDir opens a folder in which each CSV or Parquet file is a table, named after the file.
+// Where declared, which may be nil, has a table of that name, its columns' types apply.
+func OpenDir(dir string, declared catalog.Catalog) (*DB, error) {
+	files, err := listFolder(dir, declared)
+	if err != nil {
+		return nil, err
+	}
+	db, err := open()
+	if err != nil {
+		return nil, err
+	}
+	db.folder = files
+	return db, nil
+}
+
+// open starts an instance, on which every connection runs the given commands first.
+func open(commands ...string) (*DB, error) {
+	// An instance in memory would spill into the working directory.
+	spill := filepath.Join(os.TempDir(), "weir-"+rand.Text())
+	options := url.Values{"autoinstall_known_extensions": {"false"}, "temp_directory": {spill}}
+	pool, err := connect("?"+options.Encode(), append(commands, "SET TimeZone = 'UTC'"))
+	if err != nil {
+		return nil, err
+	}
+	if err := pool.Ping(); err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	db := &DB{pool: pool}
+	db.tables.Describe = db.describe
+	return db, nil
+}
+
+// Close releases the instance.
+func (db *DB) Close() error { return db.pool.Close() }
+
+// SQL returns the connections to the instance. A folder's file is a table there once Relation has named it.
+func (db *DB) SQL() *sql.DB { return db.pool }
+
+// Run implements engine.Database. DuckDB computes the whole result before the first row is yielded.
+func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
+	return source.Stream(ctx, func(emit func([]scalar.Value) bool) error {
+		conn, err := db.pool.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		rows, err := db.execute(ctx, conn, statement)
+		if err != nil {
+			return err
+		}
+		return source.Emit(rows, decode, statement.Types, emit)
+	})
+}
+
+func (db *DB) execute(ctx context.Context, conn *sql.Conn, statement sqlgen.Statement) (rows *sql.Rows, err error) {
+	if len(statement.Settings) == 0 {
+		db.turns.RLock()
+		defer db.turns.RUnlock()
+		return conn.QueryContext(ctx, statement.Query)
+	}
+	db.turns.Lock()
+	defer db.turns.Unlock()
+	var set, reset string
+	for _, setting := range statement.Settings {
+		set += setting.SQL() + ";"
+		reset += "RESET " + setting.Name + ";"
+	}
+	defer func() {
+		if _, failure := conn.ExecContext(context.WithoutCancel(ctx), reset); failure != nil && err == nil {
+			rows, err = nil, errors.Join(fmt.Errorf("restoring settings: %w", failure), rows.Close())
+		}
+	}()
+	if _, err := conn.ExecContext(ctx, set); err != nil {
+		return nil, err
+	}
+	return conn.QueryContext(ctx, statement.Query)
+}
+
+func (db *DB) query(query string) ([][]scalar.Value, error) {
+	return engine.Query(context.Background(), db, query)
+}
+
+func (db *DB) exec(command string) error {
+	_, err := db.pool.Exec(command)
+	return err
+}

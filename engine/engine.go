@@ -1,0 +1,60 @@
+// Package engine is what the databases in its sub-packages have in common: each is a catalog, and runs statements.
+package engine
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+	"github.com/weir/weir/sqlgen"
+)
+
+// Database is a source of tables that can run SQL. It is safe for concurrent use, and never changes what it was opened on.
+type Database interface {
+	catalog.Catalog
+	// Run yields the statement's rows. Its settings end with it, and so does its work on the server if ctx is cancelled.
+	Run(ctx context.Context, statement sqlgen.Statement) Rows
+	Close() error
+}
+
+// Rows yields the rows of a result, which the caller may keep. An error comes last, without a row.
+type Rows = iter.Seq2[[]scalar.Value, error]
+
+// Collect returns all the rows.
+func Collect(rows Rows) ([][]scalar.Value, error) {
+	var all [][]scalar.Value
+	for row, err := range rows {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, nil
+}
+
+// Query runs SQL in the database's own dialect, and returns all its rows.
+func Query(ctx context.Context, db Database, sql string) ([][]scalar.Value, error) {
+	return Collect(db.Run(ctx, sqlgen.Statement{Query: sql}))
+}
+
+// ReadTable yields the columns at the given ordinals, for every row of a table.
+func ReadTable(ctx context.Context, db Database, table *catalog.Table, ordinals []int) Rows {
+	var names []string
+	var types []scalar.Type
+	for _, ordinal := range ordinals {
+		names = append(names, sqlgen.Quote(table.Columns[ordinal].Name))
+		types = append(types, table.Columns[ordinal].Type)
+	}
+	// The constant lets a read of no columns count rows.
+	query := "SELECT " + strings.Join(append(names, "1"), ", ") + " FROM " + sqlgen.QuoteName(table.FullName())
+	return func(yield func([]scalar.Value, error) bool) {
+		for row, err := range db.Run(ctx, sqlgen.Statement{Query: query, Types: append(types, scalar.Int)}) {
+			if !yield(slices.Clip(row[:min(len(row), len(ordinals))]), err) {
+				return
+			}
+		}
+	}
+}
