@@ -96,12 +96,15 @@ func decimalLog(base, v Value) (Value, error) {
 }
 
 func decimalPower(base, exponent Value) (Value, error) {
-	if err := checkPower(base, exponent, exponent.trimScale().scale() == 0); err != nil {
+	whole := exponent.trimScale().scale() == 0
+	if err := checkPower(base, exponent, whole); err != nil {
 		return Null, err
 	}
 	switch scale := inexactScale(0, base, exponent); {
 	case exponent.sign() == 0:
 		return roundDecimal(IntValue(1), scale, halfAway), nil
+	case base.sign() == 0 && !whole:
+		return DecimalValue(0, minSignificant), nil
 	case base.sign() == 0:
 		return DecimalValue(0, scale), nil
 	case math.Abs(exponent.Float()) > math.MaxInt64:

@@ -7,6 +7,7 @@ import (
 
 // Format returns e as PostgreSQL's SQL, with the parentheses that it needs and no more. What name returns for a
 // column is written as it is; a nil name writes @1, @2 and so on. A subquery's plan is written as "subquery".
+// The text is for people: NULLs and numbers do not show their types.
 func Format(e *Expr, name func(ColID) string) string {
 	p := printer{name: name}
 	p.expr(e, levelOr)

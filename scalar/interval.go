@@ -183,7 +183,7 @@ func parseInterval(text, field string) (Value, error) {
 		text = strings.ReplaceAll(date, "m", "mon") + clock
 	}
 	text, ago := strings.CutSuffix(strings.TrimPrefix(text, "@"), " ago")
-	c := cursor{rest: text}
+	c := cursor{rest: strings.ReplaceAll(text, ",", " ")}
 	sum, err := c.intervalPart(field)
 	for err == nil && c.rest != "" {
 		var part Value

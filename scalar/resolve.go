@@ -17,6 +17,9 @@ func Resolve(name string, args []*Expr, extra ...*Func) (f *Func, coerced []*Exp
 	best := 0
 	for _, candidates := range [...][]*Func{extra, builtins[name]} {
 		for _, candidate := range candidates {
+			if best > len(args)*exactType {
+				break
+			}
 			if !candidate.takes(len(args)) || candidate.Name != name {
 				continue
 			}
