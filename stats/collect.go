@@ -1,0 +1,98 @@
+package stats
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+const (
+	maxFrequent = 100
+	maxBuckets  = 100
+)
+
+// Collect returns the statistics of a table whose rows are all in memory.
+func Collect(table *catalog.Table, rows [][]scalar.Value) *Table {
+	t := &Table{Rows: float64(len(rows)), Columns: make(map[string]*Column, len(table.Columns))}
+	for i, declared := range table.Columns {
+		t.Columns[declared.Name] = summarize(rows, i)
+	}
+	return t
+}
+
+// summarize describes one column of rows.
+func summarize(rows [][]scalar.Value, ordinal int) *Column {
+	runs, nulls := countValues(rows, ordinal)
+	total := max(1, float64(len(rows)))
+	c := &Column{Distinct: float64(len(runs)), NullFraction: float64(nulls) / total}
+	threshold := frequentThreshold(runs, len(rows)-nulls)
+	others, otherRows := runs[:0], 0
+	for _, r := range runs {
+		if r.count > threshold {
+			c.Frequent = append(c.Frequent, Frequency{r.value, float64(r.count) / total})
+		} else {
+			others, otherRows = append(others, r), otherRows+r.count
+		}
+	}
+	c.Histogram = equalDepthBounds(others, otherRows)
+	return c
+}
+
+// run is a value and the number of rows that have it.
+type run struct {
+	value scalar.Value
+	count int
+}
+
+// countValues returns a column's values in ascending order, and how many rows have NULL.
+func countValues(rows [][]scalar.Value, ordinal int) (runs []run, nulls int) {
+	index := map[scalar.Value]int{}
+	for _, row := range rows {
+		if v := row[ordinal]; v.IsNull() {
+			nulls++
+		} else if i, ok := index[v]; ok {
+			runs[i].count++
+		} else {
+			index[v], runs = len(runs), append(runs, run{v, 1})
+		}
+	}
+	slices.SortFunc(runs, func(a, b run) int { return a.value.Compare(b.value) })
+	merged := runs[:0]
+	for _, r := range runs {
+		if n := len(merged); n > 0 && merged[n-1].value.Compare(r.value) == 0 {
+			merged[n-1].count += r.count
+		} else {
+			merged = append(merged, r)
+		}
+	}
+	return merged, nulls
+}
+
+// frequentThreshold returns the count above which a value is listed: all are if they fit, or else those that stand out.
+func frequentThreshold(runs []run, rows int) int {
+	if len(runs) <= maxFrequent {
+		return 0
+	}
+	counts := make([]int, len(runs))
+	for i, r := range runs {
+		counts[i] = r.count
+	}
+	slices.SortFunc(counts, func(a, b int) int { return cmp.Compare(b, a) })
+	return max(counts[maxFrequent], rows/len(runs)*5/4+2)
+}
+
+func equalDepthBounds(runs []run, rows int) []scalar.Value {
+	if len(runs) == 0 {
+		return nil
+	}
+	buckets := max(1, min(maxBuckets, len(runs)-1))
+	bounds, below := make([]scalar.Value, 0, buckets+1), 0
+	for _, r := range runs {
+		for below += r.count; len(bounds) <= buckets && len(bounds)*(rows-1) < below*buckets; {
+			bounds = append(bounds, r.value)
+		}
+	}
+	return bounds
+}

@@ -1,0 +1,245 @@
+package stats
+
+import (
+	"math"
+
+	"github.com/weir/weir/scalar"
+)
+
+// What is assumed where statistics say nothing.
+const (
+	defaultRows       = 1000
+	defaultDistinct   = 200
+	defaultNulls      = 0.02
+	defaultInequality = 1.0 / 3
+	defaultRange      = 0.1
+	defaultMatch      = 0.05
+	defaultCondition  = 0.25
+)
+
+// column is the estimate of one column of a relation.
+type column struct {
+	// distinct counts the values other than NULL that the relation has.
+	distinct float64
+	// domain counts those that they are drawn from. Only conditions on the column itself shrink it.
+	domain float64
+	// guessed says that domain is no more than an upper bound.
+	guessed bool
+	nulls   float64
+
+	// values describes the column where it came from, or else bell may.
+	values *Column
+	bell   *bell
+	// span and kept are the range that conditions on the column have left of values, and the fraction of rows.
+	span *span
+	kept float64
+
+	// scan and ordinal are set when it comes from a table.
+	scan    *scan
+	ordinal int
+}
+
+// unknownColumn is a column of a relation with the given rows, of which nothing else is known.
+func unknownColumn(rows float64) column {
+	rows = max(rows, 1)
+	return column{distinct: min(rows, defaultDistinct), domain: rows, guessed: true, kept: 1}
+}
+
+func countedColumn(distinct float64) column {
+	return column{distinct: max(distinct, 1), domain: max(distinct, 1), kept: 1}
+}
+
+// groups returns the number of values, NULL among them.
+func (c *column) groups(rows float64) float64 {
+	if c.guessed {
+		return c.distinct
+	}
+	return c.distinct + min(1, c.nulls*rows)
+}
+
+// choices is the number of values among which an equality picks one.
+func (c *column) choices() float64 {
+	if c.guessed {
+		return c.distinct
+	}
+	return c.domain
+}
+
+// measure returns the fraction of rows and the number of values in a span.
+func (c *column) measure(s span) (fraction, values float64) {
+	if c.span != nil {
+		s = s.intersect(*c.span)
+	}
+	share := s.guess()
+	switch point := s.isPoint(); {
+	case s.isEmpty():
+		return 0, 0
+	case c.values != nil && (len(c.values.Frequent) > 0 || !point && len(c.values.Histogram) > 1):
+		distinct := c.values.Distinct
+		if distinct == 0 {
+			distinct = c.distinct
+		}
+		fraction, values = c.values.measure(s, distinct)
+		return min(1, fraction/c.kept*c.present()), values
+	case c.bell != nil && (!point || c.bell.whole):
+		share = min(1, c.bell.share(s)/c.kept)
+	case point:
+		share = 1 / c.choices()
+	case c.span != nil:
+		share = min(1, share/c.span.guess())
+	}
+	return share * (1 - c.nulls), share * c.choices()
+}
+
+// present corrects fractions of values for the NULLs that joins have added or removed since.
+func (c *column) present() float64 {
+	if c.kept < 1 {
+		return 1 - c.nulls
+	}
+	return (1 - c.nulls) / max(1-c.values.NullFraction, 1e-9)
+}
+
+// extent returns a span that holds all the column's values.
+func (c *column) extent() span {
+	var s span
+	if c.values != nil {
+		s = c.values.extent()
+	}
+	if c.span != nil {
+		s = s.intersect(*c.span)
+	}
+	return s
+}
+
+// survivors returns how many of the distinct values in some rows are left when a fraction of the rows is kept at random.
+func survivors(distinct, rows, fraction float64) float64 {
+	if fraction >= 1 || distinct <= 1 {
+		return distinct
+	}
+	each := max(1, rows/distinct)
+	if each*fraction > 20 {
+		return distinct
+	}
+	return max(1, -distinct*math.Expm1(each*math.Log1p(-fraction)))
+}
+
+// clamp keeps x between two bounds, and turns NaN into the lower.
+func clamp(x, low, high float64) float64 {
+	if x >= low {
+		return min(x, high)
+	}
+	return low
+}
+
+// scope gives the estimates of the columns that a condition may read.
+type scope interface {
+	// column returns nil for an outer column, which is a constant whose value is unknown.
+	column(id scalar.ColID) *column
+}
+
+// oneValue is a row whose every column has the same value.
+type oneValue struct{ value scalar.Value }
+
+func (v *oneValue) Column(scalar.ColID) scalar.Value { return v.value }
+
+func (*oneValue) Param(int) (scalar.Value, error) { return scalar.Null, nil }
+
+// computable reports whether e may be evaluated while planning.
+func computable(e *scalar.Expr) bool {
+	return !e.Traits().Has(scalar.Stable | scalar.Volatile | scalar.SideEffects | scalar.HasSubquery | scalar.Unbound)
+}
+
+// expression estimates the values of e over the given number of rows.
+func expression(e *scalar.Expr, in scope, rows float64) column {
+	if id := columnOf(e); id != 0 {
+		if c := in.column(id); c != nil {
+			return *c
+		}
+	}
+	if e.Traits().Has(scalar.Volatile) {
+		return countedColumn(rows)
+	}
+	if e.Op() == scalar.OpConst {
+		return constantColumn(e.Value())
+	}
+	out := countedColumn(1)
+	var last *column
+	for id := range e.Cols().All() {
+		if last = in.column(id); last != nil {
+			out.distinct, out.domain = min(rows, out.distinct*last.distinct), min(maxRows, out.domain*last.domain)
+			out.guessed = out.guessed || last.guessed
+		}
+	}
+	limit := outcomes(e)
+	if last != nil && last.values != nil && e.Cols().Len() == 1 && computable(e) {
+		limit = min(limit, last.outcomes(e))
+	}
+	if limit <= out.distinct {
+		return countedColumn(limit)
+	}
+	out.domain = min(out.domain, max(rows, limit))
+	if e.Cols().Len() > 1 {
+		out.domain, out.guessed = min(out.domain, max(rows, 1)), true
+	}
+	return out
+}
+
+func constantColumn(v scalar.Value) column {
+	c := countedColumn(1)
+	if v.IsNull() {
+		c.nulls = 1
+	} else {
+		c.values = &Column{Distinct: 1, Frequent: []Frequency{{v, 1}}}
+	}
+	return c
+}
+
+// outcomes bounds the number of values of e by its form.
+func outcomes(e *scalar.Expr) float64 {
+	switch {
+	case e.Op() == scalar.OpConst:
+		return 1
+	case e.Type().Kind == scalar.KindBool:
+		return 2
+	case e.Op() != scalar.OpCase:
+		return maxRows
+	}
+	args := e.Args()
+	n := outcomes(args[len(args)-1])
+	for i := 1; i < len(args); i += 2 {
+		n += outcomes(args[i])
+	}
+	return n
+}
+
+// outcomes tries e, a function of c alone, on a few of its values. If results repeat, there are few others.
+func (c *column) outcomes(e *scalar.Expr) float64 {
+	var row oneValue
+	var tried, once float64
+	seen, times := make([]scalar.Value, 0, 32), make([]int, 0, 32)
+	c.values.points(16, func(v scalar.Value, _ float64) {
+		row.value = v
+		result, err := scalar.Eval(e, &row)
+		if err != nil {
+			return
+		}
+		tried++
+		for i := range seen {
+			if seen[i] == result {
+				if times[i]++; times[i] == 2 {
+					once--
+				}
+				return
+			}
+		}
+		seen, times, once = append(seen, result), append(times, 1), once+1
+	})
+	if tried < 8 || once > tried*0.8 {
+		return maxRows
+	}
+	found := float64(len(seen)) / (1 - once/tried)
+	if c.span != nil {
+		found = math.Ceil(found * c.kept)
+	}
+	return found
+}

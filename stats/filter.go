@@ -1,0 +1,71 @@
+package stats
+
+import (
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
+
+type filter struct {
+	relation
+	conds []*scalar.Expr
+	input *relation
+
+	restrictions []restriction
+}
+
+func (f *filter) estimateRows() float64 {
+	var selectivity float64
+	f.restrictions, selectivity = f.est.restrict(make([]restriction, 0, min(len(f.conds), 4)), f.conds, f.input)
+	for i := range f.restrictions {
+		selectivity *= f.restrictions[i].fraction
+	}
+	rows := clamp(f.input.Rows()*selectivity, min(1, f.input.Rows()), f.input.Rows())
+	if rows > 1 && f.mayFixKey() {
+		rows = min(rows, float64(f.props.Facts().MaxRows))
+	}
+	return rows
+}
+
+// mayFixKey reports whether several columns are equated, which may make up a key although none is one alone.
+func (f *filter) mayFixKey() bool {
+	equalities := 0
+	for _, cond := range f.conds {
+		if cond.Op() == scalar.OpEq {
+			equalities++
+		}
+	}
+	_, stored := f.input.model.(*scan)
+	return equalities > 1 || equalities == 1 && !stored
+}
+
+func (f *filter) restrictionOf(id scalar.ColID) *restriction {
+	f.Rows()
+	if i := slices.IndexFunc(f.restrictions, func(r restriction) bool { return r.col == id }); i >= 0 {
+		return &f.restrictions[i]
+	}
+	return nil
+}
+
+func (f *filter) estimateColumn(id scalar.ColID) column {
+	c, rows := *f.input.column(id), f.input.Rows()
+	if r := f.restrictionOf(id); r != nil {
+		r.apply(&c)
+		rows *= r.fraction
+	}
+	c.distinct = survivors(c.distinct, rows, f.Rows()/rows)
+	return c
+}
+
+func (f *filter) estimateGroups(cols scalar.ColSet) float64 {
+	count, rows := f.input.Distinct(cols), f.input.Rows()
+	for id := range cols.All() {
+		if r := f.restrictionOf(id); r != nil {
+			count, rows = count*r.share, rows*r.fraction
+		}
+	}
+	if f.input.Distinct(cols) == f.input.Rows() {
+		count = rows
+	}
+	return min(survivors(count, rows, f.Rows()/rows), f.independentGroups(cols))
+}

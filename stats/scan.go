@@ -1,0 +1,84 @@
+package stats
+
+import (
+	"slices"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+type scan struct {
+	relation
+	op logical.Scan
+	// table is nil where there are no statistics.
+	table *Table
+}
+
+func (e *estimation) newScan(op logical.Scan, p *logical.Props) *relation {
+	s := &scan{op: op}
+	if e.source != nil {
+		s.table = e.source.Table(op.Table)
+	}
+	return attach(e, p, s)
+}
+
+// estimateRows never says zero, since statistics may be stale.
+func (s *scan) estimateRows() float64 {
+	if s.table == nil {
+		return defaultRows
+	}
+	return clamp(s.table.Rows, 1, maxRows)
+}
+
+func (s *scan) ordinal(id scalar.ColID) int { return s.op.Ordinals[slices.Index(s.op.Cols, id)] }
+
+func (s *scan) estimateColumn(id scalar.ColID) column {
+	ordinal := s.ordinal(id)
+	declared := &s.op.Table.Columns[ordinal]
+	c := unknownColumn(s.Rows())
+	if s.table != nil {
+		c.values = s.table.Columns[declared.Name]
+	}
+	if c.values != nil {
+		c.nulls = clamp(c.values.NullFraction, 0, 1)
+	}
+	switch {
+	case s.isKey([]int{ordinal}):
+		c.distinct, c.guessed = s.Rows()*(1-c.nulls), false
+	case c.values != nil && c.values.Distinct > 0:
+		c.distinct, c.guessed = c.values.Distinct, false
+	case declared.Type.Kind == scalar.KindBool:
+		c.distinct, c.guessed = 2, false
+	}
+	if !c.guessed {
+		c.domain = c.distinct
+	}
+	c.scan, c.ordinal = s, ordinal
+	return c
+}
+
+// isKey reports whether the columns at the given ordinals include a declared key.
+func (s *scan) isKey(ordinals []int) bool {
+	return slices.ContainsFunc(s.op.Table.Keys, func(key catalog.Key) bool { return subset(key.Columns, ordinals) })
+}
+
+func subset[E comparable](some, all []E) bool {
+	for _, e := range some {
+		if !slices.Contains(all, e) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *scan) estimateGroups(cols scalar.ColSet) float64 {
+	ordinals := make([]int, 0, 8)
+	for id := range cols.All() {
+		ordinals = append(ordinals, s.ordinal(id))
+	}
+	if s.isKey(ordinals) {
+		return s.Rows()
+	}
+	return s.independentGroups(cols)
+}

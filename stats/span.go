@@ -1,0 +1,103 @@
+package stats
+
+import "github.com/weir/weir/scalar"
+
+// span is a range of values. An end that is NULL is unbounded.
+type span struct {
+	low, high         scalar.Value
+	lowOpen, highOpen bool
+}
+
+// spanOf returns the values x for which "x op v" holds, where op is a comparison other than <>.
+func spanOf(op scalar.Op, v scalar.Value) span {
+	switch op {
+	case scalar.OpLt, scalar.OpLe:
+		return span{high: v, highOpen: op == scalar.OpLt}
+	case scalar.OpGt, scalar.OpGe:
+		return span{low: v, lowOpen: op == scalar.OpGt}
+	}
+	return span{low: v, high: v}
+}
+
+// asSpan recognizes a condition that keeps one range of a column: a comparison with a constant, or LIKE 'prefix%'.
+func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
+	op := cond.Op()
+	if op != scalar.OpLike && (!op.IsComparison() || op == scalar.OpNe) {
+		return 0, span{}, false
+	}
+	operand, constant := cond.Arg(0), cond.Arg(1)
+	if operand.Op() == scalar.OpConst && op != scalar.OpLike {
+		operand, constant, op = constant, operand, op.Mirror()
+	}
+	col := columnOf(operand)
+	if col == 0 || constant.Op() != scalar.OpConst || constant.Value().IsNull() {
+		return 0, span{}, false
+	}
+	if op != scalar.OpLike {
+		return col, spanOf(op, constant.Value()), true
+	}
+	if pattern := constant.Value().Text(); pattern == "" || pattern[0] == '%' {
+		return 0, span{}, false
+	}
+	prefix, rest := scalar.LikePrefix(constant.Value().Text())
+	if rest == "" {
+		return col, spanOf(scalar.OpEq, scalar.TextValue(prefix)), true
+	}
+	return col, span{low: scalar.TextValue(prefix), high: scalar.TextValue(prefix + "\xff")}, rest == "%"
+}
+
+// columnOf returns the column that e reads, through casts that keep its values, or zero.
+func columnOf(e *scalar.Expr) scalar.ColID {
+	for e.Op() == scalar.OpCast && scalar.CanCoerce(e.Arg(0).Type(), e.Type()) {
+		e = e.Arg(0)
+	}
+	return e.Col()
+}
+
+func (s span) intersect(o span) span {
+	if order := o.low.Compare(s.low); !o.low.IsNull() && (s.low.IsNull() || order > 0 || order == 0 && o.lowOpen) {
+		s.low, s.lowOpen = o.low, o.lowOpen
+	}
+	if order := o.high.Compare(s.high); order < 0 || order == 0 && o.highOpen {
+		s.high, s.highOpen = o.high, o.highOpen
+	}
+	return s
+}
+
+func (s span) isPoint() bool {
+	return !s.low.IsNull() && !s.lowOpen && !s.highOpen && s.low.Compare(s.high) == 0
+}
+
+func (s span) isEmpty() bool {
+	if s.low.IsNull() || s.high.IsNull() {
+		return false
+	}
+	order := s.low.Compare(s.high)
+	return order > 0 || order == 0 && (s.lowOpen || s.highOpen)
+}
+
+// within returns where the span starts and ends in a list of n ascending values.
+func (s span) within(n int, at func(int) scalar.Value) (from, to int) {
+	to = n
+	if !s.low.IsNull() {
+		from = countBelow(n, at, s.low, s.lowOpen)
+	}
+	if !s.high.IsNull() {
+		to = countBelow(n, at, s.high, !s.highOpen)
+	}
+	return from, max(from, to)
+}
+
+// countBelow returns how many of n ascending values are less than v, or equal to it if orEqual is set.
+func countBelow(n int, at func(int) scalar.Value, v scalar.Value, orEqual bool) int {
+	low := 0
+	for low < n {
+		mid := (low + n) / 2
+		if order := at(mid).Compare(v); order < 0 || orEqual && order == 0 {
+			low = mid + 1
+		} else {
+			n = mid
+		}
+	}
+	return low
+}
