@@ -184,7 +184,7 @@ func (c *cursor) number(least, most int) (n int64) {
 
 // clock reads H:MM[:SS[.fraction]].
 func (c *cursor) clock() (hour, minute, micros int64) {
-	hour = c.number(1, 9)
+	hour = c.number(1, 10)
 	c.failed = !c.skip(":") || c.failed
 	minute = c.number(1, 2)
 	if c.skip(":") {

@@ -156,8 +156,8 @@ func TestResolve(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(10, func() { _, _, _ = scalar.Resolve("+", args) }))
 	_, err := scalar.Apply("+", []*scalar.Expr{n, id})
 	require.EqualError(t, err, "operator does not exist: integer + uuid")
-	_, err = scalar.Apply("lenght", args)
-	require.EqualError(t, err, `function lenght(integer, integer) does not exist; did you mean "length"?`)
+	_, err = scalar.Apply("lengt_h", args)
+	require.EqualError(t, err, `function lengt_h(integer, integer) does not exist; did you mean "length"?`)
 }
 
 func BenchmarkResolve(b *testing.B) {

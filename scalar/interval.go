@@ -242,5 +242,10 @@ func parseCompound(text string) (Value, error) {
 	if c.failed || c.rest != "" || minutes > 59 || micros > microsPerMinute {
 		return Null, errSyntax
 	}
-	return IntervalValue(months, 0, hours*microsPerHour+minutes*microsPerMinute+micros)
+	whole, wholeFits := multiplyInts(hours, microsPerHour)
+	total, totalFits := addInts(whole, minutes*microsPerMinute+micros)
+	if !wholeFits || !totalFits {
+		return Null, errIntervalRange
+	}
+	return IntervalValue(months, 0, total)
 }

@@ -63,12 +63,13 @@ func likeEscape(pattern, clause Value) (Value, error) {
 	var b strings.Builder
 	escaped := false
 	for _, r := range pattern.s {
-		if !escaped && r == escape {
-			r, escaped = '\\', true
-		} else if !escaped && r == '\\' {
-			b.WriteRune(r)
-		} else {
+		switch {
+		case escaped:
 			escaped = false
+		case r == escape:
+			r, escaped = '\\', true
+		case r == '\\':
+			b.WriteRune(r)
 		}
 		b.WriteRune(r)
 	}
