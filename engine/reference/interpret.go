@@ -1,0 +1,88 @@
+package reference
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+func (s *scope) interpret(n *logical.Node) Rows {
+	p := n.Props()
+	rows := deferred(func() Rows { return s.interpretOperator(n) })
+	return s.inspected(n.Op.Name(), p, p.Cols, s.output(s.stateOf(n), rows))
+}
+
+func (s *scope) stateOf(n *logical.Node) *nodeState { return stateOf(s.logical, n, n.Props().Cols) }
+
+func (s *scope) interpretOperator(n *logical.Node) Rows {
+	input := func(i int) Rows { return s.interpret(n.Inputs[i]) }
+	second := func(s *scope) Rows { return s.interpret(n.Inputs[1]) }
+	join := func(op logical.Join) joiner {
+		return joiner{op, s, s.stateOf(n.Inputs[0]).cols, s.stateOf(n.Inputs[1]).cols}
+	}
+	switch op := n.Op.(type) {
+	case logical.Scan:
+		return s.tableScan(s.stateOf(n), op, 0)
+	case logical.Values:
+		return s.values(op)
+	case logical.Series:
+		return s.series(op)
+	case logical.Filter:
+		return filter(input(0), op.Conds)
+	case logical.Project:
+		return project(input(0), op)
+	case logical.Join:
+		return join(op).nestedLoop(input(0), input(1))
+	case logical.Apply:
+		return join(op.Join).apply(input(0), second)
+	case logical.Aggregate:
+		return s.hashAggregate(input(0), op)
+	case logical.GroupingSets:
+		return s.groupingSets(input(0), op, 0)
+	case logical.Window:
+		return window(sorted(input(0), slices.Concat(ascending(op.Partition), op.Order)), op)
+	case logical.Sort:
+		return sorted(input(0), op.Order)
+	case logical.Limit:
+		return s.limit(sorted(input(0), op.Order), op)
+	case logical.PartitionLimit:
+		return partitionLimit(input(0), op)
+	case logical.UnionAll:
+		return s.union(op, input)
+	case logical.With:
+		return second(s.storing(storedRelation{storedName: storedName{cte: op.CTE.ID}, rows: onFirst(s.spool(input(0)).all)}))
+	case logical.Consumer:
+		return s.consume(op, n.Props().Cols, 0)
+	case logical.Recursive:
+		return s.recursion(op, input(0), second)
+	case logical.WorkTable:
+		return s.workTable(op, 0)
+	}
+	failf("the reference engine cannot interpret %s", n.Op.Name())
+	return nil
+}
+
+// Subquery implements scalar.SubqueryEnv, by interpreting the relation anew for this row.
+func (r *Row) Subquery(e *scalar.Expr) (scalar.Value, error) {
+	n, ok := e.Relation().(*logical.Node)
+	if !ok {
+		return scalar.Null, fmt.Errorf("a subquery of type %T cannot be evaluated here", e.Relation())
+	}
+	rows := r.scope.nested(r, func(s *scope) Rows { return s.interpret(n) })
+	switch e.Op() {
+	case scalar.OpExists:
+		return anyOf(rows, nil), nil
+	case scalar.OpAny:
+		return anyOf(rows, e.Arg(0)), nil
+	}
+	result, found := scalar.Null, false
+	for row := range rows {
+		if found {
+			return scalar.Null, scalar.ErrMultipleRows
+		}
+		result, found = row.eval(e.Arg(0)), true
+	}
+	return result, nil
+}

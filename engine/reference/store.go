@@ -1,0 +1,159 @@
+package reference
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+// Store is a Source in memory that enforces the constraints which rewrites rely on: NOT NULL, keys and foreign keys.
+// A table is empty until rows are inserted. It may be read concurrently while nothing changes it.
+type Store struct {
+	catalog catalog.Catalog
+	tables  map[catalog.Name]*storedTable
+}
+
+type storedTable struct {
+	rows [][]scalar.Value
+	// keys holds the values under each list of columns that a constraint has asked about.
+	keys []*storedKey
+}
+
+type storedKey struct {
+	ordinals []int
+	values   keySet
+	// rows is how many of the table's rows are in values.
+	rows int
+}
+
+// NewStore returns an empty store, whose foreign keys refer to the tables of c.
+func NewStore(c catalog.Catalog) *Store {
+	return &Store{catalog: c, tables: map[catalog.Name]*storedTable{}}
+}
+
+// Rows implements Source.
+func (s *Store) Rows(_ context.Context, table *catalog.Table, ordinals []int) ([][]scalar.Value, error) {
+	stored := s.tables[table.FullName()]
+	if stored == nil {
+		return nil, nil
+	}
+	return mapped(stored.rows, func(row []scalar.Value) []scalar.Value { return valuesAt(row, ordinals) }), nil
+}
+
+// Len returns the number of rows in a table.
+func (s *Store) Len(name catalog.Name) int {
+	if stored := s.tables[name]; stored != nil {
+		return len(stored.rows)
+	}
+	return 0
+}
+
+// Insert adds rows that have a value for every column, converted to its type. If it fails it stores nothing.
+func (s *Store) Insert(table *catalog.Table, rows [][]scalar.Value) error {
+	converted := make([][]scalar.Value, len(rows))
+	for i, row := range rows {
+		if len(row) != len(table.Columns) {
+			return fmt.Errorf("relation %q has %d columns, but a row has %d values", table.Name, len(table.Columns), len(row))
+		}
+		converted[i] = make([]scalar.Value, len(row))
+		for k, column := range table.Columns {
+			var err error
+			if converted[i][k], err = scalar.Store(row[k], column.Type); err != nil {
+				return fmt.Errorf("column %q of relation %q: %w", column.Name, table.Name, err)
+			}
+		}
+	}
+	stored := s.table(table.FullName())
+	if err := s.admit(table, stored, converted); err != nil {
+		return err
+	}
+	stored.rows = append(stored.rows, converted...)
+	return nil
+}
+
+// Verify checks the stored rows against a table's constraints. Call it before the catalog gains a new one.
+func (s *Store) Verify(table *catalog.Table) error {
+	return s.admit(table, &storedTable{}, s.table(table.FullName()).rows)
+}
+
+// Drop forgets a table's rows. The caller must see to it that no foreign key refers to them.
+func (s *Store) Drop(name catalog.Name) { delete(s.tables, name) }
+
+func (s *Store) table(name catalog.Name) *storedTable {
+	if s.tables[name] == nil {
+		s.tables[name] = &storedTable{}
+	}
+	return s.tables[name]
+}
+
+// admit checks that rows may join those that a table has.
+func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Value) error {
+	for _, row := range rows {
+		for i, column := range table.Columns {
+			if column.NotNull && row[i].IsNull() {
+				return fmt.Errorf("null value in column %q of relation %q violates not-null constraint", column.Name, table.Name)
+			}
+		}
+	}
+	for _, key := range table.Keys {
+		var added keySet
+		for _, row := range rows {
+			if values := valuesAt(row, key.Columns); !hasNull(values) && (old.has(key.Columns, values) || !added.add(values)) {
+				return fmt.Errorf("duplicate key value violates unique constraint of relation %q: %s already exists",
+					table.Name, keyText(table, key.Columns, values))
+			}
+		}
+	}
+	for _, key := range table.ForeignKeys {
+		if err := s.checkReferences(table, key, rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) checkReferences(table *catalog.Table, key catalog.ForeignKey, rows [][]scalar.Value) error {
+	// The new rows of a table that refers to itself may refer to each other.
+	target, added := table, &storedTable{rows: rows}
+	if key.References != table.FullName() {
+		relation, err := s.catalog.Relation(key.References)
+		if err != nil {
+			return err
+		}
+		target, _ = relation.(*catalog.Table)
+		added.rows = nil
+	}
+	if target == nil || slices.Contains(mapped(key.Referenced, target.Ordinal), -1) {
+		return fmt.Errorf("a foreign key of relation %q names no key of %q", table.Name, key.References)
+	}
+	ordinals, stored := mapped(key.Referenced, target.Ordinal), s.table(target.FullName())
+	for _, row := range rows {
+		if values := valuesAt(row, key.Columns); !hasNull(values) && !stored.has(ordinals, values) && !added.has(ordinals, values) {
+			return fmt.Errorf("a row of relation %q violates foreign key constraint: %s is not present in %q",
+				table.Name, keyText(table, key.Columns, values), target.Name)
+		}
+	}
+	return nil
+}
+
+// has reports whether a row has the given values at ordinals.
+func (t *storedTable) has(ordinals []int, values []scalar.Value) bool {
+	i := slices.IndexFunc(t.keys, func(key *storedKey) bool { return slices.Equal(key.ordinals, ordinals) })
+	if i < 0 {
+		i, t.keys = len(t.keys), append(t.keys, &storedKey{ordinals: ordinals})
+	}
+	key := t.keys[i]
+	for ; key.rows < len(t.rows); key.rows++ {
+		key.values.add(valuesAt(t.rows[key.rows], ordinals))
+	}
+	return key.values.find(values) != nil
+}
+
+func keyText(table *catalog.Table, ordinals []int, values []scalar.Value) string {
+	names := mapped(ordinals, func(i int) string { return table.Columns[i].Name })
+	return "(" + strings.Join(names, ", ") + ")=(" + strings.Join(mapped(values, scalar.Value.String), ", ") + ")"
+}
