@@ -82,6 +82,9 @@ func (c *Columns) NewRead() ID {
 	return c.reads
 }
 
+// CTEs returns the number of CTEs, which is also the highest ID of one.
+func (c *Columns) CTEs() ID { return c.ctes }
+
 // NewCTE returns a CTE with an unused ID.
 func (c *Columns) NewCTE(name string, definition *Node) *CTE {
 	c.ctes++

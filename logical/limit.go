@@ -46,6 +46,34 @@ func (l Limit) PushDown() (pushed, rest Limit, ok bool) {
 	return pushed, rest, need.IsSet() && !l.Pushed && !scalar.TraitsOf(need.expr).Has(scalar.Volatile)
 }
 
+// Over returns the one limit that does what l does over inner, if there is one.
+func (l Limit) Over(inner Limit) (merged Limit, ok bool) {
+	if l.Ties || inner.Ties || l.Phase != Whole || inner.Phase != Whole ||
+		l.Count.expr != nil || l.Offset.expr != nil || inner.Count.expr != nil || inner.Offset.expr != nil {
+		return Limit{}, false
+	}
+	switch {
+	case inner.Order.HasPrefix(l.Order):
+		merged.Order = inner.Order
+	case len(inner.Order) > 0 && l.Order.HasPrefix(inner.Order):
+		merged.Order = l.Order
+	default:
+		return Limit{}, false
+	}
+	merged.Count = l.Count
+	if left := max(inner.Count.n-l.Offset.n, 0); inner.Count.set && (!l.Count.set || left < l.Count.n) {
+		merged.Count = Rows(left)
+	}
+	if l.Offset.set || inner.Offset.set {
+		merged.Offset = Rows(l.Offset.n).Plus(inner.Offset)
+		if !merged.Offset.set {
+			// No relation has that many rows to skip.
+			merged.Count = Rows(0)
+		}
+	}
+	return merged, true
+}
+
 // Name implements Operator.
 func (Limit) Name() string { return "Limit" }
 

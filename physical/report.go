@@ -12,7 +12,7 @@ type CTEReport struct {
 // ConsumerReport is one read of a CTE.
 type ConsumerReport struct {
 	Consumer logical.Consumer
-	// Demand is the narrowest one that it offers, over the consumer's own columns.
+	// Demand is the narrowest one that it offers, over the definition's columns.
 	Demand Demand
 	// Inlined says that the plan gives it a copy of the definition.
 	Inlined bool

@@ -61,8 +61,12 @@ func clusteredBy(b *rules.Implementer, keys scalar.ColSet) (physical.Distributio
 
 // mayBeSorted guesses whether some plan yields col in order without a sort. It keeps hopeless orders from being costed.
 func mayBeSorted(c *rules.Context, id scalar.ColID) bool {
-	col := c.Columns.Get(id)
-	return c.Exhaustive || col.Table != nil && c.Enabled(IndexScan) && slices.ContainsFunc(col.Table.Indexes, func(index *catalog.Index) bool {
+	return c.Exhaustive || c.Enabled(IndexScan) && LeadsIndex(c.Columns.Get(id))
+}
+
+// LeadsIndex reports whether a column comes from the first column of a B-tree index.
+func LeadsIndex(col *logical.Column) bool {
+	return col.Table != nil && slices.ContainsFunc(col.Table.Indexes, func(index *catalog.Index) bool {
 		return index.Method == catalog.BTree && index.Columns[0].Ordinal == int(col.Ordinal)
 	})
 }

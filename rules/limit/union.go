@@ -1,0 +1,59 @@
+package limit
+
+import (
+	"slices"
+
+	"github.com/weir/weir/group"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
+)
+
+// BelowUnionAll gives each branch the need: a row past that many in its own branch cannot be among the first of all.
+var BelowUnionAll = over("LimitBelowUnionAll", func(b *rules.Builder, limit logical.Limit, union rules.Match[logical.UnionAll]) {
+	pushed, rest, ok := pushDown(b, limit)
+	if !ok {
+		return
+	}
+	if shorter, ok := cutBranches(b, pushed, union, scalar.ColSet{}); ok {
+		b.Yield(rest, shorter)
+	}
+}).Doc("Copy a limit into each branch of a UNION ALL")
+
+// BelowUnionDistinct does the same under a DISTINCT, with each branch made distinct first, so that duplicates use up
+// none of its need.
+var BelowUnionDistinct = over("LimitBelowUnionDistinct", func(b *rules.Builder, limit logical.Limit, distinct rules.Match[logical.Aggregate]) {
+	union, ok := rules.First[logical.UnionAll](distinct.Input(0))
+	if !ok || !isPlain(distinct.Op) || b.Unless(len(distinct.Op.Calls) == 0, "the aggregate needs every row of its groups") {
+		return
+	}
+	pushed, rest, ok := pushDown(b, limit)
+	if !ok {
+		return
+	}
+	if shorter, ok := cutBranches(b, pushed, union, distinct.Op.Keys); ok {
+		distinct.Op.Pushed = true
+		b.Yield(rest, b.Add(distinct.Op, shorter))
+	}
+}).Doc("Copy a limit into each branch of a UNION, made distinct first")
+
+// cutBranches returns the union with each branch limited, after it is made distinct on the given columns, if any.
+func cutBranches(b *rules.Builder, pushed logical.Limit, union rules.Match[logical.UnionAll], distinct scalar.ColSet) (*group.Group, bool) {
+	if !distinct.Empty() && distinct != union.Group().Props.Cols {
+		return nil, false
+	}
+	branches := slices.Clone(union.Expr.Inputs)
+	for i, branch := range branches {
+		own := logical.Mapper{ColFunc: func(col scalar.ColID) scalar.ColID { return union.Op.From[i][slices.Index(union.Op.Cols, col)] }}
+		if keys := own.Set(distinct); !keys.Empty() && !branch.Props.Facts().IsKey(keys) {
+			branch = b.Add(logical.Aggregate{Keys: keys}, branch)
+		}
+		limit := pushed
+		limit.Order = own.Order(pushed.Order)
+		branches[i] = cut(b, limit, branch)
+	}
+	if b.Unless(!slices.Equal(branches, union.Expr.Inputs), "no branch has more rows than the need") {
+		return nil, false
+	}
+	return b.Add(union.Op, branches...), true
+}
