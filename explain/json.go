@@ -13,6 +13,7 @@ type report struct {
 	OptimizeMicros float64 `json:"optimize_us"`
 	Expressions    int     `json:"expressions"`
 	planView
+	Search *Counts `json:"search,omitempty"`
 }
 
 // JSON writes a plan as one object on one line. A node's cost includes its inputs.
@@ -21,7 +22,7 @@ type report struct {
 func JSON(w io.Writer, plan *physical.Plan, o Options) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(report{micros(o.Bind), micros(o.Optimize), plan.Expressions, viewOf(plan, o)})
+	return encoder.Encode(report{micros(o.Bind), micros(o.Optimize), plan.Expressions, viewOf(plan, o), o.Counts})
 }
 
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }

@@ -13,11 +13,7 @@ func Text(plan *physical.Plan, o Options) string {
 	s := &sheet{}
 	s.heading(o.figures("rows", "actual", "cost"), "operator")
 	drawTree(view.Plan, func(v *nodeView) []*nodeView { return v.Inputs }, func(v *nodeView, first, rest string) {
-		actual := ""
-		if v.Actual != nil {
-			actual = grouped(strconv.FormatInt(*v.Actual, 10))
-		}
-		s.add(o.figures(formatRows(v.Rows), actual, formatCost(v.Cost)), first, rest, v.label())
+		s.add(o.figures(formatRows(v.Rows), v.actual(), formatCost(v.Cost)), first, rest, v.label())
 	})
 	for _, cte := range view.CTEs {
 		drawCTE(s, cte, o)

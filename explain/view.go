@@ -2,6 +2,7 @@ package explain
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/weir/weir/physical"
 )
@@ -24,6 +25,13 @@ type nodeView struct {
 }
 
 func (v *nodeView) label() string { return joinWords(v.Op, v.Detail) }
+
+func (v *nodeView) actual() string {
+	if v.Actual == nil {
+		return ""
+	}
+	return grouped(strconv.FormatInt(*v.Actual, 10))
+}
 
 type cteView struct {
 	Name      string         `json:"name"`

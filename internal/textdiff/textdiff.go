@@ -1,7 +1,10 @@
 // Package textdiff compares two lists of lines.
 package textdiff
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // maxCells bounds the quadratic search; past it, the part that differs is shown as replaced whole.
 const maxCells = 1 << 22
@@ -9,7 +12,16 @@ const maxCells = 1 << 22
 // Lines returns the lines of both lists, marked "- " if only before has them, "+ " if only after does, and "  " if both
 // do. Unchanged lines further than context from a change give way to "  ...".
 func Lines(before, after []string, context int) []string {
-	all := merge(before, after)
+	return abridge(comparer(func(a, b string) bool { return a == b }).merge(before, after), context)
+}
+
+// Outline is Lines for indented trees: a line that only moved in or out counts as unchanged.
+func Outline(before, after []string, context int) []string {
+	same := comparer(func(a, b string) bool { return strings.TrimLeft(a, " ") == strings.TrimLeft(b, " ") })
+	return abridge(same.merge(before, after), context)
+}
+
+func abridge(all []string, context int) []string {
 	var out []string
 	skipping := false
 	for i, line := range all {
@@ -25,26 +37,28 @@ func Lines(before, after []string, context int) []string {
 	return out
 }
 
-func merge(a, b []string) []string {
+type comparer func(a, b string) bool
+
+func (same comparer) merge(a, b []string) []string {
 	head, tail := 0, 0
-	for head < min(len(a), len(b)) && a[head] == b[head] {
+	for head < min(len(a), len(b)) && same(a[head], b[head]) {
 		head++
 	}
-	for head+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
+	for head+tail < min(len(a), len(b)) && same(a[len(a)-1-tail], b[len(b)-1-tail]) {
 		tail++
 	}
-	return slices.Concat(marked("  ", a[:head]), align(a[head:len(a)-tail], b[head:len(b)-tail]), marked("  ", a[len(a)-tail:]))
+	return slices.Concat(marked("  ", b[:head]), same.align(a[head:len(a)-tail], b[head:len(b)-tail]), marked("  ", b[len(b)-tail:]))
 }
 
 // align keeps a longest common subsequence.
-func align(a, b []string) []string {
+func (same comparer) align(a, b []string) []string {
 	var out []string
 	i, j := 0, 0
 	if len(a)*len(b) <= maxCells {
-		for common := commonLengths(a, b); i < len(a) && j < len(b); {
+		for common := same.commonLengths(a, b); i < len(a) && j < len(b); {
 			switch {
-			case a[i] == b[j]:
-				out, i, j = append(out, "  "+a[i]), i+1, j+1
+			case same(a[i], b[j]):
+				out, i, j = append(out, "  "+b[j]), i+1, j+1
 			case common[i+1][j] >= common[i][j+1]:
 				out, i = append(out, "- "+a[i]), i+1
 			default:
@@ -56,13 +70,13 @@ func align(a, b []string) []string {
 }
 
 // commonLengths returns how many lines a[i:] and b[j:] can share.
-func commonLengths(a, b []string) [][]int32 {
+func (same comparer) commonLengths(a, b []string) [][]int32 {
 	common := make([][]int32, len(a)+1)
 	common[len(a)] = make([]int32, len(b)+1)
 	for i := len(a) - 1; i >= 0; i-- {
 		common[i] = make([]int32, len(b)+1)
 		for j := len(b) - 1; j >= 0; j-- {
-			if a[i] == b[j] {
+			if same(a[i], b[j]) {
 				common[i][j] = common[i+1][j+1] + 1
 			} else {
 				common[i][j] = max(common[i+1][j], common[i][j+1])

@@ -13,3 +13,7 @@ func TestLines(t *testing.T) {
 	assert.Equal(t, []string{"+ a"}, Lines(nil, []string{"a"}, 1))
 	assert.Equal(t, []string{"  a", "- a"}, Lines([]string{"a", "a"}, []string{"a"}, 1))
 }
+
+func TestOutline(t *testing.T) {
+	assert.Equal(t, []string{"- Filter", "  Join", "    Scan"}, Outline([]string{"Filter", "  Join", "    Scan"}, []string{"Join", "  Scan"}, 2))
+}
