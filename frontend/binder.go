@@ -1,0 +1,162 @@
+package frontend
+
+import (
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// binder turns the tree of one statement into a logical plan.
+type binder struct {
+	catalog catalog.Catalog
+	columns *logical.Columns
+	src     *source
+	// site is where the statement uses the view or function that is being expanded, or zero.
+	site int
+	// location is the latest one seen, for the parts of the tree that have none.
+	location int32
+
+	depth, size, maxSize int
+	// workReads counts the references to recursive CTEs whose definitions are being bound.
+	workReads int
+	// checking leaves views and functions unexpanded, and collects in reads the relations that the text names.
+	checking bool
+	reads    []catalog.Name
+	// lenient says that errors are dropped, and so need no near name.
+	lenient bool
+}
+
+func newBinder(cat catalog.Catalog, src *source) *binder {
+	return &binder{catalog: cat, columns: new(logical.Columns), src: src, maxSize: MaxExpansion + relationSize*src.tokens}
+}
+
+// relationSize is what a SELECT or a table counts towards MaxExpansion.
+const relationSize = 8
+
+// pos returns the position of a location in the tree, or for a negative one the latest.
+func (b *binder) pos(location int32) int {
+	if b.site != 0 {
+		return b.site
+	}
+	if location >= 0 {
+		b.location = location
+	}
+	return b.src.pos(b.location)
+}
+
+func (b *binder) here() int { return b.pos(-1) }
+
+func (b *binder) descend() {
+	if b.depth++; b.depth > MaxDepth {
+		tooDeep(b.here())
+	}
+}
+
+func (b *binder) grow(size int) {
+	if b.size += size; b.size > b.maxSize {
+		fail(b.here(), "statement expands to more than the limit of %d expressions", MaxExpansion)
+	}
+}
+
+// expand runs bind on the tree of a view or function, whose positions all become that of its use.
+func (b *binder) expand(what string, src *source, pos int, bind func()) {
+	outer, site := b.src, b.site
+	b.src, b.site = src, pos
+	if site != 0 {
+		bind()
+	} else if failed := try(bind); failed != nil {
+		failed.pos, failed.message = pos, "in "+what+": "+failed.message
+		panic(failed)
+	}
+	b.src, b.site = outer, site
+}
+
+// relation is a bound query.
+type relation struct {
+	node    *logical.Node
+	outputs []logical.Output
+	// literals holds, if there are any, the outputs that were literals of no type, which may yet take another.
+	literals []*scalar.Expr
+	order    logical.Ordering
+	limited  bool
+}
+
+func (r relation) names() []string {
+	names := make([]string, len(r.outputs))
+	for i, out := range r.outputs {
+		names[i] = out.Name
+	}
+	return names
+}
+
+func (b *binder) types(outputs []logical.Output) []scalar.Type {
+	types := make([]scalar.Type, len(outputs))
+	for i, out := range outputs {
+		types[i] = b.columns.Get(out.Col).Type()
+	}
+	return types
+}
+
+func outputsOf(names []string, cols []scalar.ColID) []logical.Output {
+	outputs := make([]logical.Output, len(cols))
+	for i, col := range cols {
+		outputs[i] = logical.Output{Name: names[i], Col: col}
+	}
+	return outputs
+}
+
+func (b *binder) selectOf(n *ast.Node) *ast.SelectStmt {
+	stmt := n.GetSelectStmt()
+	if stmt == nil {
+		fail(b.here(), "expected a query: SELECT, VALUES or TABLE")
+	}
+	return stmt
+}
+
+func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
+	r := b.query(nil, stmt, logical.NoBoundary)
+	return &logical.Query{Root: r.node, Columns: b.columns, Output: r.outputs, Order: r.order}
+}
+
+// query binds a SELECT, VALUES or set operation with its WITH clause. Its top node is one of its own.
+func (b *binder) query(parent *scope, stmt *ast.SelectStmt, boundary logical.Boundary) relation {
+	return b.queryFor(parent, stmt, boundary, true)
+}
+
+// queryFor may leave out the columns of * unless needsColumns is set.
+func (b *binder) queryFor(parent *scope, stmt *ast.SelectStmt, boundary logical.Boundary, needsColumns bool) relation {
+	b.descend()
+	b.grow(relationSize)
+	if len(stmt.TargetList) > 0 {
+		b.pos(stmt.TargetList[0].GetResTarget().Location)
+	}
+	pos := b.here()
+	if stmt.IntoClause != nil {
+		unsupported(pos, "SELECT INTO")
+	}
+	if stmt.LockingClause != nil {
+		unsupported(pos, "locking with FOR UPDATE or FOR SHARE")
+	}
+	with := b.with(parent, stmt.WithClause)
+	var r relation
+	switch {
+	case stmt.Op > ast.SetOperation_SETOP_NONE:
+		r = b.sorted(with, b.setOperation(with, stmt), stmt)
+	case stmt.ValuesLists != nil:
+		r = b.sorted(with, b.values(with, stmt.ValuesLists), stmt)
+	default:
+		r = b.simpleSelect(with, stmt, needsColumns)
+	}
+	b.limit(with, &r, stmt)
+	if boundary != logical.NoBoundary && r.order != nil && !r.limited {
+		r.node = logical.New(logical.Sort{Order: r.order}, r.node)
+	}
+	if stmt.WithClause != nil {
+		r.node = with.ctes.anchor(r.node)
+	}
+	r.node.Source.Boundary, r.node.Source.Pos = boundary, int32(pos)
+	b.depth--
+	return r
+}

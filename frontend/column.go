@@ -1,0 +1,139 @@
+package frontend
+
+import (
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+// reference is a column name, or *, with what qualifies it.
+type reference struct {
+	table     catalog.Name
+	hasSchema bool
+	name      string
+	pos       int
+}
+
+func (b *binder) reference(ref *ast.ColumnRef) reference {
+	r, n := reference{name: stringOf(last(ref.Fields)), pos: b.pos(ref.Location)}, len(ref.Fields)
+	if n > 1 {
+		r.table.Name = stringOf(ref.Fields[n-2])
+	}
+	if r.hasSchema = n > 2; r.hasSchema {
+		r.table.Schema = schemaNamed(stringOf(ref.Fields[n-3]))
+	}
+	if n > 3 {
+		fail(r.pos, "a column name has at most three parts: %s", strings.Join(stringsOf(ref.Fields), "."))
+	}
+	return r
+}
+
+func (b *binder) columnRef(s *scope, ref *ast.ColumnRef) *scalar.Expr {
+	r := b.reference(ref)
+	if r.name == "" {
+		fail(r.pos, "* is allowed only as an item of the select list")
+	}
+	return b.resolve(s, r)
+}
+
+// resolve looks for a column from the innermost scope outwards. A name in the select list comes last, so that it
+// changes the meaning of no query that PostgreSQL accepts.
+func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
+	qualified := r.table.Name != ""
+	for owner := s; owner != nil; owner = owner.enclosing() {
+		items := owner.items[owner.visible:]
+		if qualified {
+			items = owner.findItem(r.table, r.hasSchema, r.pos)
+		}
+		if f := findField(items, r.name, qualified, r.pos); f.item != nil {
+			return b.read(s, owner, f, r.pos)
+		} else if qualified && items != nil {
+			failUnknown(r.pos, r.name, fieldNames(items), "column %s.%s does not exist", r.table.Name, r.name)
+		}
+		if i := owner.function.paramNamed(r); i >= 0 {
+			return b.argument(s, owner, i)
+		}
+		if owner == s && s.clause == inQualify && !qualified {
+			if t := s.targetNamed(r.name, r.pos); t != nil {
+				return b.alias(s, t, r.pos)
+			}
+		}
+	}
+	if qualified {
+		s.failOnTable(r)
+	}
+	if t := s.targetNamed(r.name, r.pos); t != nil && s.seesTargets {
+		return b.alias(s, t, r.pos)
+	}
+	var known []string
+	for owner := s; owner != nil; owner = owner.enclosing() {
+		known = append(known, fieldNames(owner.items[owner.visible:])...)
+	}
+	failUnknown(r.pos, r.name, known, "column %q does not exist", r.name)
+	return nil
+}
+
+func (s *scope) failOnTable(r reference) {
+	var known []string
+	for ; s != nil; s = s.enclosing() {
+		for i, it := range s.items {
+			if it.name == r.table.Name && i < s.visible {
+				fail(r.pos, "table %q cannot be referenced from this part of the query; a subquery in FROM needs LATERAL", it.name)
+			}
+			if it.table != nil && it.table.Name == r.table.Name && it.name != r.table.Name {
+				panic(&failure{r.pos, `table "` + r.table.Name + `" has an alias here`, it.name})
+			}
+			known = append(known, it.name)
+		}
+	}
+	failUnknown(r.pos, r.table.Name, known, "missing FROM-clause entry for table %q", r.table)
+}
+
+// read returns a column of the scope owner, as seen from s.
+func (b *binder) read(s, owner *scope, f field, pos int) *scalar.Expr {
+	owner.lookups++
+	f.item.usedAt = owner.lookups
+	e := b.value(f)
+	if owner.clause >= inHaving {
+		owner.grouping.uses = append(owner.grouping.uses, use{e, pos})
+	}
+	if s != owner {
+		e = b.exported(s, owner, e)
+	}
+	return e
+}
+
+// exported returns an expression of owner for use in the plan of a subquery, which grouping cannot rewrite later.
+func (b *binder) exported(s, owner *scope, e *scalar.Expr) *scalar.Expr {
+	if owner.clause >= inHaving {
+		e = b.regroup(owner, e)
+	}
+	s.readsOuter(owner, e.Cols())
+	return e
+}
+
+// schemaNamed returns the catalog's name for a schema. The default ones of PostgreSQL and DuckDB have none.
+func schemaNamed(name string) string {
+	if name == "public" || name == "main" {
+		return ""
+	}
+	return name
+}
+
+func nameOf(v *ast.RangeVar) catalog.Name {
+	return catalog.Name{Schema: schemaNamed(v.Schemaname), Name: v.Relname}
+}
+
+// dottedName returns the name that a list of identifiers spells.
+func dottedName(parts []*ast.Node) catalog.Name {
+	name := catalog.Name{Name: stringOf(last(parts))}
+	if len(parts) > 1 {
+		if name.Schema = schemaNamed(stringOf(parts[len(parts)-2])); name.Schema == "pg_catalog" {
+			name.Schema = ""
+		}
+	}
+	return name
+}

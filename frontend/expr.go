@@ -1,0 +1,211 @@
+package frontend
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/scalar"
+)
+
+func (b *binder) expr(s *scope, n *ast.Node) *scalar.Expr {
+	b.descend()
+	b.grow(1)
+	e := b.dispatch(s, n)
+	b.depth--
+	return e
+}
+
+func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
+	switch v := n.Node.(type) {
+	case *ast.Node_ColumnRef:
+		return b.columnRef(s, v.ColumnRef)
+	case *ast.Node_AConst:
+		return b.literal(v.AConst)
+	case *ast.Node_ParamRef:
+		return b.param(s, v.ParamRef)
+	case *ast.Node_AExpr:
+		return b.operation(s, v.AExpr)
+	case *ast.Node_BoolExpr:
+		return b.connective(s, v.BoolExpr)
+	case *ast.Node_FuncCall:
+		return b.call(s, v.FuncCall)
+	case *ast.Node_TypeCast:
+		return b.cast(s, v.TypeCast)
+	case *ast.Node_SubLink:
+		return b.subquery(s, v.SubLink)
+	case *ast.Node_CaseExpr:
+		return b.caseExpr(s, v.CaseExpr)
+	case *ast.Node_NullTest:
+		return b.nullTest(s, v.NullTest)
+	case *ast.Node_BooleanTest:
+		return b.booleanTest(s, v.BooleanTest)
+	case *ast.Node_CoalesceExpr:
+		args := b.exprs(s, v.CoalesceExpr.Args)
+		b.pos(v.CoalesceExpr.Location)
+		return b.must(scalar.Coalesce(args...))
+	case *ast.Node_MinMaxExpr:
+		return b.apply(extremeName(v.MinMaxExpr), v.MinMaxExpr.Location, b.exprs(s, v.MinMaxExpr.Args)...)
+	case *ast.Node_SqlvalueFunction:
+		return b.apply(valueFunctionName(v.SqlvalueFunction), v.SqlvalueFunction.Location)
+	case *ast.Node_GroupingFunc:
+		return b.groupingMask(s, v.GroupingFunc)
+	case *ast.Node_CollateClause:
+		if name := stringOf(last(v.CollateClause.Collname)); name != "C" && name != "POSIX" && name != "ucs_basic" {
+			fail(b.pos(v.CollateClause.Location), "collation %q is not supported: text is in byte order", name)
+		}
+		return b.expr(s, v.CollateClause.Arg)
+	}
+	unsupported(b.pos(locationOf(n)), construct(n.Node))
+	return nil
+}
+
+func (b *binder) exprs(s *scope, nodes []*ast.Node) []*scalar.Expr {
+	exprs := make([]*scalar.Expr, len(nodes))
+	for i, n := range nodes {
+		exprs[i] = b.expr(s, n)
+	}
+	return exprs
+}
+
+// must fails at the latest position.
+func (b *binder) must(e *scalar.Expr, err error) *scalar.Expr {
+	if err != nil {
+		check(b.here(), err)
+	}
+	return e
+}
+
+func (b *binder) coerce(e *scalar.Expr, t scalar.Type) *scalar.Expr {
+	return b.must(scalar.Coerce(e, t))
+}
+
+// typed makes text of a literal or parameter whose context gives it no type.
+func (b *binder) typed(e *scalar.Expr) *scalar.Expr {
+	if e.Type() == scalar.Unknown {
+		return b.coerce(e, scalar.Text)
+	}
+	return e
+}
+
+func (b *binder) boolean(s *scope, n *ast.Node, context string) *scalar.Expr {
+	e := b.expr(s, n)
+	if !scalar.CanCoerce(e.Type(), scalar.Bool) {
+		fail(b.pos(locationOf(n)), "argument of %s must be type boolean, not %s", context, e.Type())
+	}
+	return b.coerce(e, scalar.Bool)
+}
+
+func integer(n int64) *scalar.Expr { return scalar.Literal(scalar.IntValue(n)) }
+
+func null(t scalar.Type) *scalar.Expr { return scalar.Const(scalar.Null, t) }
+
+func (b *binder) literal(c *ast.A_Const) *scalar.Expr {
+	b.pos(c.Location)
+	switch v := c.Val.(type) {
+	case nil:
+		return null(scalar.Unknown)
+	case *ast.A_Const_Ival:
+		return integer(int64(v.Ival.Ival))
+	case *ast.A_Const_Sval:
+		return scalar.Literal(scalar.TextValue(v.Sval.Sval))
+	case *ast.A_Const_Boolval:
+		return scalar.Literal(scalar.BoolValue(v.Boolval.Boolval))
+	case *ast.A_Const_Fval:
+		return b.must(scalar.Number(decimalDigits(v.Fval.Fval)))
+	}
+	unsupported(b.here(), "a bit string")
+	return nil
+}
+
+// decimalDigits rewrites a number that has underscores or another base.
+func decimalDigits(text string) string {
+	const longest = 1000
+	if text = strings.ReplaceAll(text, "_", ""); strings.ContainsAny(text, "xXoObB") && len(text) < longest {
+		if n, ok := new(big.Int).SetString(text, 0); ok {
+			return n.String()
+		}
+	}
+	return text
+}
+
+func (b *binder) param(s *scope, p *ast.ParamRef) *scalar.Expr {
+	const maxParams = 65535
+	pos, n, owner := b.pos(p.Location), int(p.Number), s
+	for owner.enclosing() != nil {
+		owner = owner.parent
+	}
+	switch {
+	case owner.function != nil && n >= 1 && n <= len(owner.function.args):
+		return b.argument(s, owner, n-1)
+	case owner.function != nil || b.site != 0 || b.checking || n < 1 || n > maxParams:
+		fail(pos, "there is no parameter $%d", n)
+	}
+	return scalar.Param(n, scalar.Unknown)
+}
+
+func (b *binder) connective(s *scope, e *ast.BoolExpr) *scalar.Expr {
+	if e.Boolop == ast.BoolExprType_NOT_EXPR {
+		return scalar.Not(b.boolean(s, e.Args[0], "NOT"))
+	}
+	args := make([]*scalar.Expr, 0, 8)
+	for _, n := range e.Args {
+		if e.Boolop == ast.BoolExprType_AND_EXPR {
+			args = scalar.AppendConjuncts(args, b.boolean(s, n, "AND"))
+		} else {
+			args = append(args, b.boolean(s, n, "OR"))
+		}
+	}
+	if e.Boolop == ast.BoolExprType_AND_EXPR {
+		return scalar.And(args...)
+	}
+	return scalar.Or(args...)
+}
+
+func (b *binder) caseExpr(s *scope, c *ast.CaseExpr) *scalar.Expr {
+	var subject operand
+	if c.Arg != nil {
+		subject = b.operand(s, c.Arg)
+		subject.expr = b.typed(subject.expr)
+	}
+	args := make([]*scalar.Expr, 0, 8)
+	for _, n := range c.Args {
+		var cond *scalar.Expr
+		when := n.GetCaseWhen()
+		if c.Arg == nil {
+			cond = b.boolean(s, when.Expr, "WHEN")
+		} else {
+			cond = b.binary("=", when.Location, b.use(&subject, len(c.Args) > 1), b.expr(s, when.Expr))
+		}
+		args = append(args, cond, b.expr(s, when.Result))
+	}
+	if c.Defresult != nil {
+		args = append(args, b.expr(s, c.Defresult))
+	}
+	b.pos(c.Location)
+	return b.must(scalar.Case(args...))
+}
+
+// nullTest asks of a row whether all of its fields are NULL, or none.
+func (b *binder) nullTest(s *scope, t *ast.NullTest) *scalar.Expr {
+	tests := make([]*scalar.Expr, 0, 4)
+	for _, n := range rowFields(t.Arg) {
+		tests = append(tests, negatedIf(t.Nulltesttype == ast.NullTestType_IS_NOT_NULL, scalar.IsNull(b.typed(b.expr(s, n)))))
+	}
+	return scalar.And(tests...)
+}
+
+func (b *binder) booleanTest(s *scope, t *ast.BooleanTest) *scalar.Expr {
+	// The tests come in pairs: IS, then IS NOT.
+	kind := t.Booltesttype - ast.BoolTestType_IS_TRUE
+	op := [...]scalar.Op{scalar.OpIsTrue, scalar.OpIsFalse, scalar.OpIsNull}[kind/2]
+	return negatedIf(kind%2 == 1, scalar.New(op, scalar.Bool, b.boolean(s, t.Arg, "IS")))
+}
+
+func negatedIf(negate bool, e *scalar.Expr) *scalar.Expr {
+	if negate {
+		return scalar.Not(e)
+	}
+	return e
+}

@@ -1,0 +1,265 @@
+package frontend
+
+import (
+	"slices"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// grouping is what a SELECT has asked of its aggregation. Whether it has one is known only after its last clause.
+type grouping struct {
+	present bool
+	keys    []groupKey
+	inputs  scalar.ColSet // of the keys
+	// rewrites says that some key's output is not the expression that was grouped by.
+	rewrites bool
+	// sets is nil for a plain GROUP BY.
+	sets   []scalar.ColSet
+	setCol scalar.ColID
+	calls  []logical.Call
+	// uses are the references to input columns outside aggregates, and reads the columns that rewriting has left.
+	uses  []use
+	reads scalar.ColSet
+}
+
+type groupKey struct {
+	expr          *scalar.Expr
+	input, output scalar.ColID
+}
+
+type use struct {
+	expr *scalar.Expr
+	pos  int
+}
+
+func (b *binder) groupBy(s *scope, stmt *ast.SelectStmt) {
+	if stmt.GroupClause == nil {
+		return
+	}
+	g := &s.grouping
+	s.clause, g.present, g.keys = inGroupBy, true, make([]groupKey, 0, len(stmt.GroupClause))
+	sets := []scalar.ColSet{{}}
+	for _, n := range stmt.GroupClause {
+		sets = b.crossSets(sets, b.groupingSets(s, n))
+	}
+	if stmt.GroupDistinct {
+		seen := map[scalar.ColSet]bool{}
+		sets = slices.DeleteFunc(sets, func(set scalar.ColSet) bool {
+			repeated := seen[set]
+			seen[set] = true
+			return repeated
+		})
+	}
+	if len(sets) == 1 {
+		return
+	}
+	g.sets, g.setCol, g.rewrites = sets, b.columns.New("grouping_set", scalar.Int), true
+	for i := range g.keys {
+		g.keys[i].output = b.columns.Like(g.keys[i].input)
+	}
+	for i := range s.targets {
+		if t := &s.targets[i]; t.expr != nil {
+			t.expr = b.columns.Ref(g.keyOn(t.expr.Col()).output)
+		}
+	}
+}
+
+func (b *binder) crossSets(left, right []scalar.ColSet) []scalar.ColSet {
+	b.checkSets(len(left) * len(right))
+	if len(right) == 1 {
+		for i := range left {
+			left[i] = left[i].Union(right[0])
+		}
+		return left
+	}
+	var sets []scalar.ColSet
+	for _, l := range left {
+		for _, r := range right {
+			sets = append(sets, l.Union(r))
+		}
+	}
+	return sets
+}
+
+func (b *binder) checkSets(n int) {
+	if n > MaxGroupingSets {
+		fail(b.here(), "GROUP BY has more than the limit of %d grouping sets", MaxGroupingSets)
+	}
+}
+
+func (b *binder) groupingSets(s *scope, n *ast.Node) []scalar.ColSet {
+	set := n.GetGroupingSet()
+	if set == nil {
+		return []scalar.ColSet{b.groupKeys(s, n)}
+	}
+	b.pos(set.Location)
+	sets := []scalar.ColSet{{}}
+	if set.Kind == ast.GroupingSetKind_GROUPING_SET_SETS {
+		sets = nil
+	}
+	for _, part := range set.Content {
+		switch set.Kind {
+		case ast.GroupingSetKind_GROUPING_SET_ROLLUP:
+			sets = slices.Insert(sets, 0, sets[0].Union(b.groupKeys(s, part)))
+		case ast.GroupingSetKind_GROUPING_SET_CUBE:
+			sets = b.crossSets(sets, []scalar.ColSet{b.groupKeys(s, part), {}})
+		default:
+			sets = append(sets, b.groupingSets(s, part)...)
+		}
+		b.checkSets(len(sets))
+	}
+	return sets
+}
+
+// groupKeys binds a key, or a list of them in parentheses. A name is a column of FROM before one of the select list.
+func (b *binder) groupKeys(s *scope, n *ast.Node) (cols scalar.ColSet) {
+	if row := n.GetRowExpr(); row != nil {
+		for _, arg := range row.Args {
+			cols = cols.Union(b.groupKeys(s, arg))
+		}
+		return cols
+	}
+	t, pos := b.targetAt(s, n), b.pos(locationOf(n))
+	if name := bareName(n); name != "" && findField(s.items, name, false, pos).item == nil {
+		t = s.targetNamed(name, pos)
+	}
+	if t == nil {
+		return cols.With(b.addKey(s, b.expr(s, n)))
+	}
+	if t.expr == nil {
+		t.expr = b.columns.Ref(b.addKey(s, b.bindTarget(s, t)))
+	}
+	return cols.With(t.expr.Col())
+}
+
+func (b *binder) addKey(s *scope, e *scalar.Expr) scalar.ColID {
+	g, col := &s.grouping, b.keyColumn(s, e)
+	if !g.inputs.Has(col) {
+		g.keys, g.inputs = append(g.keys, groupKey{e, col, col}), g.inputs.With(col)
+		g.rewrites = g.rewrites || col != e.Col()
+	}
+	return col
+}
+
+func (g *grouping) keyOn(input scalar.ColID) groupKey {
+	return g.keys[slices.IndexFunc(g.keys, func(k groupKey) bool { return k.input == input })]
+}
+
+// finish restates a whole expression of the current clause over the rows that the clause sees.
+func (b *binder) finish(s *scope, e *scalar.Expr) *scalar.Expr {
+	if s.clause >= inHaving && e != nil {
+		e = b.regroup(s, e)
+		s.grouping.reads = s.grouping.reads.Union(e.Cols())
+	}
+	return e
+}
+
+func (b *binder) finishAll(s *scope, list []*scalar.Expr) []*scalar.Expr {
+	for i, e := range list {
+		list[i] = b.finish(s, e)
+	}
+	return list
+}
+
+// regroup replaces the parts of e that are grouped by with the keys' columns.
+func (b *binder) regroup(s *scope, e *scalar.Expr) *scalar.Expr {
+	g := &s.grouping
+	if !g.rewrites || e.Op() == scalar.OpConst {
+		return e
+	}
+	for _, key := range g.keys {
+		if key.expr.Equal(e) || key.input == e.Col() {
+			return b.columns.Ref(key.output)
+		}
+	}
+	if e.Col() != 0 && b.addDependent(g, e.Col()) {
+		return b.columns.Ref(last(g.keys).output)
+	}
+	return e.MapArgs(func(arg *scalar.Expr) *scalar.Expr { return b.regroup(s, arg) })
+}
+
+// addDependent makes a column a key if every set has its table's primary key, which changes no group.
+func (b *binder) addDependent(g *grouping, id scalar.ColID) bool {
+	col := b.columns.Get(id)
+	if col.Table == nil {
+		return false
+	}
+	grouped := func(ordinal int) bool {
+		return slices.ContainsFunc(g.keys, func(k groupKey) bool {
+			other := b.columns.Get(k.input)
+			return other.Read == col.Read && other.Table == col.Table && int(other.Ordinal) == ordinal &&
+				!slices.ContainsFunc(g.sets, func(set scalar.ColSet) bool { return !set.Has(k.input) })
+		})
+	}
+	primary := primaryKey(col.Table)
+	if primary == nil || slices.ContainsFunc(primary, func(ordinal int) bool { return !grouped(ordinal) }) {
+		return false
+	}
+	key := groupKey{b.columns.Ref(id), id, id}
+	if g.sets != nil {
+		key.output = b.columns.Like(id)
+	}
+	for i := range g.sets {
+		g.sets[i] = g.sets[i].With(id)
+	}
+	g.keys, g.inputs = append(g.keys, key), g.inputs.With(id)
+	return true
+}
+
+// group returns the aggregation, once every later clause is bound.
+func (b *binder) group(s *scope, input *logical.Node) *logical.Node {
+	g := &s.grouping
+	for _, u := range g.uses {
+		for id := range u.expr.Cols().Intersect(g.reads).Minus(g.inputs).All() {
+			if !b.addDependent(g, id) {
+				fail(u.pos, "column %q must appear in the GROUP BY clause or be used in an aggregate function", b.columns.Get(id).Name)
+			}
+		}
+	}
+	if g.sets == nil {
+		return logical.New(logical.Aggregate{Keys: g.inputs, Calls: g.calls}, input)
+	}
+	op := logical.GroupingSets{Sets: g.sets, SetCol: g.setCol, Calls: g.calls}
+	for _, key := range g.keys {
+		op.Keys, op.Cols = append(op.Keys, key.input), append(op.Cols, key.output)
+	}
+	return logical.New(op, input)
+}
+
+// groupingMask binds GROUPING(...): a bit for each argument, set in the rows of sets that lack it.
+func (b *binder) groupingMask(s *scope, f *ast.GroupingFunc) *scalar.Expr {
+	const maxArgs = 31
+	g, pos := &s.grouping, b.pos(f.Location)
+	if s.clause < inHaving {
+		fail(pos, "GROUPING is not allowed in %s", s.clause)
+	}
+	if len(f.Args) > maxArgs {
+		fail(pos, "GROUPING takes at most %d arguments", maxArgs)
+	}
+	masks := make([]int64, len(g.sets))
+	for _, e := range b.exprs(s, f.Args) {
+		at := slices.IndexFunc(g.keys, func(k groupKey) bool { return k.expr.Equal(e) })
+		if at < 0 {
+			fail(pos, "the arguments of GROUPING must be grouping expressions of its own query")
+		}
+		for i, set := range g.sets {
+			if masks[i] <<= 1; !set.Has(g.keys[at].input) {
+				masks[i]++
+			}
+		}
+	}
+	b.grow(len(masks))
+	var arms []*scalar.Expr
+	for i, mask := range masks {
+		if mask != 0 {
+			arms = append(arms, scalar.Eq(b.columns.Ref(g.setCol), integer(int64(i))), integer(mask))
+		}
+	}
+	if arms == nil {
+		return integer(0)
+	}
+	return scalar.New(scalar.OpCase, scalar.Int, append(arms, integer(0))...)
+}

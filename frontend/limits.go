@@ -1,0 +1,156 @@
+package frontend
+
+// The limits on one statement. Past any of them it is refused with an *Error.
+const (
+	// MaxBytes bounds a statement's text.
+	MaxBytes = 64 << 20
+	// MaxTokens bounds its words, literals and punctuation marks.
+	MaxTokens = 5_000_000
+	// MaxDepth bounds the nesting of parentheses, operators, joins, subqueries, CTEs, views and functions.
+	MaxDepth = 10_000
+	// MaxExpansion bounds how many expressions views, functions and * may add to those that are written.
+	MaxExpansion = 2_000_000
+	// MaxGroupingSets bounds the sets of one GROUP BY.
+	MaxGroupingSets = 4096
+)
+
+// maxRetries bounds the tokens that the parser may read again when it backtracks, beyond a few readings of the text.
+const maxRetries = 3_000_000
+
+// nest is an open parenthesis, bracket or CASE.
+type nest struct {
+	isCase    bool
+	retried   bool // the parser may read it twice
+	inBetween bool
+	hasLimit  bool
+	isQuery   bool // so far
+	operators int  // since the last separator; each may be a level of recursion
+	joins     int
+	tokens    int
+	// work counts the tokens read for it, and straight leaves out the retries of the parentheses that it begins with.
+	work, straight int
+	// leading is the work of the query that it begins with, through any parentheses.
+	leading int
+}
+
+// guard checks, before the parser runs, what the parser does not: it has no depth limit, and backtracks.
+type guard struct {
+	nests    []nest
+	depth    int
+	tokens   int
+	extended bool // the text may use syntax that PostgreSQL lacks
+}
+
+// inspect enforces the limits on a statement that starts at offset base, and counts its tokens.
+func inspect(text string, base int) (tokens int, extended bool) {
+	if len(text) > MaxBytes {
+		fail(base+1, "statement is longer than the limit of %d bytes", MaxBytes)
+	}
+	g, l := guard{nests: make([]nest, 1, 8)}, lexer{text: text}
+	for previous, t := (token{}), l.next(); t.kind != endToken; previous, t = t, l.next() {
+		g.see(previous, t)
+		if g.depth > MaxDepth {
+			tooDeep(base + t.start + 1)
+		}
+		if g.tokens++; g.tokens > MaxTokens {
+			fail(base+t.start+1, "statement has more than the limit of %d tokens", MaxTokens)
+		}
+	}
+	for len(g.nests) > 1 {
+		g.close()
+	}
+	if g.nests[0].work > maxRetries+4*g.tokens {
+		fail(base+1, "statement nests ((SELECT ...) ...), substring, overlay or json_object too deeply; name the inner parts in a WITH clause")
+	}
+	return g.tokens, g.extended
+}
+
+func tooDeep(pos int) { fail(pos, "statement is nested deeper than the limit of %d levels", MaxDepth) }
+
+func (g *guard) see(previous, t token) {
+	n := &g.nests[len(g.nests)-1]
+	if n.tokens == 0 {
+		n.isQuery = t.keyword.beginsQuery()
+	} else if n.tokens == 1 && n.leading > 0 && t.kind != ')' && !t.keyword.followsSelect() {
+		n.isQuery = false
+	}
+	n.tokens, n.work, n.straight = n.tokens+1, n.work+1, n.straight+1
+	switch t.kind {
+	case '(', '[':
+		g.open(nest{retried: previous.keyword == kwRetried})
+	case ')', ']':
+		for len(g.nests) > 1 && g.close().isCase {
+			continue // a column label may be spelled CASE
+		}
+	case ',':
+		g.depth, n.joins = g.depth-n.joins, 0
+		g.separate(n)
+	case operatorToken:
+		n.operators, g.depth = n.operators+1, g.depth+1
+	case wordToken:
+		if t.keyword != plainWord && previous.kind != '.' && previous.keyword != kwAs {
+			g.seeKeyword(n, previous, t.keyword)
+		}
+	}
+}
+
+func (g *guard) seeKeyword(n *nest, previous token, k keyword) {
+	switch k {
+	case kwCase:
+		g.open(nest{isCase: true})
+	case kwEnd:
+		if n.isCase {
+			g.close()
+		}
+	case kwNot, kwAtomic:
+		n.operators, g.depth = n.operators+1, g.depth+1
+	case kwJoin:
+		n.joins, g.depth = n.joins+1, g.depth+1
+	case kwBetween:
+		n.inBetween = true
+	case kwAnd, kwSeparator:
+		if !n.inBetween {
+			g.separate(n)
+		}
+		n.inBetween = false
+	case kwSetOp:
+		g.extended = g.extended || n.hasLimit
+		g.depth, n.joins = g.depth-n.joins, 0
+		g.separate(n)
+	case kwLimit:
+		n.hasLimit = true
+	case kwMatch, kwQualify:
+		g.extended = true
+	case kwReplace:
+		g.extended = g.extended || previous.kind == '*'
+	}
+}
+
+func (g *guard) separate(n *nest) { g.depth, n.operators = g.depth-n.operators, 0 }
+
+func (g *guard) open(n nest) { g.nests, g.depth = append(g.nests, n), g.depth+1 }
+
+// close charges the innermost nest to its parent. At a parenthesis that begins with a parenthesized query, the parser
+// first tries to read a query, and starts again if that fails: after the leading query, or anywhere on a syntax error.
+func (g *guard) close() nest {
+	const saturated = 1 << 40
+	n, parent := g.nests[len(g.nests)-1], &g.nests[len(g.nests)-2]
+	g.nests, g.depth = g.nests[:len(g.nests)-1], g.depth-1-n.operators-n.joins
+	if n.isQuery {
+		if n.leading > 0 {
+			n.work += n.straight
+		}
+		n.leading = n.straight
+	} else {
+		n.work += n.leading
+	}
+	if n.retried {
+		n.work *= 2
+	}
+	straight := n.work
+	if parent.tokens == 1 && n.leading > 0 {
+		parent.isQuery, parent.leading, straight = n.isQuery, n.leading, n.straight
+	}
+	parent.work, parent.straight = min(parent.work+n.work, saturated), min(parent.straight+straight, saturated)
+	return n
+}

@@ -1,0 +1,212 @@
+package frontend
+
+import (
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+)
+
+// Loader applies statements to a catalog. It is not safe for concurrent use.
+type Loader struct {
+	Catalog *catalog.Memory
+	// Overlay is for a catalog that another source has filled. To a table of that source, CREATE TABLE adds keys,
+	// NOT NULL, indexes and options only, and names match whatever their case.
+	Overlay bool
+
+	created map[catalog.Name]bool
+	// parents are the tables that others inherit from.
+	parents map[catalog.Name]bool
+	// folded finds the other source's relations by their names in lower case.
+	folded map[catalog.Name]catalog.Name
+	// indexes finds the table of an index that has a name.
+	indexes map[catalog.Name]indexOwner
+}
+
+// Result is what a statement leaves to the caller, who holds the rows.
+type Result struct {
+	// Query is set for a query, and for INSERT and CREATE TABLE AS, where it yields whole rows for Table.
+	Query *logical.Query
+	// Table is the table that the statement fills, creates or alters. Altering a table replaces it in the catalog.
+	Table *catalog.Table
+	// Dropped lists the tables that are gone.
+	Dropped []catalog.Name
+}
+
+// Schema returns the catalog that DDL describes. See [Loader.Load].
+func Schema(ddl string) (*catalog.Memory, error) {
+	l := Loader{Catalog: catalog.NewMemory()}
+	if err := l.Load(ddl); err != nil {
+		return nil, err
+	}
+	return l.Catalog, nil
+}
+
+// Load reads the description of a database, such as pg_dump --schema-only writes. It skips the statements that do not
+// bear on planning, and a view that cannot be bound fails only when it is used. Any error is an *Error.
+func (l *Loader) Load(ddl string) error {
+	var pending []*definer
+	for _, s := range Split(ddl) {
+		d := &definer{Loader: l, statement: s}
+		if err := s.try(func() { d.run(true) }); err != nil {
+			return err
+		}
+		if d.foreignKeys != nil {
+			pending = append(pending, d)
+		}
+	}
+	// Foreign keys come last, so that tables may be in any order.
+	for _, d := range pending {
+		if err := d.statement.try(d.addForeignKeys); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Run binds a query or an INSERT, or applies DDL. A statement that fails changes nothing. Any error is an *Error.
+func (l *Loader) Run(s Statement) (Result, error) {
+	d := &definer{Loader: l, statement: s}
+	if err := s.try(func() { d.run(false) }); err != nil {
+		return Result{}, err
+	}
+	return d.result, nil
+}
+
+// definer carries out one statement.
+type definer struct {
+	*Loader
+	*binder
+	statement   Statement
+	result      Result
+	foreignKeys []foreignKey
+}
+
+func (d *definer) run(lenient bool) {
+	if d.created == nil {
+		d.created, d.parents, d.indexes = map[catalog.Name]bool{}, map[catalog.Name]bool{}, map[catalog.Name]indexOwner{}
+	}
+	d.binder = newBinder(d.Catalog, d.statement.parse())
+	d.lenient = lenient
+	switch n := d.src.tree.Node.(type) {
+	case *ast.Node_SelectStmt:
+		if !lenient {
+			d.result.Query = d.topQuery(n.SelectStmt)
+		}
+	case *ast.Node_InsertStmt:
+		if lenient {
+			fail(d.here(), "a schema cannot hold INSERT")
+		}
+		d.insert(n.InsertStmt)
+	case *ast.Node_CreateStmt:
+		d.createTable(n.CreateStmt, true)
+	case *ast.Node_CreateForeignTableStmt:
+		d.createTable(n.CreateForeignTableStmt.BaseStmt, false)
+	case *ast.Node_CreateTableAsStmt:
+		d.createTableAs(n.CreateTableAsStmt)
+	case *ast.Node_AlterTableStmt:
+		d.alterTable(n.AlterTableStmt)
+	case *ast.Node_IndexStmt:
+		d.createIndex(n.IndexStmt)
+	case *ast.Node_ViewStmt:
+		d.createView(n.ViewStmt.View, n.ViewStmt.Query, stringsOf(n.ViewStmt.Aliases), n.ViewStmt.Replace)
+	case *ast.Node_CreateFunctionStmt:
+		d.createFunction(n.CreateFunctionStmt)
+	case *ast.Node_CreateDomainStmt:
+		d.createDomain(n.CreateDomainStmt)
+	case *ast.Node_DropStmt:
+		d.drop(n.DropStmt)
+	case *ast.Node_RenameStmt:
+		unsupported(d.here(), "RENAME")
+	case *ast.Node_CreateSchemaStmt, *ast.Node_CommentStmt, *ast.Node_GrantStmt, *ast.Node_VacuumStmt, *ast.Node_CreateEnumStmt:
+	default:
+		l := lexer{text: d.statement.Text()}
+		first := l.next()
+		if first.keyword == kwCreate {
+			first.end = l.next().end
+		}
+		d.skip(strings.ToUpper(l.text[:first.end]))
+	}
+}
+
+// skip passes over a part of a schema that does not bear on planning, and refuses to run it.
+func (d *definer) skip(what string) {
+	if !d.lenient {
+		unsupported(d.here(), what)
+	}
+}
+
+// tolerate runs bind, and reports whether it succeeded. Outside a schema its failure is the statement's.
+func (d *definer) tolerate(bind func()) bool {
+	if !d.lenient {
+		bind()
+		return true
+	}
+	before := *d.binder
+	if try(bind) == nil {
+		return true
+	}
+	*d.binder = before
+	return false
+}
+
+// checkDefinition binds the body of a view or function without expanding those that it uses.
+func (d *definer) checkDefinition(bind func()) bool {
+	d.checking = true
+	valid := d.tolerate(bind)
+	d.checking = false
+	return valid
+}
+
+// existing returns the relation with a name, or nil.
+func (l *Loader) existing(name catalog.Name) catalog.Relation {
+	if r, err := l.Catalog.Relation(name); err == nil || !l.Overlay {
+		return r
+	}
+	if l.folded == nil {
+		l.folded = map[catalog.Name]catalog.Name{}
+		for _, other := range l.Catalog.Names() {
+			if !l.created[other] {
+				l.folded[foldName(other)] = other
+			}
+		}
+	}
+	r, _ := l.Catalog.Relation(l.folded[foldName(name)])
+	return r
+}
+
+func foldName(name catalog.Name) catalog.Name {
+	return catalog.Name{Schema: strings.ToLower(name.Schema), Name: strings.ToLower(name.Name)}
+}
+
+// isForeign reports whether r, which may be nil, comes from the source under an overlay.
+func (l *Loader) isForeign(r catalog.Relation) bool {
+	return r != nil && l.Overlay && !l.created[r.FullName()]
+}
+
+func (l *Loader) put(r catalog.Relation) {
+	if _, err := l.Catalog.Relation(r.FullName()); err != nil {
+		l.created[r.FullName()] = true
+	}
+	l.Catalog.Put(r)
+}
+
+// find returns the table or view that a statement names.
+func (d *definer) find(v *ast.RangeVar) catalog.Relation {
+	r := d.existing(nameOf(v))
+	if r == nil {
+		d.lenient = false
+		d.failOnRelation(nameOf(v), nil, d.pos(v.Location))
+	}
+	return r
+}
+
+func (d *definer) findTable(v *ast.RangeVar) *catalog.Table {
+	t, ok := d.find(v).(*catalog.Table)
+	if !ok {
+		fail(d.pos(v.Location), "%q is not a table", v.Relname)
+	}
+	return t
+}

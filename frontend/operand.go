@@ -1,0 +1,78 @@
+package frontend
+
+import (
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// operand is an expression that is written once and may be needed several times, as the x of x BETWEEN a AND b is.
+type operand struct {
+	expr *scalar.Expr
+	// A subquery is bound again for each use, since no two places in a plan may define the same column.
+	node  *ast.Node
+	scope *scope
+	src   *source
+	site  int
+	size  int
+	used  bool
+}
+
+func (b *binder) operand(s *scope, n *ast.Node) operand {
+	before := b.size
+	e := b.expr(s, n)
+	return operand{expr: e, node: n, scope: s, src: b.src, site: b.site, size: b.size - before}
+}
+
+func (b *binder) operands(s *scope, nodes []*ast.Node) []operand {
+	operands := make([]operand, len(nodes))
+	for i, n := range nodes {
+		operands[i] = b.operand(s, n)
+	}
+	return operands
+}
+
+// use returns the operand for one more place. repeated says that there may be others.
+func (b *binder) use(o *operand, repeated bool) *scalar.Expr {
+	switch {
+	case repeated && o.expr.Traits().Has(scalar.Volatile):
+		o.expr, o.size = b.evaluateOnce(o.scope, o.expr), 1
+	case o.used && o.expr.Traits().Has(scalar.HasSubquery):
+		src, site := b.src, b.site
+		b.src, b.site = o.src, o.site
+		again := b.coerce(b.expr(o.scope, o.node), o.expr.Type())
+		b.src, b.site = src, site
+		return again
+	case o.used:
+		b.grow(o.size) // sharing is free here, but every later pass walks each use
+	}
+	o.used = true
+	return o.expr
+}
+
+// evaluateOnce returns a column that holds a volatile expression, computed for each row before the current clause.
+func (b *binder) evaluateOnce(s *scope, e *scalar.Expr) *scalar.Expr {
+	owner := s
+	for owner.function != nil && owner.parent != nil {
+		owner = owner.parent
+	}
+	if owner.clause < inWhere {
+		if b.checking {
+			return e
+		}
+		unsupported(b.here(), "in "+owner.clause.String()+", a volatile operand that is compared or used more than once")
+	}
+	ref := b.columns.Ref(b.compute(owner, "", b.finish(owner, e)))
+	s.readsOuter(owner, ref.Cols())
+	return ref
+}
+
+// bound returns operands for the columns of a subquery.
+func (b *binder) bound(outputs []logical.Output) []operand {
+	operands := make([]operand, len(outputs))
+	for i, out := range outputs {
+		operands[i].expr = b.columns.Ref(out.Col)
+	}
+	return operands
+}

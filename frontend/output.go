@@ -1,0 +1,207 @@
+package frontend
+
+import (
+	"slices"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// output is what a SELECT does after QUALIFY: its select list, DISTINCT and ORDER BY.
+type output struct {
+	relation
+	pass       []scalar.ColID
+	items      []logical.Item
+	distinct   bool
+	distinctOn []scalar.ColID
+}
+
+func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
+	s.clause = inOrderBy
+	var out output
+	var onNodes []*ast.Node
+	if out.distinct = len(stmt.DistinctClause) > 0 && stmt.DistinctClause[0].GetNode() == nil; !out.distinct {
+		onNodes = stmt.DistinctClause
+	}
+	// Keys are bound before any target gets its column, since one that names a target may change it.
+	keys := make([]*target, 0, 8)
+	for _, n := range stmt.SortClause {
+		keys = append(keys, b.sortTarget(s, n.GetSortBy().Node))
+	}
+	for _, n := range onNodes {
+		keys = append(keys, b.sortTarget(s, n))
+	}
+	b.project(s, &out)
+	for i, key := range keys {
+		if key.col == 0 {
+			b.projectKey(s, &out, key)
+		}
+		if i >= len(stmt.SortClause) {
+			out.distinctOn = append(out.distinctOn, key.col)
+		} else if !slices.ContainsFunc(out.order, func(k logical.SortKey) bool { return k.Col == key.col }) {
+			out.order = append(out.order, b.sortKey(key.col, stmt.SortClause[i].GetSortBy()))
+		}
+	}
+	if on := scalar.Cols(out.distinctOn...); !out.order[:min(on.Len(), len(out.order))].Cols().SubsetOf(on) {
+		fail(b.pos(locationOf(onNodes[0])), "SELECT DISTINCT ON expressions must match the initial ORDER BY expressions")
+	}
+	return out
+}
+
+// sortTarget returns the column of the select list that a key names or repeats, or else a target of its own.
+func (b *binder) sortTarget(s *scope, n *ast.Node) *target {
+	if t := b.targetAt(s, n); t != nil {
+		return t
+	}
+	pos := b.pos(locationOf(n))
+	if name := bareName(n); name != "" {
+		if t := s.targetNamed(name, pos); t != nil {
+			return t
+		}
+	}
+	e := b.finish(s, b.expr(s, n))
+	for i := range s.targets {
+		if s.targets[i].expr.Equal(e) {
+			return &s.targets[i]
+		}
+	}
+	return &target{expr: b.typed(e), pos: pos}
+}
+
+func (b *binder) project(s *scope, out *output) {
+	out.outputs, out.pass = make([]logical.Output, len(s.targets)), make([]scalar.ColID, 0, len(s.targets))
+	for i := range s.targets {
+		t := &s.targets[i]
+		if t.expr.Type() == scalar.Unknown {
+			if out.literals == nil {
+				out.literals = make([]*scalar.Expr, len(s.targets))
+			}
+			out.literals[i], t.expr = t.expr, b.typed(t.expr)
+		}
+		b.projectTarget(s, out, t)
+		out.outputs[i] = logical.Output{Name: t.name, Col: t.col}
+	}
+}
+
+func (b *binder) projectTarget(s *scope, out *output, t *target) {
+	if s.provides(t.expr) {
+		t.col, out.pass = t.expr.Col(), append(out.pass, t.expr.Col())
+		return
+	}
+	t.col = b.columns.New(t.name, t.expr.Type())
+	out.items = append(out.items, logical.Item{Col: t.col, Expr: t.expr})
+}
+
+// projectKey adds a column that only ORDER BY or DISTINCT ON needs.
+func (b *binder) projectKey(s *scope, out *output, key *target) {
+	if out.distinct {
+		fail(key.pos, "for SELECT DISTINCT, ORDER BY expressions must appear in the select list")
+	}
+	if i := slices.IndexFunc(out.items, func(item logical.Item) bool { return item.Expr.Equal(key.expr) }); i >= 0 {
+		key.col = out.items[i].Col
+	} else {
+		b.projectTarget(s, out, key)
+	}
+}
+
+func (b *binder) sortKey(col scalar.ColID, by *ast.SortBy) logical.SortKey {
+	key := logical.SortKey{Col: col}
+	key.Desc, key.NullsFirst = direction(by.SortbyDir, by.SortbyNulls)
+	if by.SortbyDir == ast.SortByDir_SORTBY_USING {
+		unsupported(b.pos(by.Location), "ORDER BY with USING")
+	}
+	return key
+}
+
+func direction(dir ast.SortByDir, nulls ast.SortByNulls) (desc, nullsFirst bool) {
+	desc = dir == ast.SortByDir_SORTBY_DESC
+	return desc, nulls == ast.SortByNulls_SORTBY_NULLS_FIRST || desc && nulls != ast.SortByNulls_SORTBY_NULLS_LAST
+}
+
+// ordering binds the ORDER BY of a window or an aggregate.
+func (b *binder) ordering(s *scope, list []*ast.Node) logical.Ordering {
+	var order logical.Ordering
+	for _, n := range list {
+		order = append(order, b.sortKey(b.keyColumn(s, b.expr(s, n.GetSortBy().Node)), n.GetSortBy()))
+	}
+	return order
+}
+
+func (out output) over(s *scope, input *logical.Node) relation {
+	if s.series != nil {
+		input = logical.New(logical.Apply{}, input, logical.New(*s.series))
+	}
+	cols := scalar.Cols(out.pass...)
+	out.node = logical.New(logical.Project{Pass: cols, Items: out.items}, input)
+	if out.distinct {
+		for _, item := range out.items {
+			cols = cols.With(item.Col)
+		}
+		out.node = logical.Distinct(out.node, cols)
+	}
+	if on := scalar.Cols(out.distinctOn...); !on.Empty() {
+		within := out.order[min(on.Len(), len(out.order)):]
+		out.node = logical.New(logical.PartitionLimit{Partition: on, Order: within, Count: 1}, out.node)
+	}
+	return out.relation
+}
+
+// sorted applies ORDER BY to a set operation or VALUES.
+func (b *binder) sorted(parent *scope, r relation, stmt *ast.SelectStmt) relation {
+	if stmt.SortClause == nil {
+		return r
+	}
+	s := &scope{parent: parent, items: []*item{{outputs: r.outputs}}}
+	b.listStar(s, reference{}, true)
+	b.bindTargets(s)
+	out := b.output(s, stmt)
+	if s.grouping.present || s.windows.specs != nil {
+		fail(b.here(), "the ORDER BY of a set operation or VALUES cannot hold an aggregate or window function")
+	}
+	return out.over(s, logical.Extend(r.node, s.computed[inQualify]...))
+}
+
+func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
+	if stmt.LimitCount == nil && stmt.LimitOffset == nil {
+		return
+	}
+	s := &scope{parent: parent, clause: inLimit}
+	limit := logical.Limit{Count: b.count(s, stmt.LimitCount, "LIMIT"), Offset: b.count(s, stmt.LimitOffset, "OFFSET"), Order: r.order}
+	limit.Ties = stmt.LimitOption == ast.LimitOption_LIMIT_OPTION_WITH_TIES
+	if limit.Ties && !limit.Count.IsSet() {
+		fail(b.here(), "the row count of WITH TIES cannot be NULL")
+	}
+	if n, ok := limit.Offset.Const(); ok && n == 0 {
+		limit.Offset = logical.Count{}
+	}
+	if r.limited = limit.Count.IsSet() || limit.Offset.IsSet(); r.limited {
+		r.node = logical.New(limit, r.node)
+	}
+}
+
+func (b *binder) count(s *scope, n *ast.Node, what string) logical.Count {
+	if n == nil {
+		return logical.Count{}
+	}
+	e := b.constant(b.expr(s, n), scalar.BigInt, what)
+	if e.Op() == scalar.OpConst && !e.Value().IsNull() && e.Value().Int() < 0 {
+		fail(b.pos(locationOf(n)), "%s must not be negative", what)
+	}
+	return logical.CountOf(e)
+}
+
+// constant converts a count or an offset to its type, and evaluates it if that is possible now.
+func (b *binder) constant(e *scalar.Expr, t scalar.Type, what string) *scalar.Expr {
+	converted, err := scalar.Assign(e, t)
+	if err != nil {
+		fail(b.here(), "argument of %s must be type %s, not %s", what, t, e.Type())
+	}
+	if converted.Cols().Empty() && converted.Traits()&^scalar.Fallible == 0 {
+		if v, err := scalar.Eval(converted, nil); err == nil {
+			return scalar.Const(v, t)
+		}
+	}
+	return converted
+}

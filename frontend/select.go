@@ -1,0 +1,130 @@
+package frontend
+
+import (
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// simpleSelect binds every clause before it stacks any operator on FROM, as scans take on columns until then.
+func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns bool) relation {
+	s, workReads := &scope{parent: parent}, b.workReads
+	node := b.from(s, stmt.FromClause)
+	where := b.condition(s, inWhere, stmt.WhereClause)
+	qualifyNode := b.declareWindows(s, stmt.WindowClause)
+	b.listTargets(s, stmt.TargetList, needsColumns || !onlyFilters(stmt))
+	b.groupBy(s, stmt)
+	b.bindTargets(s)
+	s.seesTargets = true
+	having := b.condition(s, inHaving, stmt.HavingClause)
+	qualify := b.condition(s, inQualify, qualifyNode)
+	out := b.output(s, stmt)
+
+	node = where.over(s, node)
+	if s.grouping.present = s.grouping.present || stmt.HavingClause != nil; s.grouping.present {
+		if b.workReads > workReads && len(s.grouping.calls) > 0 {
+			fail(b.here(), "aggregate functions are not allowed in the recursive term of a query")
+		}
+		node = b.group(s, logical.Extend(node, s.computed[inGroupBy]...))
+	}
+	node = having.over(s, node)
+	node = s.windows.over(logical.Extend(node, s.computed[inWindow]...))
+	return out.over(s, qualify.over(s, node))
+}
+
+// onlyFilters reports whether the rows of a SELECT are known without its select list.
+func onlyFilters(stmt *ast.SelectStmt) bool {
+	return len(stmt.TargetList) == 1 && stmt.DistinctClause == nil && stmt.GroupClause == nil && stmt.HavingClause == nil &&
+		stmt.SortClause == nil && stmt.WindowClause == nil
+}
+
+// condition is a WHERE, HAVING or QUALIFY clause.
+type condition struct {
+	clause clause
+	conds  []*scalar.Expr
+	pos    int
+}
+
+func (b *binder) condition(s *scope, c clause, n *ast.Node) condition {
+	if n == nil {
+		return condition{clause: c}
+	}
+	s.clause = c
+	conds := b.conjuncts(s, n, nil)
+	return condition{c, b.finishAll(s, conds), b.pos(locationOf(n))}
+}
+
+func (c condition) over(s *scope, input *logical.Node) *logical.Node {
+	node := logical.Extend(input, s.computed[c.clause]...)
+	if c.conds == nil {
+		return node
+	}
+	node = logical.New(logical.Filter{Conds: c.conds}, node)
+	node.Source.Pos = int32(c.pos)
+	switch c.clause {
+	case inWhere:
+		node.Source.Clause = logical.WhereClause
+	case inHaving:
+		node.Source.Clause = logical.HavingClause
+	default:
+		node.Source.Clause = logical.QualifyClause
+	}
+	return node
+}
+
+// conjuncts appends the parts of a condition that AND joins.
+func (b *binder) conjuncts(s *scope, n *ast.Node, conds []*scalar.Expr) []*scalar.Expr {
+	and := n.GetBoolExpr()
+	if and == nil || and.Boolop != ast.BoolExprType_AND_EXPR {
+		return scalar.AppendConjuncts(conds, b.boolean(s, n, s.clause.String()))
+	}
+	if conds == nil {
+		conds = make([]*scalar.Expr, 0, len(and.Args)+1)
+	}
+	for _, arg := range and.Args {
+		conds = b.conjuncts(s, arg, conds)
+	}
+	return conds
+}
+
+// stage returns the clause before which a column for the current clause is computed.
+func (s *scope) stage() clause {
+	switch s.clause {
+	case inAggregate:
+		return inGroupBy
+	case inSelect, inOrderBy:
+		return inQualify
+	}
+	return s.clause
+}
+
+// compute returns a new column that holds e in the current clause.
+func (b *binder) compute(s *scope, name string, e *scalar.Expr) scalar.ColID {
+	col := b.columns.New(name, e.Type())
+	if s.computed == nil {
+		s.computed = map[clause][]logical.Item{}
+	}
+	s.computed[s.stage()] = append(s.computed[s.stage()], logical.Item{Col: col, Expr: e})
+	if s.stage() == inQualify {
+		s.windows.after = s.windows.after.With(col)
+	}
+	return col
+}
+
+// keyColumn returns a column that holds e, for an operator that takes only columns.
+func (b *binder) keyColumn(s *scope, e *scalar.Expr) scalar.ColID {
+	e = b.finish(s, b.typed(e))
+	if s.provides(e) {
+		return e.Col()
+	}
+	for _, item := range s.computed[s.stage()] {
+		if item.Expr.Equal(e) {
+			return item.Col
+		}
+	}
+	return b.compute(s, "", e)
+}
+
+// provides reports whether e is a bare column of the scope's own rows.
+func (s *scope) provides(e *scalar.Expr) bool { return e.Col() != 0 && !s.outer.Has(e.Col()) }

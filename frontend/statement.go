@@ -1,0 +1,118 @@
+package frontend
+
+import (
+	"strings"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+)
+
+// Statement is one statement of a script, not yet parsed. Its errors and positions refer to the whole script.
+type Statement struct {
+	script     string
+	start, end int
+}
+
+// Split divides a script at its semicolons. It drops a byte-order mark, empty statements and psql's backslash
+// commands. It cannot fail: malformed text is a statement that fails when it is used.
+func Split(script string) []Statement {
+	var statements []Statement
+	l := lexer{text: script, at: len(script) - len(strings.TrimPrefix(script, byteOrderMark))}
+	for t := l.next(); t.kind != endToken; t = l.next() {
+		switch t.kind {
+		case ';':
+		case '\\':
+			l.skipLine()
+		default:
+			statements = append(statements, Statement{script, t.start, l.endOfStatement(t)})
+		}
+	}
+	return statements
+}
+
+// endOfStatement reads on past the semicolon. Only CREATE holds others: in a rule's actions or a BEGIN ATOMIC body.
+func (l *lexer) endOfStatement(first token) int {
+	previous, parentheses, blocks := first, 0, 0
+	for t := l.next(); t.kind != endToken && (t.kind != ';' || parentheses > 0 || blocks > 0); previous, t = t, l.next() {
+		switch {
+		case first.keyword != kwCreate:
+		case t.kind == '(':
+			parentheses++
+		case t.kind == ')':
+			parentheses--
+		case t.keyword == kwAtomic && strings.EqualFold(l.text[previous.start:previous.end], "begin"),
+			t.keyword == kwCase && blocks > 0:
+			blocks++
+		case t.keyword == kwEnd && blocks > 0:
+			blocks--
+		}
+	}
+	return previous.end
+}
+
+// Text returns the statement, without its semicolon.
+func (s Statement) Text() string { return s.script[s.start:s.end] }
+
+// Pos returns the statement's byte offset in the script, plus one.
+func (s Statement) Pos() int { return s.start + 1 }
+
+// IsQuery reports whether the statement begins as a query does.
+func (s Statement) IsQuery() bool {
+	l := lexer{text: s.Text()}
+	first := l.next()
+	return first.kind == '(' || first.keyword.beginsQuery()
+}
+
+// Bind parses a query and resolves its names and types. Any error is an *Error.
+func (s Statement) Bind(cat catalog.Catalog) (query *logical.Query, err error) {
+	err = s.try(func() {
+		b := newBinder(cat, s.parse())
+		query = b.topQuery(b.selectOf(b.src.tree))
+	})
+	return query, err
+}
+
+// ErrorAt returns an error at a Pos of a node or expression of the statement; at zero, the statement's own.
+func (s Statement) ErrorAt(pos int, message string) *Error {
+	if pos == 0 {
+		pos = s.Pos()
+	}
+	line, column := Position(s.script, pos)
+	return &Error{Line: line, Column: column, Message: message}
+}
+
+func (s Statement) parse() *source {
+	src := parse(s.Text(), s.start)
+	return &src
+}
+
+func (s Statement) try(f func()) error {
+	failed := try(f)
+	if failed == nil {
+		return nil
+	}
+	err := s.ErrorAt(failed.pos, failed.message)
+	err.Near = failed.near
+	return err
+}
+
+// Bind turns the text of one query into its logical plan. Any error is an *Error.
+func Bind(cat catalog.Catalog, sql string) (*logical.Query, error) {
+	s, err := only(sql)
+	if err != nil {
+		return nil, err
+	}
+	return s.Bind(cat)
+}
+
+// only returns the one statement of a text.
+func only(sql string) (Statement, error) {
+	switch statements := Split(sql); len(statements) {
+	case 0:
+		return Statement{}, Statement{script: sql}.ErrorAt(0, "expected a query, found none")
+	case 1:
+		return statements[0], nil
+	default:
+		return Statement{}, statements[1].ErrorAt(0, "expected one query, found a second statement")
+	}
+}

@@ -1,0 +1,280 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// draft is a copy of a table that a statement is changing.
+type draft struct {
+	*catalog.Table
+	// foreign says that the columns come from the source under an overlay.
+	foreign  bool
+	ordinals map[string]int
+}
+
+func (d *definer) draftOf(t *catalog.Table) *draft {
+	draft := &draft{Table: t.Clone(), foreign: d.isForeign(t), ordinals: make(map[string]int, len(t.Columns))}
+	for i, c := range t.Columns {
+		if draft.foreign {
+			draft.ordinals[strings.ToLower(c.Name)] = i
+		}
+	}
+	for i, c := range t.Columns {
+		draft.ordinals[c.Name] = i
+	}
+	return draft
+}
+
+func (t *draft) lookup(name string) (int, bool) {
+	at, ok := t.ordinals[name]
+	if !ok && t.foreign {
+		at, ok = t.ordinals[strings.ToLower(name)]
+	}
+	return at, ok
+}
+
+func (t *draft) ordinal(name string, pos int) int {
+	at, ok := t.lookup(name)
+	if !ok {
+		failUnknown(pos, name, fieldNames([]*item{{table: t.Table}}), "column %q of table %q does not exist", name, t.Name)
+	}
+	return at
+}
+
+func (t *draft) ordinalsOf(names []string, pos int) []int {
+	requireDistinct(names, pos)
+	ordinals := make([]int, len(names))
+	for i, name := range names {
+		ordinals[i] = t.ordinal(name, pos)
+	}
+	return ordinals
+}
+
+func (t *draft) addColumn(c catalog.Column) {
+	t.ordinals[c.Name] = len(t.Columns)
+	t.Columns = append(t.Columns, c)
+}
+
+// commit puts the table in the catalog. No key or index of a parent covers the rows of its children.
+func (d *definer) commit(t *draft) {
+	if !d.lenient {
+		for _, fk := range d.foreignKeys {
+			d.addForeignKey(t, fk)
+		}
+	}
+	if d.parents[t.FullName()] {
+		t.Keys, t.ForeignKeys, t.Indexes = nil, nil, nil
+	}
+	d.put(t.Table)
+	d.result.Table = t.Table
+}
+
+// newTable returns the draft for a CREATE TABLE, or nil if there is nothing to do.
+func (d *definer) newTable(v *ast.RangeVar, ifNotExists bool) *draft {
+	name, pos := nameOf(v), d.pos(v.Location)
+	old := d.existing(name)
+	switch table, isTable := old.(*catalog.Table); {
+	case old == nil:
+		return &draft{Table: &catalog.Table{Schema: name.Schema, Name: name.Name}, ordinals: map[string]int{}}
+	case isTable && d.isForeign(old):
+		return d.draftOf(table)
+	case !ifNotExists && !d.isForeign(old):
+		fail(pos, "relation %q already exists", name)
+	}
+	return nil
+}
+
+// createTable takes the constraints as promises only if they are enforced, which those of a foreign table are not.
+func (d *definer) createTable(stmt *ast.CreateStmt, enforced bool) {
+	t := d.newTable(stmt.Relation, stmt.IfNotExists)
+	if t == nil {
+		return
+	}
+	for _, parent := range stmt.InhRelations {
+		d.skip("inheritance or PARTITION OF outside a schema")
+		d.copyColumns(t, d.findTable(parent.GetRangeVar()), true)
+		if stmt.Partbound == nil {
+			d.markParent(parent.GetRangeVar())
+		}
+	}
+	inherited := len(t.Columns)
+	for _, n := range stmt.TableElts {
+		if def := n.GetColumnDef(); def != nil {
+			d.declareColumn(t, def, inherited)
+		} else if like := n.GetTableLikeClause(); like != nil {
+			d.copyColumns(t, d.findTable(like.Relation), false)
+		}
+	}
+	for _, n := range stmt.TableElts {
+		if def := n.GetColumnDef(); def != nil && enforced {
+			d.constrainColumn(t, def)
+		} else if c := n.GetConstraint(); c != nil && enforced {
+			d.constrain(t, c, nil)
+		}
+	}
+	d.setOptions(t, stmt.Options)
+	d.commit(t)
+}
+
+func (d *definer) markParent(v *ast.RangeVar) {
+	parent := d.draftOf(d.findTable(v))
+	d.parents[parent.FullName()] = true
+	d.commit(parent)
+}
+
+func (d *definer) copyColumns(t *draft, from *catalog.Table, withDefaults bool) {
+	for _, c := range from.Columns {
+		if _, ok := t.lookup(c.Name); !ok && !t.foreign {
+			if !withDefaults {
+				c.Default = nil
+			}
+			t.addColumn(c)
+		}
+	}
+}
+
+// declareColumn adds a column, unless it is among the first few that the table began with.
+func (d *definer) declareColumn(t *draft, def *ast.ColumnDef, given int) {
+	pos := d.pos(def.Location)
+	at, exists := t.lookup(def.Colname)
+	switch {
+	case exists && at >= given:
+		fail(pos, "column %q is specified more than once", def.Colname)
+	case exists, t.foreign, def.TypeName == nil:
+	case isSerial(def.TypeName):
+		typ := d.typeOf(def.TypeName)
+		t.addColumn(catalog.Column{Name: def.Colname, Type: typ, NotNull: true, Default: engineDefault(typ)})
+	default:
+		t.addColumn(catalog.Column{Name: def.Colname, Type: d.typeOf(def.TypeName)})
+	}
+}
+
+// setOptions reads the storage parameters that describe a table to the optimizer, and ignores an engine's own.
+func (d *definer) setOptions(t *draft, options []*ast.Node) {
+	for _, n := range options {
+		switch option := n.GetDefElem(); option.Defname {
+		case "distributed_by":
+			names := strings.Split(optionText(option), ",")
+			t.DistributedBy = t.ordinalsOf(scalar.Map(names, strings.TrimSpace), d.pos(option.Location))
+		case "row_filter":
+			t.RowFilter = d.rowFilter(t, optionText(option), d.pos(option.Location))
+		}
+	}
+}
+
+func optionText(option *ast.DefElem) string {
+	if bare := option.Arg.GetTypeName(); bare != nil {
+		return stringOf(last(bare.Names))
+	}
+	return stringOf(option.Arg)
+}
+
+func (d *definer) rowFilter(t *draft, text string, pos int) (filter *scalar.Expr) {
+	it := &item{name: t.Name, table: t.Table}
+	for i, c := range t.Columns {
+		it.values = append(it.values, scalar.Column(scalar.ColID(i+1), c.Type))
+	}
+	parsed := parseLater("SELECT WHERE (" + text + "\n)")()
+	d.expand("row_filter", parsed.src, pos, func() {
+		stmt := parsed.root().GetSelectStmt()
+		if stmt.WhereClause == nil || !isBare(stmt) || stmt.GroupClause != nil {
+			fail(pos, "expected one condition")
+		}
+		filter = d.boolean(&scope{clause: inDefinition, items: []*item{it}}, stmt.WhereClause, "row_filter")
+		if filter.Traits().Has(scalar.HasSubquery) {
+			fail(pos, "a row filter cannot hold a subquery")
+		}
+	})
+	return filter
+}
+
+// createTableAs also takes a materialized view, which is planned as the table that it is.
+func (d *definer) createTableAs(stmt *ast.CreateTableAsStmt) {
+	into := stmt.Into
+	t := d.newTable(into.Rel, stmt.IfNotExists)
+	if t == nil || t.foreign {
+		return
+	}
+	var query *logical.Query
+	bind := func() {
+		query = d.topQuery(d.selectOf(stmt.Query))
+		query.Output = d.renamed(t.Name, query.Output, stringsOf(into.ColNames))
+		requireDistinct(relation{outputs: query.Output}.names(), d.pos(into.Rel.Location))
+	}
+	if !d.lenient {
+		bind()
+	} else if !d.checkDefinition(bind) {
+		d.createView(into.Rel, stmt.Query, stringsOf(into.ColNames), false)
+		return
+	}
+	for _, out := range query.Output {
+		t.addColumn(catalog.Column{Name: out.Name, Type: d.columns.Get(out.Col).Type()})
+	}
+	d.setOptions(t, into.Options)
+	if d.commit(t); !into.SkipData {
+		d.result.Query = query
+	}
+}
+
+func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
+	if !slices.Contains([]ast.ObjectType{ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_MATVIEW}, stmt.Objtype) {
+		d.skip("this form of ALTER")
+		return
+	}
+	// Older dumps alter sequences and views as tables.
+	if _, isTable := d.existing(nameOf(stmt.Relation)).(*catalog.Table); !isTable && (stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
+		return
+	}
+	t := d.draftOf(d.findTable(stmt.Relation))
+	for _, n := range stmt.Cmds {
+		d.alter(t, n.GetAlterTableCmd())
+	}
+	d.commit(t)
+}
+
+func addsConstraint(stmt *ast.AlterTableStmt) bool {
+	return slices.ContainsFunc(stmt.Cmds, func(n *ast.Node) bool { return n.GetAlterTableCmd().GetDef().GetConstraint() != nil })
+}
+
+func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
+	switch cmd.Subtype {
+	case ast.AlterTableType_AT_AddConstraint:
+		d.constrain(t, cmd.Def.GetConstraint(), nil)
+	case ast.AlterTableType_AT_SetNotNull, ast.AlterTableType_AT_DropNotNull:
+		at := t.ordinal(cmd.Name, d.here())
+		if t.Columns[at].NotNull = cmd.Subtype == ast.AlterTableType_AT_SetNotNull; !t.Columns[at].NotNull && slices.Contains(primaryKey(t.Table), at) {
+			fail(d.here(), "column %q is in a primary key", cmd.Name)
+		}
+	case ast.AlterTableType_AT_ColumnDefault:
+		c := &t.Columns[t.ordinal(cmd.Name, d.here())]
+		if c.Default = nil; cmd.Def != nil {
+			c.Default = d.defaultValue(cmd.Def, c.Type)
+		}
+	case ast.AlterTableType_AT_AddIdentity:
+		c := &t.Columns[t.ordinal(cmd.Name, d.here())]
+		c.Default = engineDefault(c.Type)
+	case ast.AlterTableType_AT_EnableRowSecurity, ast.AlterTableType_AT_DisableRowSecurity:
+		t.RowSecurity = cmd.Subtype == ast.AlterTableType_AT_EnableRowSecurity
+	case ast.AlterTableType_AT_SetRelOptions:
+		d.setOptions(t, cmd.Def.GetList().GetItems())
+	case ast.AlterTableType_AT_AddColumn:
+		d.skip("ADD COLUMN outside a schema")
+		d.declareColumn(t, cmd.Def.GetColumnDef(), len(t.Columns))
+		d.constrainColumn(t, cmd.Def.GetColumnDef())
+	case ast.AlterTableType_AT_AddInherit:
+		d.skip("inheritance outside a schema")
+		d.markParent(cmd.Def.GetRangeVar())
+	case ast.AlterTableType_AT_DropColumn, ast.AlterTableType_AT_DropConstraint, ast.AlterTableType_AT_AlterColumnType,
+		ast.AlterTableType_AT_AlterConstraint:
+		unsupported(d.here(), "dropping or changing a column or constraint")
+	default:
+		d.skip("this form of ALTER TABLE")
+	}
+}

@@ -1,0 +1,92 @@
+package frontend
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+)
+
+// locationOf returns where an expression begins, or -1.
+func locationOf(n *ast.Node) int32 {
+	for {
+		switch v := n.GetNode().(type) {
+		case *ast.Node_ColumnRef:
+			return v.ColumnRef.Location
+		case *ast.Node_AConst:
+			return v.AConst.Location
+		case *ast.Node_FuncCall:
+			return v.FuncCall.Location
+		case *ast.Node_SubLink:
+			return v.SubLink.Location
+		case *ast.Node_CaseExpr:
+			return v.CaseExpr.Location
+		case *ast.Node_RowExpr:
+			return v.RowExpr.Location
+		case *ast.Node_AArrayExpr:
+			return v.AArrayExpr.Location
+		case *ast.Node_NamedArgExpr:
+			return v.NamedArgExpr.Location
+		case *ast.Node_AExpr:
+			if n = v.AExpr.Lexpr; n == nil {
+				return v.AExpr.Location
+			}
+		case *ast.Node_BoolExpr:
+			n = v.BoolExpr.Args[0]
+		case *ast.Node_TypeCast:
+			n = v.TypeCast.Arg
+		case *ast.Node_NullTest:
+			n = v.NullTest.Arg
+		case *ast.Node_AIndirection:
+			n = v.AIndirection.Arg
+		default:
+			return -1
+		}
+	}
+}
+
+// construct names a kind of node that is not supported, for an error message.
+func construct(node any) string {
+	switch node.(type) {
+	case *ast.Node_RowExpr:
+		return "a row outside a comparison"
+	case *ast.Node_AArrayExpr:
+		return "an array outside ANY or ALL"
+	case *ast.Node_AIndirection:
+		return "a subscript or field selection"
+	case *ast.Node_NamedArgExpr:
+		return "a named argument"
+	case *ast.Node_SetToDefault:
+		return "DEFAULT outside the VALUES of an INSERT"
+	case *ast.Node_RangeTableSample:
+		return "TABLESAMPLE"
+	}
+	name := strings.TrimPrefix(fmt.Sprintf("%T", node), "*ast.Node_")
+	switch {
+	case strings.HasPrefix(name, "Json"):
+		return "SQL/JSON syntax"
+	case strings.HasPrefix(name, "Xml"), name == "RangeTableFunc":
+		return "SQL/XML syntax"
+	}
+	return "this syntax (" + name + ")"
+}
+
+// rowFields returns the fields of a row constructor, or n alone.
+func rowFields(n *ast.Node) []*ast.Node {
+	if row := n.GetRowExpr(); row != nil {
+		return row.Args
+	}
+	return []*ast.Node{n}
+}
+
+func extremeName(e *ast.MinMaxExpr) string {
+	if e.Op == ast.MinMaxOp_IS_GREATEST {
+		return "greatest"
+	}
+	return "least"
+}
+
+// valueFunctionName returns the word for CURRENT_DATE and its like.
+func valueFunctionName(f *ast.SQLValueFunction) string {
+	return strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(f.Op.String(), "SVFOP_"), "_N"))
+}

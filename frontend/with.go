@@ -1,0 +1,177 @@
+package frontend
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// cteList is a WITH clause.
+type cteList struct {
+	byName    map[string]*cte
+	recursive bool
+	// defined lists each CTE after those that it reads.
+	defined []*logical.CTE
+	// binding is the item whose definition is being bound.
+	binding *cte
+}
+
+// cte is an item of a WITH clause.
+type cte struct {
+	node    *ast.CommonTableExpr
+	scope   *scope
+	begun   bool
+	def     *logical.CTE // once bound
+	outputs []logical.Output
+	// work is set while the recursive term is bound.
+	work      *logical.CTE
+	workReads int
+}
+
+// with binds a WITH clause, if there is one, and returns the scope for the query under it.
+func (b *binder) with(parent *scope, clause *ast.WithClause) *scope {
+	if clause == nil {
+		return parent
+	}
+	list := &cteList{byName: make(map[string]*cte, len(clause.Ctes)), recursive: clause.Recursive}
+	s, all := &scope{parent: parent, ctes: list}, make([]cte, len(clause.Ctes))
+	if b.pos(clause.Location); b.depth+len(all) > MaxDepth {
+		tooDeep(b.here())
+	}
+	for i, n := range clause.Ctes {
+		all[i] = cte{node: n.GetCommonTableExpr(), scope: s}
+		name := all[i].node.Ctename
+		if list.byName[name] != nil {
+			fail(b.pos(all[i].node.Location), "WITH query name %q is specified more than once", name)
+		}
+		if !clause.Recursive {
+			b.define(&all[i])
+		}
+		list.byName[name] = &all[i]
+	}
+	for i := range all {
+		if !all[i].begun {
+			b.define(&all[i])
+		}
+	}
+	return s
+}
+
+func (b *binder) define(c *cte) {
+	n, list := c.node, c.scope.ctes
+	if pos := b.pos(n.Location); n.SearchClause != nil || n.CycleClause != nil {
+		unsupported(pos, "a SEARCH or CYCLE clause")
+	}
+	before, stmt := list.binding, b.selectOf(n.Ctequery)
+	c.begun, list.binding = true, c
+	var r relation
+	if list.recursive && stmt.Op == ast.SetOperation_SETOP_UNION && stmt.SortClause == nil && stmt.LimitCount == nil && stmt.LimitOffset == nil {
+		r = b.recursiveUnion(c, stmt)
+	} else {
+		r = b.query(c.scope, stmt, logical.CTEBoundary)
+	}
+	b.pos(n.Location)
+	c.outputs, c.def = b.renamed(n.Ctename, r.outputs, stringsOf(n.Aliascolnames)), b.columns.NewCTE(n.Ctename, r.node)
+	switch n.Ctematerialized {
+	case ast.CTEMaterialize_CTEMaterializeAlways:
+		c.def.Materialization = logical.Materialized
+	case ast.CTEMaterialize_CTEMaterializeNever:
+		c.def.Materialization = logical.NotMaterialized
+	}
+	list.defined, list.binding = append(list.defined, c.def), before
+}
+
+// recursiveUnion binds a UNION whose last arm may read the CTE itself.
+func (b *binder) recursiveUnion(c *cte, stmt *ast.SelectStmt) relation {
+	with := b.with(c.scope, stmt.WithClause)
+	anchor := b.query(with, stmt.Larg, logical.SetOperationBoundary)
+	b.pos(c.node.Location)
+	c.outputs, c.work = b.renamed(c.node.Ctename, anchor.outputs, stringsOf(c.node.Aliascolnames)), b.columns.NewCTE(c.node.Ctename, nil)
+	step := b.query(with, stmt.Rarg, logical.SetOperationBoundary)
+	var r relation
+	if b.workReads -= c.workReads; c.workReads == 0 {
+		r = b.combine(logical.Union, stmt.All, anchor, step)
+	} else {
+		r = b.recursion(c, anchor, step, !stmt.All)
+	}
+	if stmt.WithClause != nil {
+		r.node = with.ctes.anchor(r.node)
+	}
+	r.node.Source = logical.Source{Pos: int32(b.pos(c.node.Location)), Boundary: logical.CTEBoundary}
+	return r
+}
+
+func (b *binder) recursion(c *cte, anchor, step relation, distinct bool) relation {
+	pos, names, types := int(step.node.Source.Pos), relation{outputs: c.outputs}.names(), b.types(c.outputs)
+	if len(step.outputs) != len(types) {
+		fail(pos, "each UNION query must have the same number of columns")
+	}
+	stepNode, stepCols, err := b.columns.Conform(b.arm(step), names, types, scalar.Coerce)
+	if err != nil {
+		fail(pos, "the recursive term of %q must have the types of its first term: %v", c.node.Ctename, err)
+	}
+	var anchorCols []scalar.ColID
+	for i, out := range anchor.outputs {
+		anchorCols, types[i] = append(anchorCols, out.Col), types[i].Base()
+	}
+	union := logical.UnionAll{Cols: b.newColumns(names, types), From: [][]scalar.ColID{anchorCols, stepCols}}
+	node := logical.New(logical.Recursive{CTE: c.work, Union: union, Distinct: distinct}, anchor.node, stepNode)
+	return relation{node: node, outputs: outputsOf(names, union.Cols)}
+}
+
+func (s *scope) findCTE(v *ast.RangeVar) *cte {
+	for ; s != nil && v.Schemaname == ""; s = s.enclosing() {
+		if s.ctes != nil && s.ctes.byName[v.Relname] != nil {
+			return s.ctes.byName[v.Relname]
+		}
+	}
+	return nil
+}
+
+func (s *scope) cteNames() []string {
+	var names []string
+	for ; s != nil; s = s.enclosing() {
+		if s.ctes != nil {
+			names = append(names, sortedKeys(s.ctes.byName)...)
+		}
+	}
+	return names
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// readCTE fills in the item for a reference to c.
+func (b *binder) readCTE(c *cte, it *item, alias string, pos int) *logical.Node {
+	if !c.begun {
+		b.define(c)
+	}
+	if c.def != nil {
+		it.outputs, it.reader = c.outputs, b.columns.ReadCTE(c.def, c.outputs, alias)
+		return it.reader.Node
+	}
+	switch c.workReads++; {
+	case c.scope.ctes.binding != c:
+		unsupported(pos, "mutual recursion between WITH items")
+	case c.work == nil:
+		fail(pos, "recursive query %q must have the form: first term UNION [ALL] recursive term", c.node.Ctename)
+	case c.workReads > 1:
+		fail(pos, "the recursive reference to %q must not appear more than once", c.node.Ctename)
+	}
+	b.workReads++
+	names := relation{outputs: c.outputs}.names()
+	cols := b.newColumns(names, scalar.Map(b.types(c.outputs), scalar.Type.Base))
+	it.outputs = outputsOf(names, cols)
+	return logical.New(logical.WorkTable{CTE: c.work, Cols: cols})
+}
+
+// anchor puts the definitions above body, earlier ones outermost.
+func (l *cteList) anchor(body *logical.Node) *logical.Node {
+	for _, def := range slices.Backward(l.defined) {
+		body = logical.New(logical.With{CTE: def}, def.Definition, body)
+	}
+	return body
+}
