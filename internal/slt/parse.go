@@ -109,12 +109,15 @@ func (p *parser) record() (*Record, error) {
 		return r, nil
 	}
 	p.readBody(r)
+	if p.nextStats(r) {
+		p.at--
+	}
 	return r, p.complete(r)
 }
 
 func (p *parser) readBody(r *Record) {
 	var body []string
-	for r.BodyLine = p.at + 1; !isBlank(p.line()) && strings.TrimSpace(p.line()) != separator; p.at++ {
+	for r.BodyLine = p.at + 1; !isBlank(p.line()) && strings.TrimSpace(p.line()) != separator && !p.nextStats(r); p.at++ {
 		if IsComment(p.line()) {
 			body = append(body, "")
 		} else {
@@ -122,13 +125,22 @@ func (p *parser) readBody(r *Record) {
 		}
 	}
 	r.Body, r.answer = strings.Join(body, "\n"), p.at
-	if !isBlank(p.line()) {
+	if strings.TrimSpace(p.line()) == separator {
 		// A text value may consist of spaces, so only an empty line ends an answer that goes on after them.
 		for p.at++; !isBlank(p.line()) || p.line() != "" && strings.Contains(r.Types, "T") && !p.recordFollows(); p.at++ {
 			r.Expected = append(r.Expected, p.line())
 		}
 	}
 	r.end = p.at
+}
+
+// nextStats reports whether one stats record follows another on the current line, rather than a column of that name.
+func (p *parser) nextStats(r *Record) bool {
+	if r.Kind != Stats {
+		return false
+	}
+	words := strings.Fields(p.line())
+	return len(words) > 1 && words[0] == string(Stats) && !strings.Contains(words[1], "=")
 }
 
 // recordFollows reports whether the next line starts a record or is a comment.

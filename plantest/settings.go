@@ -1,0 +1,89 @@
+package plantest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir"
+	"github.com/weir/weir/internal/slt"
+)
+
+// set changes a setting for the rest of the file.
+func (r *runner) set(args []string) error {
+	if len(args) == 0 {
+		return errors.New("set needs a name")
+	}
+	name, value := args[0], strings.Join(args[1:], " ")
+	settings := r.settings
+	var err error
+	switch name {
+	case "workers":
+		settings.Workers, err = count(value, 1)
+	case "budget":
+		settings.Budget, err = count(value, 0)
+	case "exhaustive":
+		settings.Exhaustive, err = either(value, "on", "off")
+	case "disable":
+		settings.Disable = slices.Concat(r.options.Optimizer.Disable, slt.List(args[1:]))
+	case "layout":
+		r.layout.Rows, err = either(value, "rows", "values")
+	case string(slt.HashThreshold):
+		r.layout.Threshold, err = count(value, 0)
+	case "params":
+		r.params = nil
+		for _, item := range splitOutsideQuotes(value, ",") {
+			r.params = append(r.params, unquote(item))
+		}
+	default:
+		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, budget, params and layout", name)
+	}
+	if err == nil {
+		_, err = weir.New(settings)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	r.settings = settings
+	clear(r.optimizers)
+	return nil
+}
+
+func count(text string, least int) (int, error) {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < least {
+		return 0, fmt.Errorf("%q is not a whole number of at least %d", text, least)
+	}
+	return n, nil
+}
+
+func either(text, yes, no string) (bool, error) {
+	if text != yes && text != no {
+		return false, fmt.Errorf("%q is neither %s nor %s", text, yes, no)
+	}
+	return text == yes, nil
+}
+
+// splitOutsideQuotes splits text at each separator that is not within single quotes, and drops empty parts.
+func splitOutsideQuotes(text, separator string) []string {
+	var parts []string
+	open := false
+	for piece := range strings.SplitSeq(text, separator) {
+		if open {
+			parts[len(parts)-1] += separator + piece
+		} else if strings.TrimSpace(piece) != "" {
+			parts = append(parts, piece)
+		}
+		open = open != (strings.Count(piece, "'")%2 == 1)
+	}
+	return parts
+}
+
+func unquote(text string) string {
+	if text = strings.TrimSpace(text); len(text) >= 2 && text[0] == '\'' && text[len(text)-1] == '\'' {
+		return strings.ReplaceAll(text[1:len(text)-1], "''", "'")
+	}
+	return text
+}
