@@ -5,12 +5,14 @@ import (
 
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/implement"
+	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
 )
 
 // DefaultRules returns a new list of Weir's own passes and rules, in the order in which they run.
 func DefaultRules() []*rules.Rule {
 	return slices.Concat(
+		join.Rules(),
 		limit.Rules(),
 		implement.Rules(),
 	)

@@ -1,0 +1,70 @@
+package join
+
+import (
+	"sync"
+
+	"github.com/weir/weir/joinorder"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
+)
+
+// ReorderJoins replaces a tree of joins as it was written by its cheapest order. It adds the order that suits the
+// tables' placement when there are several workers, and one that can stop early under a limit.
+var ReorderJoins = rules.Explore("ReorderJoins", reorderer(new(sync.Pool))).Doc("Choose the order of a tree of joins")
+
+// exhaustive keeps even an exhaustive search within a computer's memory. The Join Order Benchmark's largest query has
+// a quarter as many joins.
+var exhaustive = joinorder.Adaptive{Subgraphs: 1_000_000, Pairs: 1_000_000}
+
+// A planner orders one tree. Its memory is used again for the next.
+type planner struct {
+	tree   tree
+	model  model
+	search joinorder.Search
+}
+
+func reorderer(idle *sync.Pool) func(*rules.Builder, rules.Match[logical.Join]) {
+	return func(b *rules.Builder, join rules.Match[logical.Join]) {
+		if join.Op.Ordered || join.Expr.Superseded ||
+			b.Unless(movable(join.Op), "a mark join or a volatile condition stays where it is") ||
+			b.Unless(isJoin(join.Input(0)) || isJoin(join.Input(1)), "two inputs have only one order") {
+			return
+		}
+		p, ok := idle.Get().(*planner)
+		if !ok {
+			p = new(planner)
+		}
+		p.reorder(b, join)
+		idle.Put(p)
+	}
+}
+
+func (p *planner) reorder(b *rules.Builder, join rules.Match[logical.Join]) {
+	p.tree.flatten(b.Columns, join)
+	p.model.prepare(b.Context, &p.tree)
+	p.search.Enumerator, p.search.Interrupt = b.Enumerator, b.Err
+	if b.Enumerator == nil && b.Exhaustive {
+		p.search.Enumerator = exhaustive
+	}
+	out := entry{b, &p.tree}
+	best := p.run()
+	if all := p.search.Joins(); b.Exhaustive && len(all) > 0 {
+		out.yieldAll(all)
+	} else {
+		out.yield(best)
+		p.yieldPipelines(out, best)
+		if b.Workers > 1 {
+			p.model.distribute(b.Context)
+			out.yield(p.run())
+		}
+	}
+	b.Supersede()
+}
+
+func (p *planner) run() *joinorder.Plan {
+	best, err := p.search.Run(&p.tree.graph, &p.model)
+	if err != nil {
+		panic(rules.Abort{Err: err})
+	}
+	return best
+}

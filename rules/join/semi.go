@@ -1,0 +1,154 @@
+package join
+
+import (
+	"slices"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/group"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/implement"
+	"github.com/weir/weir/scalar"
+)
+
+// SemiJoinToInner turns the semi joins of a tree into inner joins, which can start from either side and share their
+// equalities with the joins around them. Each left row must match at most once, so the right side is made distinct
+// unless it is already:
+//
+//	A ⋉ B on A.x = B.y  →  A ⋈ Distinct(B.y) on A.x = B.y
+var SemiJoinToInner = rules.Explore("SemiJoinToInner", func(b *rules.Builder, join rules.Match[logical.Join]) {
+	if !movable(join.Op) {
+		return
+	}
+	c := converter{b: b}
+	if op, left, right, changed := c.join(join); changed {
+		// With nothing made distinct, the inner joins can do all that the semi joins could.
+		b.Yield(op, left, right)
+		b.Supersede()
+		return
+	}
+	if c.addsDistinct = true; c.skipped {
+		if op, left, right, changed := c.join(join); changed {
+			b.Yield(op, left, right)
+			return
+		}
+	}
+	b.Decline("no semi join has a right side that is unique, or small enough to drive lookups")
+}).Doc("Join a semi join's right side, made distinct, as an inner join")
+
+// A converter rewrites the semi joins of a tree.
+type converter struct {
+	b            *rules.Builder
+	addsDistinct bool
+	// skipped says that a semi join was left as it is.
+	skipped bool
+}
+
+func (c *converter) join(join rules.Match[logical.Join]) (op logical.Join, left, right *group.Group, changed bool) {
+	op, left, right = join.Op, c.group(join.Input(0)), c.group(join.Input(1))
+	if op.Kind == logical.SemiJoin {
+		if unique, ok := c.unique(join, right); ok {
+			op.Kind, right = logical.InnerJoin, unique
+		} else {
+			c.skipped = true
+		}
+	}
+	return op, left, right, op.Kind != join.Op.Kind || left != join.Input(0) || right != join.Input(1)
+}
+
+func (c *converter) group(g *group.Group) *group.Group {
+	if !isJoin(g) {
+		return g
+	}
+	if join, ok := rules.First[logical.Join](g); ok {
+		if op, left, right, changed := c.join(join); changed {
+			return c.b.Add(op, left, right)
+		}
+		return g
+	}
+	first := g.Exprs[0]
+	if input := c.group(first.Inputs[0]); input != first.Inputs[0] {
+		return c.b.Add(first.Op, input)
+	}
+	return g
+}
+
+// unique returns right, the semi join's right input once it is rewritten, in a form that no row matches twice.
+func (c *converter) unique(join rules.Match[logical.Join], right *group.Group) (*group.Group, bool) {
+	if len(join.Op.Conds) > 0 && join.Op.MatchesOnce(right.Props) {
+		return right, true
+	}
+	if !c.addsDistinct || !c.b.Exhaustive && !drivesLookups(c.b, join) {
+		return nil, false
+	}
+	keys, ok := equatedOnRight(join)
+	if !ok {
+		return nil, false
+	}
+	return c.b.Add(logical.Aggregate{Keys: keys, Pushed: true}, right), true
+}
+
+// equatedOnRight returns the right columns that a join reads, if every condition is an equality with one of them.
+func equatedOnRight(join rules.Match[logical.Join]) (keys scalar.ColSet, ok bool) {
+	for _, cond := range join.Op.Conds {
+		key, ok := logical.EqualityBetween(cond, join.Input(0).Props.Cols, join.Input(1).Props.Cols)
+		if !ok || key.Right.Col() == 0 {
+			return scalar.ColSet{}, false
+		}
+		keys = keys.With(key.Right.Col())
+	}
+	return keys, !keys.Empty()
+}
+
+// lookupGain is how many times larger than the side that looks rows up a table must be for that to be worth costing.
+const lookupGain = 5
+
+// drivesLookups reports whether a semi join's right side is small, and could find its matches through an index.
+func drivesLookups(b *rules.Builder, join rules.Match[logical.Join]) bool {
+	left, right := join.Input(0), join.Input(1)
+	return slices.ContainsFunc(join.Op.Conds, func(cond *scalar.Expr) bool {
+		key, ok := logical.EqualityBetween(cond, left.Props.Cols, right.Props.Cols)
+		if !ok || key.Left.Col() == 0 {
+			return false
+		}
+		col := b.Columns.Get(key.Left.Col())
+		leads := func(index *catalog.Index) bool { return index.Columns[0].Ordinal == int(col.Ordinal) }
+		return col.Table != nil && slices.ContainsFunc(col.Table.Indexes, leads) &&
+			lookupGain*right.Rows() < tableRows(left, key.Left.Col())
+	})
+}
+
+// tableRows returns the size of the table that g's joins take col from, or zero if they take it from no table.
+func tableRows(g *group.Group, col scalar.ColID) float64 {
+	if scan, _, ok := implement.TableOf(g); ok {
+		return scan.Group().Rows()
+	}
+	if join, ok := rules.First[logical.Join](g); ok || isJoin(g) {
+		for _, input := range join.Expr.Inputs {
+			if input.Props.Cols.Has(col) {
+				return tableRows(input, col)
+			}
+		}
+	}
+	return 0
+}
+
+// JoinThenDistinct serves the semi joins whose right side cannot be made distinct, since a condition is no equality.
+// It joins first, and then keeps one copy of each left row, which needs a key to tell them apart:
+//
+//	A ⋉ B on A.x = B.x AND A.y < B.y  →  Distinct(A.*, A ⋈ B on A.x = B.x AND A.y < B.y)
+var JoinThenDistinct = rules.Explore("JoinThenDistinct", func(b *rules.Builder, join rules.Match[logical.Join]) {
+	if join.Op.Kind != logical.SemiJoin || join.Expr.Superseded || volatile(join.Op.Conds) {
+		return
+	}
+	left := join.Input(0)
+	_, _, isTable := implement.TableOf(left)
+	_, simpler := equatedOnRight(join)
+	if b.Unless(!simpler, "the right side can be made distinct instead") ||
+		b.Unless(b.Exhaustive || isTable && drivesLookups(b, join), "the right side is not small enough to drive lookups") ||
+		b.Unless(left.Props.Facts().IsKey(left.Props.Cols), "the left side has no key") {
+		return
+	}
+	inner := logical.Join{Ordered: true, Conds: join.Op.Conds}
+	b.Yield(logical.Aggregate{Keys: left.Props.Cols, Pushed: true}, b.Add(inner, left, join.Input(1)))
+}).Doc("Run a semi join as an inner join, and then drop the repeated left rows")
