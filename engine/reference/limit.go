@@ -97,10 +97,13 @@ func best(input Rows, op logical.Limit, need uint64) Rows {
 			continue
 		}
 		dropped, _ := worstFirst.Pop()
-		if worst, _ := worstFirst.Peek(); op.Ties && compareRows(op.Order, dropped.(arrival).Row, worst.(arrival).Row) == 0 {
-			kept = append(kept, dropped.(arrival))
-		} else {
+		worst, _ := worstFirst.Peek()
+		ties := func(a arrival) bool { return op.Ties && compareRows(op.Order, a.Row, worst.(arrival).Row) == 0 }
+		if len(kept) > 0 && !ties(kept[0]) {
 			kept = kept[:0]
+		}
+		if ties(dropped.(arrival)) {
+			kept = append(kept, dropped.(arrival))
 		}
 	}
 	for a, ok := worstFirst.Pop(); ok; a, ok = worstFirst.Pop() {
