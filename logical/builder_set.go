@@ -139,3 +139,16 @@ func Extend(input *Node, items ...Item) *Node {
 	}
 	return input
 }
+
+// UnifyColumn converts the k-th value of each row of a Values to their common type, and returns that.
+func UnifyColumn(rows [][]*scalar.Expr, k int) (scalar.Type, error) {
+	types := make([]scalar.Type, len(rows))
+	for i, row := range rows {
+		types[i] = row[k].Type()
+	}
+	common, err := scalar.CommonType(types...)
+	for i := 0; err == nil && i < len(rows); i++ {
+		rows[i][k], err = scalar.Coerce(rows[i][k], common)
+	}
+	return common, err
+}
