@@ -52,6 +52,11 @@ func (m *Memory) PutFunction(f *Function) {
 	m.functions[f.Name] = append(others, f)
 }
 
+// DropFunction removes one overload.
+func (m *Memory) DropFunction(f *Function) {
+	m.functions[f.Name] = slices.DeleteFunc(slices.Clone(m.functions[f.Name]), func(old *Function) bool { return old == f })
+}
+
 // Relation implements Catalog.
 func (m *Memory) Relation(name Name) (Relation, error) {
 	if r, ok := m.byName[name]; ok {

@@ -42,6 +42,7 @@ func (b *binder) aggregate(s *scope, n *ast.FuncCall, name string) *scalar.Expr 
 
 func (b *binder) addAggregate(g *grouping, call logical.Call) *scalar.Expr {
 	g.present = true
+	b.searched(len(g.calls))
 	if i := slices.IndexFunc(g.calls, call.Same); i >= 0 {
 		return b.columns.Ref(g.calls[i].Col)
 	}

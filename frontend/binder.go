@@ -10,9 +10,10 @@ import (
 
 // binder turns the tree of one statement into a logical plan.
 type binder struct {
-	catalog catalog.Catalog
-	columns *logical.Columns
-	src     *source
+	catalog   catalog.Catalog
+	foldsCase bool
+	columns   *logical.Columns
+	src       *source
 	// site is where the statement uses the view or function that is being expanded, or zero.
 	site int
 	// location is the latest one seen, for the parts of the tree that have none.
@@ -29,7 +30,7 @@ type binder struct {
 }
 
 func newBinder(cat catalog.Catalog, src *source) *binder {
-	return &binder{catalog: cat, columns: new(logical.Columns), src: src, maxSize: MaxExpansion + relationSize*src.tokens}
+	return &binder{catalog: cat, foldsCase: foldsCase(cat), columns: new(logical.Columns), src: src, maxSize: MaxExpansion + relationSize*src.tokens}
 }
 
 // relationSize is what a SELECT or a table counts towards MaxExpansion.
@@ -56,9 +57,12 @@ func (b *binder) descend() {
 
 func (b *binder) grow(size int) {
 	if b.size += size; b.size > b.maxSize {
-		fail(b.here(), "statement expands to more than the limit of %d expressions", MaxExpansion)
+		fail(b.here(), "statement is too large: it expands past the limit of %d expressions", MaxExpansion)
 	}
 }
+
+// searched counts a linear search, so that no input can make the searches together take long.
+func (b *binder) searched(length int) { b.grow(length / 64) }
 
 // expand runs bind on the tree of a view or function, whose positions all become that of its use.
 func (b *binder) expand(what string, src *source, pos int, bind func()) {

@@ -48,7 +48,8 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 		if qualified {
 			items = owner.findItem(r.table, r.hasSchema, r.pos)
 		}
-		if f := findField(items, r.name, qualified, r.pos); f.item != nil {
+		b.searched(len(owner.items))
+		if f := b.findField(items, r.name, qualified, r.pos); f.item != nil {
 			return b.read(s, owner, f, r.pos)
 		} else if qualified && items != nil {
 			failUnknown(r.pos, r.name, fieldNames(items), "column %s.%s does not exist", r.table.Name, r.name)
@@ -65,8 +66,10 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 	if qualified {
 		s.failOnTable(r)
 	}
-	if t := s.targetNamed(r.name, r.pos); t != nil && s.seesTargets {
-		return b.alias(s, t, r.pos)
+	if s.seesTargets {
+		if t := s.targetNamed(r.name, r.pos); t != nil {
+			return b.alias(s, t, r.pos)
+		}
 	}
 	var known []string
 	for owner := s; owner != nil; owner = owner.enclosing() {

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
 )
 
 func (d *definer) drop(stmt *ast.DropStmt) {
@@ -30,6 +31,8 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 		switch _, isView := r.(*catalog.View); {
 		case r == nil && stmt.MissingOk, d.isForeign(r):
 			continue
+		case r != nil && !d.created[name] && d.Base != nil:
+			fail(d.here(), "cannot drop %q, which belongs to the database", name)
 		case r == nil:
 			d.failOnRelation(name, nil, d.here())
 		case isView && stmt.RemoveType == ast.ObjectType_OBJECT_TABLE:
@@ -61,6 +64,7 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 			maps.DeleteFunc(d.indexes, func(_ catalog.Name, owner indexOwner) bool { return owner.table == name })
 		}
 		d.Catalog.Drop(name)
+		delete(d.created, name)
 		delete(d.parents, name)
 	}
 }
@@ -135,4 +139,32 @@ func (d *definer) refersTo(t *catalog.Table, owner indexOwner) bool {
 	})
 }
 
-func (d *definer) dropFunctions(*ast.DropStmt) { d.skip("DROP FUNCTION") }
+func (d *definer) dropFunctions(stmt *ast.DropStmt) {
+	var dropped []*catalog.Function
+	for _, n := range stmt.Objects {
+		object := n.GetObjectWithArgs()
+		name := dottedName(object.Objname).String()
+		var params []scalar.Type
+		for _, arg := range object.Objargs {
+			params = append(params, d.typeOf(arg.GetTypeName()).Base())
+		}
+		f, overloads := d.findFunction(name, params), d.Catalog.Functions(name)
+		if object.ArgsUnspecified && len(overloads) > 0 {
+			f = overloads[0]
+		}
+		if f == nil && !stmt.MissingOk {
+			fail(d.here(), "function %q does not exist with those argument types", name)
+		}
+		for _, other := range overloads {
+			// The overloads that defaults give share their list of names.
+			if f != nil && (other == f || f.ParamNames != nil && scalar.Same(other.ParamNames, f.ParamNames)) {
+				dropped = append(dropped, other)
+			} else if object.ArgsUnspecified {
+				fail(d.here(), "function name %q is not unique; give its argument types", name)
+			}
+		}
+	}
+	for _, f := range dropped {
+		d.Catalog.DropFunction(f)
+	}
+}

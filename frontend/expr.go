@@ -42,9 +42,7 @@ func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
 	case *ast.Node_BooleanTest:
 		return b.booleanTest(s, v.BooleanTest)
 	case *ast.Node_CoalesceExpr:
-		args := b.exprs(s, v.CoalesceExpr.Args)
-		b.pos(v.CoalesceExpr.Location)
-		return b.must(scalar.Coalesce(args...))
+		return b.coalesce(s, v.CoalesceExpr)
 	case *ast.Node_MinMaxExpr:
 		return b.apply(extremeName(v.MinMaxExpr), v.MinMaxExpr.Location, b.exprs(s, v.MinMaxExpr.Args)...)
 	case *ast.Node_SqlvalueFunction:
@@ -169,7 +167,7 @@ func (b *binder) caseExpr(s *scope, c *ast.CaseExpr) *scalar.Expr {
 		subject = b.operand(s, c.Arg)
 		subject.expr = b.typed(subject.expr)
 	}
-	args := make([]*scalar.Expr, 0, 8)
+	args, guards := make([]*scalar.Expr, 0, 8), len(s.guards)
 	for _, n := range c.Args {
 		var cond *scalar.Expr
 		when := n.GetCaseWhen()
@@ -178,13 +176,27 @@ func (b *binder) caseExpr(s *scope, c *ast.CaseExpr) *scalar.Expr {
 		} else {
 			cond = b.binary("=", when.Location, b.use(&subject, len(c.Args) > 1), b.expr(s, when.Expr))
 		}
+		s.guards = append(s.guards, branch{cond, whenTrue})
 		args = append(args, cond, b.expr(s, when.Result))
+		s.guards[len(s.guards)-1].taken = unlessTrue
 	}
 	if c.Defresult != nil {
 		args = append(args, b.expr(s, c.Defresult))
 	}
+	s.guards = s.guards[:guards]
 	b.pos(c.Location)
 	return b.must(scalar.Case(args...))
+}
+
+func (b *binder) coalesce(s *scope, c *ast.CoalesceExpr) *scalar.Expr {
+	args, guards := make([]*scalar.Expr, len(c.Args)), len(s.guards)
+	for i, n := range c.Args {
+		args[i] = b.expr(s, n)
+		s.guards = append(s.guards, branch{args[i], whenNull})
+	}
+	s.guards = s.guards[:guards]
+	b.pos(c.Location)
+	return b.must(scalar.Coalesce(args...))
 }
 
 // nullTest asks of a row whether all of its fields are NULL, or none.

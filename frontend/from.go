@@ -122,6 +122,7 @@ func (b *binder) addItem(s *scope, it *item, alias *ast.Alias) {
 			it.outputs = b.renamed(it.name, it.outputs, stringsOf(alias.Colnames))
 		}
 	}
+	b.searched(len(s.items))
 	for _, other := range s.items {
 		if other.name == it.name && other.schema == it.schema && it.name != "" {
 			fail(b.here(), "table name %q is specified more than once", it.name)
@@ -149,18 +150,11 @@ func (b *binder) renamed(relation string, outputs []logical.Output, names []stri
 func (b *binder) values(parent *scope, lists []*ast.Node) relation {
 	s := &scope{parent: parent, clause: inValues}
 	rows := b.rows(lists, func(n *ast.Node, _ int) *scalar.Expr { return b.expr(s, n) })
-	names, types, column := make([]string, len(rows[0])), make([]scalar.Type, len(rows[0])), make([]scalar.Type, len(rows))
+	names, types := make([]string, len(rows[0])), make([]scalar.Type, len(rows[0]))
 	for k := range types {
-		for i, row := range rows {
-			column[i] = row[k].Type()
-		}
-		var err error
-		names[k] = "column" + strconv.Itoa(k+1)
-		if types[k], err = scalar.CommonType(column...); err != nil {
+		t, err := logical.UnifyColumn(rows, k)
+		if names[k], types[k] = "column"+strconv.Itoa(k+1), t; err != nil {
 			fail(b.here(), "VALUES %v", err)
-		}
-		for _, row := range rows {
-			row[k] = b.coerce(row[k], types[k])
 		}
 	}
 	return b.valuesOf(names, types, rows)

@@ -41,11 +41,15 @@ func (b *binder) argument(s, owner *scope, i int) *scalar.Expr {
 	if s == owner {
 		return e
 	}
-	caller := owner
-	for caller.function != nil && caller.parent != nil {
-		caller = caller.parent
+	return b.exported(s, owner.caller(), e)
+}
+
+// caller returns the scope whose rows the expressions of s are evaluated on: s, unless it is a function's body.
+func (s *scope) caller() *scope {
+	for s.function != nil && s.parent != nil {
+		s = s.parent
 	}
-	return b.exported(s, caller, e)
+	return s
 }
 
 // declaredCall binds a call of a name that the catalog has.

@@ -123,7 +123,7 @@ func (b *binder) groupKeys(s *scope, n *ast.Node) (cols scalar.ColSet) {
 		return cols
 	}
 	t, pos := b.targetAt(s, n), b.pos(locationOf(n))
-	if name := bareName(n); name != "" && findField(s.items, name, false, pos).item == nil {
+	if name := bareName(n); name != "" && b.findField(s.items, name, false, pos).item == nil {
 		t = s.targetNamed(name, pos)
 	}
 	if t == nil {
@@ -170,6 +170,7 @@ func (b *binder) regroup(s *scope, e *scalar.Expr) *scalar.Expr {
 	if !g.rewrites || e.Op() == scalar.OpConst {
 		return e
 	}
+	b.searched(len(g.keys))
 	for _, key := range g.keys {
 		if key.expr.Equal(e) || key.input == e.Col() {
 			return b.columns.Ref(key.output)

@@ -55,7 +55,7 @@ func (b *binder) joinConditions(s *scope, j *ast.JoinExpr, first, middle int) []
 	left, right, names := s.items[first:middle], s.items[middle:], stringsOf(j.UsingClause)
 	if j.IsNatural {
 		for _, f := range fieldsOf(left, false) {
-			if findField(right, f.name(), false, b.here()).item != nil {
+			if b.findField(right, f.name(), false, b.here()).item != nil {
 				names = append(names, f.name())
 			}
 		}
@@ -63,24 +63,21 @@ func (b *binder) joinConditions(s *scope, j *ast.JoinExpr, first, middle int) []
 	if names == nil {
 		return nil
 	}
+	requireDistinct(names, b.here())
 	merged := &item{name: j.JoinUsingAlias.GetAliasname()}
 	var conds []*scalar.Expr
 	for _, name := range names {
-		if len(merged.find(name, nil)) > 0 {
-			fail(b.here(), "column %q appears more than once in USING", name)
-		}
 		l, r := b.mergeField(left, name, "left"), b.mergeField(right, name, "right")
 		conds = append(conds, b.must(scalar.Comparison(scalar.OpEq, l, r)))
 		merged.outputs = append(merged.outputs, logical.Output{Name: name})
 		merged.values = append(merged.values, b.mergedValue(j.Jointype, l, r))
 	}
-	merged.index, merged.searches = nil, 0
 	s.items = slices.Insert(s.items, first, merged)
 	return conds
 }
 
 func (b *binder) mergeField(items []*item, name, side string) *scalar.Expr {
-	f := findField(items, name, false, b.here())
+	f := b.findField(items, name, false, b.here())
 	if f.item == nil {
 		failUnknown(b.here(), name, fieldNames(items), "column %q of USING does not exist in the %s table", name, side)
 	}

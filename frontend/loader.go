@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -12,8 +13,10 @@ import (
 // Loader applies statements to a catalog. It is not safe for concurrent use.
 type Loader struct {
 	Catalog *catalog.Memory
-	// Overlay is for a catalog that another source has filled. To a table of that source, CREATE TABLE adds keys,
-	// NOT NULL, indexes and options only, and names match whatever their case.
+	// Base, unless nil, has the relations that Catalog lacks. It is never changed: Catalog takes an altered copy.
+	Base catalog.Catalog
+	// Overlay makes DDL describe the tables that are there already, in Catalog or Base. To one of those, CREATE TABLE
+	// adds keys, NOT NULL, indexes and options only, and names match whatever their case.
 	Overlay bool
 
 	created map[catalog.Name]bool
@@ -88,7 +91,7 @@ func (d *definer) run(lenient bool) {
 	if d.created == nil {
 		d.created, d.parents, d.indexes = map[catalog.Name]bool{}, map[catalog.Name]bool{}, map[catalog.Name]indexOwner{}
 	}
-	d.binder = newBinder(d.Catalog, d.statement.parse())
+	d.binder = newBinder(d.Visible(), d.statement.parse())
 	d.lenient = lenient
 	switch n := d.src.tree.Node.(type) {
 	case *ast.Node_SelectStmt:
@@ -162,19 +165,26 @@ func (d *definer) checkDefinition(bind func()) bool {
 
 // existing returns the relation with a name, or nil.
 func (l *Loader) existing(name catalog.Name) catalog.Relation {
-	if r, err := l.Catalog.Relation(name); err == nil || !l.Overlay {
+	r, err := l.Visible().Relation(name)
+	if !errors.Is(err, catalog.ErrNotFound) {
+		check(0, err)
 		return r
+	}
+	if !l.Overlay {
+		return nil
 	}
 	if l.folded == nil {
 		l.folded = map[catalog.Name]catalog.Name{}
-		for _, other := range l.Catalog.Names() {
+		for _, other := range (layers{l}).Names() {
 			if !l.created[other] {
 				l.folded[foldName(other)] = other
 			}
 		}
 	}
-	r, _ := l.Catalog.Relation(l.folded[foldName(name)])
-	return r
+	if other, ok := l.folded[foldName(name)]; ok && other != name {
+		return l.existing(other)
+	}
+	return nil
 }
 
 func foldName(name catalog.Name) catalog.Name {
@@ -187,7 +197,7 @@ func (l *Loader) isForeign(r catalog.Relation) bool {
 }
 
 func (l *Loader) put(r catalog.Relation) {
-	if _, err := l.Catalog.Relation(r.FullName()); err != nil {
+	if _, err := l.Visible().Relation(r.FullName()); err != nil {
 		l.created[r.FullName()] = true
 	}
 	l.Catalog.Put(r)

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"slices"
+
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/logical"
@@ -53,9 +55,9 @@ func (b *binder) use(o *operand, repeated bool) *scalar.Expr {
 
 // evaluateOnce returns a column that holds a volatile expression, computed for each row before the current clause.
 func (b *binder) evaluateOnce(s *scope, e *scalar.Expr) *scalar.Expr {
-	owner := s
-	for owner.function != nil && owner.parent != nil {
-		owner = owner.parent
+	owner := s.caller()
+	for within := s; within != owner.parent && e.Traits().Has(scalar.Fallible|scalar.SideEffects); within = within.parent {
+		e = b.guarded(within.guards, e)
 	}
 	if owner.clause < inWhere {
 		if b.checking {
@@ -66,6 +68,47 @@ func (b *binder) evaluateOnce(s *scope, e *scalar.Expr) *scalar.Expr {
 	ref := b.columns.Ref(b.compute(owner, "", b.finish(owner, e)))
 	s.readsOuter(owner, ref.Cols())
 	return ref
+}
+
+// branch is a step into a CASE or COALESCE.
+type branch struct {
+	test  *scalar.Expr
+	taken outcome
+}
+
+type outcome uint8
+
+const (
+	whenTrue outcome = iota
+	unlessTrue
+	whenNull
+)
+
+// guarded returns e under a copy of its guards, so that computing it earlier computes it for no more rows.
+func (b *binder) guarded(guards []branch, e *scalar.Expr) *scalar.Expr {
+	for _, g := range slices.Backward(guards) {
+		if g.test.Traits().Has(scalar.Volatile | scalar.HasSubquery) {
+			unsupported(b.here(), "under a volatile or subquery condition, a volatile operand that is used more than once")
+		}
+		b.grow(sizeOf(g.test))
+		switch skip := null(e.Type()); g.taken {
+		case whenTrue:
+			e = scalar.New(scalar.OpCase, e.Type(), g.test, e, skip)
+		case unlessTrue:
+			e = scalar.New(scalar.OpCase, e.Type(), g.test, skip, e)
+		case whenNull:
+			e = scalar.New(scalar.OpCase, e.Type(), scalar.IsNull(b.typed(g.test)), e, skip)
+		}
+	}
+	return e
+}
+
+func sizeOf(e *scalar.Expr) int {
+	size := 1
+	for _, arg := range e.Args() {
+		size += sizeOf(arg)
+	}
+	return size
 }
 
 // bound returns operands for the columns of a subquery.

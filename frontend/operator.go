@@ -73,9 +73,8 @@ func (b *binder) binary(name string, location int32, left, right *scalar.Expr) *
 	switch name {
 	case "~~", "!~~":
 		return negatedIf(name[0] == '!', b.must(scalar.Like(left, right)))
-	case "~~*", "!~~*":
-		like := b.must(scalar.Like(left, right))
-		return negatedIf(name[0] == '!', like.WithArgs(b.apply("lower", location, like.Arg(0)), b.apply("lower", location, like.Arg(1))))
+	case "!~~*":
+		return scalar.Not(b.apply("~~*", location, left, right))
 	}
 	return b.apply(name, location, left, right)
 }

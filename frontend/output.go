@@ -35,7 +35,7 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	}
 	b.project(s, &out)
 	for i, key := range keys {
-		if key.col == 0 {
+		if b.searched(i); key.col == 0 {
 			b.projectKey(s, &out, key)
 		}
 		if i >= len(stmt.SortClause) {
@@ -52,6 +52,7 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 
 // sortTarget returns the column of the select list that a key names or repeats, or else a target of its own.
 func (b *binder) sortTarget(s *scope, n *ast.Node) *target {
+	b.searched(len(s.targets))
 	if t := b.targetAt(s, n); t != nil {
 		return t
 	}

@@ -74,6 +74,9 @@ func (s *source) apply(text string, edits []edit) string {
 // pos returns the offset in the whole text, plus one, of a location in the tree.
 func (s *source) pos(location int32) int {
 	at := max(int(location), 0)
+	if s.shifts == nil {
+		return s.base + at + 1
+	}
 	if i := sort.Search(len(s.shifts), func(i int) bool { return s.shifts[i].start > at }); i > 0 {
 		if last := s.shifts[i-1]; at < last.end {
 			at = last.edit.start

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
@@ -54,6 +55,8 @@ type scope struct {
 	// computed holds the columns that are computed before each clause.
 	computed map[clause][]logical.Item
 	series   *logical.Series
+	// guards are the branches of CASE and COALESCE that lead to the current expression.
+	guards []branch
 }
 
 // item is a table, subquery or function in FROM, or the merged columns of a USING.
@@ -91,7 +94,7 @@ func (it *item) columnName(i int) string {
 func (it *item) isMerged(i int) bool { return it.merged != nil && it.merged[i] }
 
 // find appends the positions of the columns with a name.
-func (it *item) find(name string, found []int) []int {
+func (it *item) find(name string, anyCase bool, found []int) []int {
 	const wide = 64
 	if it.searches++; it.searches == wide && it.width() > wide {
 		it.index = make(map[string][]int, it.width())
@@ -100,6 +103,12 @@ func (it *item) find(name string, found []int) []int {
 		}
 	}
 	switch {
+	case anyCase:
+		for i := range it.width() {
+			if strings.EqualFold(it.columnName(i), name) {
+				found = append(found, i)
+			}
+		}
 	case it.index != nil:
 		return append(found, it.index[name]...)
 	case it.outputs != nil || it.table == nil:
@@ -137,11 +146,19 @@ func (b *binder) value(f field) *scalar.Expr {
 }
 
 // findField returns the only column of items with a name, or a field without an item.
-func findField(items []*item, name string, qualified bool, pos int) field {
+func (b *binder) findField(items []*item, name string, qualified bool, pos int) field {
+	found := onlyField(items, name, qualified, false, pos)
+	if found.item == nil && b.foldsCase {
+		return onlyField(items, name, qualified, true, pos)
+	}
+	return found
+}
+
+func onlyField(items []*item, name string, qualified, anyCase bool, pos int) field {
 	var found field
 	var room [2]int
 	for _, it := range items {
-		for _, at := range it.find(name, room[:0]) {
+		for _, at := range it.find(name, anyCase, room[:0]) {
 			if !qualified && it.isMerged(at) {
 				continue
 			}
@@ -207,8 +224,8 @@ func (s *scope) readsOuter(owner *scope, cols scalar.ColSet) {
 
 // within runs bind in another clause.
 func (s *scope) within(c clause, bind func()) {
-	before := s.clause
-	s.clause = c
+	clause, guards := s.clause, s.guards
+	s.clause, s.guards = c, nil
 	bind()
-	s.clause = before
+	s.clause, s.guards = clause, guards
 }

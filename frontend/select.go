@@ -101,6 +101,9 @@ func (s *scope) stage() clause {
 
 // compute returns a new column that holds e in the current clause.
 func (b *binder) compute(s *scope, name string, e *scalar.Expr) scalar.ColID {
+	if s.series != nil && e.Cols().Has(s.series.Col) {
+		unsupported(b.here(), "this use of a set-returning function outside FROM")
+	}
 	col := b.columns.New(name, e.Type())
 	if s.computed == nil {
 		s.computed = map[clause][]logical.Item{}
@@ -118,6 +121,7 @@ func (b *binder) keyColumn(s *scope, e *scalar.Expr) scalar.ColID {
 	if s.provides(e) {
 		return e.Col()
 	}
+	b.searched(len(s.computed[s.stage()]))
 	for _, item := range s.computed[s.stage()] {
 		if item.Expr.Equal(e) {
 			return item.Col

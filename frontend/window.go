@@ -113,6 +113,7 @@ func (b *binder) addWindowCall(w *windows, spec logical.Window, call logical.Win
 	if at < 0 {
 		at, w.specs = len(w.specs), append(w.specs, spec)
 	}
+	b.searched(len(w.specs) + len(w.specs[at].Calls))
 	for _, other := range w.specs[at].Calls {
 		if other.Same(call.Call) && other.Frame.Equal(call.Frame) {
 			return other.Col

@@ -1,0 +1,4 @@
+package duckdb
+
+// FoldsCase implements frontend.CaseFolder: DuckDB ignores the case of column names.
+func (*DB) FoldsCase() bool { return true }

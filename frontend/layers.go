@@ -1,0 +1,55 @@
+package frontend
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/weir/weir/catalog"
+)
+
+// CaseFolder is a catalog whose engine ignores the case of column names, as DuckDB does. There a name that matches no
+// column exactly matches the one that differs from it only in case.
+type CaseFolder interface {
+	FoldsCase() bool
+}
+
+func foldsCase(cat catalog.Catalog) bool {
+	folder, ok := cat.(CaseFolder)
+	return ok && folder.FoldsCase()
+}
+
+// Visible returns the catalog that queries see: Catalog, and under it Base.
+func (l *Loader) Visible() catalog.Catalog { return layers{l} }
+
+type layers struct{ *Loader }
+
+func (l layers) Relation(name catalog.Name) (catalog.Relation, error) {
+	r, err := l.Catalog.Relation(name)
+	if l.Base == nil || !errors.Is(err, catalog.ErrNotFound) {
+		return r, err
+	}
+	if r, err = l.Base.Relation(name); err != nil {
+		return nil, err
+	}
+	// Base may have matched another spelling, under which DDL has added to the table.
+	if own, err := l.Catalog.Relation(r.FullName()); err == nil {
+		return own, nil
+	}
+	return r, nil
+}
+
+func (l layers) Functions(name string) []*catalog.Function {
+	if l.Base == nil {
+		return l.Catalog.Functions(name)
+	}
+	return slices.Concat(l.Catalog.Functions(name), l.Base.Functions(name))
+}
+
+func (l layers) Names() []catalog.Name {
+	if lister, ok := l.Base.(catalog.Lister); ok {
+		return slices.Concat(l.Catalog.Names(), lister.Names())
+	}
+	return l.Catalog.Names()
+}
+
+func (l layers) FoldsCase() bool { return foldsCase(l.Base) || l.Base == nil && l.Overlay }
