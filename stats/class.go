@@ -10,7 +10,7 @@ import (
 )
 
 // maxCached is the most members of a class for which the factor of every subset is kept.
-const maxCached = 8
+const maxCached = 10
 
 // class is a set of columns that joins make equal. A compound class is several that the same inputs share, as the
 // columns of one key do: its factor replaces the product of theirs.
@@ -20,6 +20,8 @@ type class struct {
 	word uint64
 	// parts are the classes, simple or compound, that a compound one covers.
 	parts []*class
+	// covered says that a compound class has the same members, and so would only take this one's factor out again.
+	covered bool
 	// cache holds the factor for each subset of members, with zero for not yet known.
 	cache      []float64
 	room       [4]float64
@@ -38,6 +40,9 @@ type member struct {
 	guessed           bool
 	// logPresent is the fraction of rows without a NULL.
 	logPresent float64
+	// key, unless nil, has the member's rows counted by bin. Their spread is worked out on first use.
+	key    *joinKey
+	spread *spread
 }
 
 type equatedColumn struct {
@@ -147,12 +152,15 @@ func (g *graph) newMember(cols []scalar.ColID) member {
 	} else {
 		m.domain, m.guessed = compoundDomain(m.relation, cols)
 	}
-	m.logDomain = math.Log(m.domain)
+	m.logDomain, m.key = math.Log(m.domain), binnedKey(m.relation, cols)
 	return m
 }
 
 // logFactor returns what the class adds to the size of a set, beyond what its parts do.
 func (c *class) logFactor(set joinorder.Set) float64 {
+	if c.covered {
+		return 0
+	}
 	if len(c.members) > maxCached {
 		return c.computeFactor(set)
 	}
@@ -174,7 +182,7 @@ func (c *class) logFactor(set joinorder.Set) float64 {
 }
 
 func (c *class) computeFactor(set joinorder.Set) float64 {
-	present := presentMembers{c.members, set}
+	present := presentMembers{members: c.members, set: set}
 	sum := present.logSelectivity()
 	if len(c.parts) > 0 {
 		var inputs joinorder.Set
@@ -186,75 +194,4 @@ func (c *class) computeFactor(set joinorder.Set) float64 {
 		}
 	}
 	return sum
-}
-
-// presentMembers are the members of a class that a set of inputs has.
-type presentMembers struct {
-	members []member
-	set     joinorder.Set
-}
-
-func (p presentMembers) all(yield func(*member) bool) {
-	for i := range p.members {
-		if m := &p.members[i]; p.set.Has(m.input) && !yield(m) {
-			return
-		}
-	}
-}
-
-// logSelectivity returns the fraction of the members' cross product in which all are equal. The values of a member
-// with fewer are taken to be among those of one with more. A member whose count is a guess is taken to refer to the
-// largest known domain or, if there is none, to the smallest table.
-func (p presentMembers) logSelectivity() float64 {
-	known, smallest, compound := -1.0, math.Inf(1), false
-	for m := range p.all {
-		if compound = m.column == nil; !m.guessed {
-			known = max(known, m.logDomain)
-		}
-		smallest = min(smallest, m.logDomain)
-	}
-	if known < 0 {
-		if known = smallest; compound {
-			known = math.Inf(1)
-		}
-	}
-	shared, partial := p.overlap()
-	sum, least := 0.0, math.Inf(1)
-	for m := range p.all {
-		logDomain := min(m.logDomain, known)
-		if partial {
-			rows, values := m.within(shared)
-			sum, logDomain = sum+logOf(rows), max(0, logDomain+logOf(values))
-		}
-		sum, least = sum+m.logPresent-logDomain, min(least, logDomain)
-	}
-	return sum + least
-}
-
-// overlap returns the range of values that all members have, and whether it leaves out much of any.
-func (p presentMembers) overlap() (shared span, partial bool) {
-	widest := 0.0
-	for m := range p.all {
-		if m.column == nil || m.guessed || m.column.values == nil || len(p.members) > maxCached {
-			return shared, false
-		}
-		extent := m.column.extent()
-		if extent.low.IsNull() || extent.high.IsNull() {
-			return shared, false
-		}
-		shared, widest = shared.intersect(extent), max(widest, extent.high.Float()-extent.low.Float())
-	}
-	return shared, shared.high.Float()-shared.low.Float() < 0.9*widest
-}
-
-// within returns the fractions of the member's rows and of its values that lie in a span. The rows that a filter has
-// left of a key are taken to lie there as far as they fit: a query asks a calendar for days on which there are facts.
-func (m *member) within(s span) (rows, values float64) {
-	c := m.column
-	rows, values = c.measure(s)
-	rows, values = clamp(rows/(1-c.nulls), 1/c.domain, 1), clamp(values, 1, c.domain)/c.domain
-	if kept := m.relation.Rows() / c.domain; kept < 1 && c.scan != nil && c.scan.isKey([]int{c.ordinal}) {
-		rows = min(1, rows/kept)
-	}
-	return rows, values
 }

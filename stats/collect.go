@@ -2,7 +2,9 @@ package stats
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/scalar"
@@ -11,13 +13,25 @@ import (
 const (
 	maxFrequent = 100
 	maxBuckets  = 100
+	// maxText is the most bytes that are kept of a text.
+	maxText = 256
 )
 
 // Collect returns the statistics of a table whose rows are all in memory.
+// An engine that has only a uniform sample can pass that, and then set Rows and each column's Distinct.
 func Collect(table *catalog.Table, rows [][]scalar.Value) *Table {
+	t := summarizeTable(table, rows)
+	if len(rows) > maxFrequent {
+		t.drawSample(table, rows, nil, 0)
+	}
+	return t
+}
+
+func summarizeTable(table *catalog.Table, rows [][]scalar.Value) *Table {
 	t := &Table{Rows: float64(len(rows)), Columns: make(map[string]*Column, len(table.Columns))}
 	for i, declared := range table.Columns {
-		t.Columns[declared.Name] = summarize(rows, i)
+		c := summarize(rows, i)
+		c.kind, t.Columns[declared.Name] = declared.Type.Kind, c
 	}
 	return t
 }
@@ -30,14 +44,22 @@ func summarize(rows [][]scalar.Value, ordinal int) *Column {
 	threshold := frequentThreshold(runs, len(rows)-nulls)
 	others, otherRows := runs[:0], 0
 	for _, r := range runs {
-		if r.count > threshold {
+		if r.count > threshold && len(r.value.Text()) <= maxText {
 			c.Frequent = append(c.Frequent, Frequency{r.value, float64(r.count) / total})
 		} else {
-			others, otherRows = append(others, r), otherRows+r.count
+			others, otherRows = append(others, run{shorten(r.value), r.count}), otherRows+r.count
 		}
 	}
 	c.Histogram = equalDepthBounds(others, otherRows)
 	return c
+}
+
+// shorten cuts a long text at a character.
+func shorten(v scalar.Value) scalar.Value {
+	if text := v.Text(); len(text) > maxText && v.Kind() == scalar.KindText {
+		return scalar.TextValue(strings.Clone(strings.ToValidUTF8(text[:maxText], "")))
+	}
+	return v
 }
 
 // run is a value and the number of rows that have it.
@@ -80,7 +102,8 @@ func frequentThreshold(runs []run, rows int) int {
 		counts[i] = r.count
 	}
 	slices.SortFunc(counts, func(a, b int) int { return cmp.Compare(b, a) })
-	return max(counts[maxFrequent], rows/len(runs)*5/4+2)
+	mean := float64(rows) / float64(len(runs))
+	return max(counts[maxFrequent], int(mean+3*math.Sqrt(mean)))
 }
 
 func equalDepthBounds(runs []run, rows int) []scalar.Value {

@@ -48,6 +48,11 @@ func (g *graph) addCompounds() {
 		g.classes = append(g.classes, c)
 		g.link(c)
 	}
+	for _, c := range g.classes[first:] {
+		for _, part := range c.parts {
+			part.covered = part.covered || len(part.members) == len(c.members)
+		}
+	}
 }
 
 func (c *class) memberOf(input int) *member {
@@ -92,6 +97,9 @@ func compoundDomain(r *relation, cols []scalar.ColID) (domain float64, guessed b
 	}
 	if origin.isKey(ordinals) {
 		return max(1, origin.Rows()*kept, r.Distinct(scalar.Cols(cols...))), false
+	}
+	if key := origin.joinKey(ordinals); key != nil {
+		return clamp(key.distinct*kept, 1, product), false
 	}
 	return clamp(origin.Rows()*kept, 1, product), true
 }

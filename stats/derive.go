@@ -33,7 +33,8 @@ func (e *estimator) Begin(*logical.Columns) Estimation { return &estimation{esti
 
 type estimation struct {
 	*estimator
-	spare []cachedColumn
+	spare   []cachedColumn
+	scratch bitmaps
 }
 
 // Derive implements Estimation.

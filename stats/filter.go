@@ -12,13 +12,27 @@ type filter struct {
 	input *relation
 
 	restrictions []restriction
+	// passing holds the rows of the table's sample that pass, once they have been looked for.
+	passing bitmap
+	spreads []*spread
+}
+
+// restrict sets the restrictions, and returns the selectivity of conds if columns are independent.
+func (f *filter) restrict(conds []*scalar.Expr) float64 {
+	var selectivity float64
+	f.restrictions, selectivity = f.est.restrict(make([]restriction, 0, min(len(f.conds), 4)), conds, f.input)
+	for i := range f.restrictions {
+		selectivity *= f.restrictions[i].fraction
+	}
+	return selectivity
 }
 
 func (f *filter) estimateRows() float64 {
 	var selectivity float64
-	f.restrictions, selectivity = f.est.restrict(make([]restriction, 0, min(len(f.conds), 4)), f.conds, f.input)
-	for i := range f.restrictions {
-		selectivity *= f.restrictions[i].fraction
+	if s, ok := f.input.model.(*scan); ok && s.sample() != nil {
+		selectivity = f.bySample(s)
+	} else {
+		selectivity = f.restrict(f.conds)
 	}
 	rows := clamp(f.input.Rows()*selectivity, min(1, f.input.Rows()), f.input.Rows())
 	if rows > 1 && f.mayFixKey() {

@@ -26,6 +26,8 @@ type matching struct {
 	keyed       float64
 	// residual is the selectivity of the other conditions.
 	residual float64
+	// binned holds the left and the right member, if the equalities are one key whose bins both sides have.
+	binned []member
 }
 
 func (g *graph) addOuter(j TreeJoin) {
@@ -81,7 +83,11 @@ func (g *graph) match(j TreeJoin) matching {
 		if to < len(m.left) && g.owner(m.left[to]) == g.owner(m.left[from]) && g.owner(m.right[to]) == g.owner(m.right[from]) {
 			continue
 		}
-		both := presentMembers{[]member{g.newMember(m.left[from:to]), g.newMember(m.right[from:to])}, j.Left.Union(j.Right)}
+		both := presentMembers{set: j.Left.Union(j.Right)}
+		both.members = []member{g.newMember(m.left[from:to]), g.newMember(m.right[from:to])}
+		if a, b := both.members[0].key, both.members[1].key; to-from == len(m.left) && a != nil && b != nil && a.domain == b.domain {
+			m.binned = both.members
+		}
 		m.keyed, from = m.keyed*math.Exp(both.logSelectivity()), to
 	}
 	return m
@@ -91,6 +97,13 @@ func (g *graph) match(j TreeJoin) matching {
 func (m matching) matched(side subgraph, cols []scalar.ColID) float64 {
 	if side.rows == 0 {
 		return 0
+	}
+	if m.binned != nil {
+		probe, build := &m.binned[0], &m.binned[1]
+		if side.set.Has(probe.input) {
+			probe, build = build, probe
+		}
+		return matchedByBins(probe, build, side.rows*m.residual)
 	}
 	keys := clamp(side.groups(scalar.Cols(cols...)), 1, side.rows)
 	if len(cols) == 1 && side.graph.column(cols[0]).guessed {

@@ -80,5 +80,53 @@ func (s *scan) estimateGroups(cols scalar.ColSet) float64 {
 	if s.isKey(ordinals) {
 		return s.Rows()
 	}
-	return s.independentGroups(cols)
+	if key := s.joinKey(ordinals); key != nil {
+		return key.distinct
+	}
+	return s.relatedGroups(cols)
+}
+
+// relatedGroups multiplies the columns' numbers of values, each cut down to what another column leaves of it.
+func (s *scan) relatedGroups(cols scalar.ColSet) float64 {
+	count := 1.0
+	for id := range cols.All() {
+		c := s.column(id)
+		values := c.groups(s.Rows())
+		for other := range cols.All() {
+			values = min(values, c.values.valuesPer(s.column(other).values))
+		}
+		count *= values
+	}
+	return count
+}
+
+// joinKey returns the statistics of the join key on the given columns, in any order, or nil.
+func (s *scan) joinKey(ordinals []int) *joinKey {
+	if s.table == nil {
+		return nil
+	}
+	for _, key := range s.table.keys {
+		if len(key.columns) == len(ordinals) && !slices.ContainsFunc(ordinals, func(ordinal int) bool {
+			return !slices.Contains(key.columns, s.op.Table.Columns[ordinal].Name)
+		}) {
+			return key
+		}
+	}
+	return nil
+}
+
+// sample returns the table's sample, or nil.
+func (s *scan) sample() *sample {
+	if s.table == nil {
+		return nil
+	}
+	return s.table.sample
+}
+
+// sampled returns a column of the sample, or nil.
+func (s *scan) sampled(id scalar.ColID) *sampledColumn {
+	if c := s.column(id); c != nil && c.values != nil {
+		return c.values.sampled
+	}
+	return nil
 }

@@ -22,7 +22,7 @@ func (s subgraph) estimateColumn(id scalar.ColID) column {
 	c := *g.inputs[input].column(id)
 	c.distinct = survivors(c.distinct, g.inputs[input].Rows(), s.surviving(input))
 	if class := g.classOf(id); class != nil {
-		for m := range (presentMembers{class.members, s.set}).all {
+		for m := range (presentMembers{members: class.members, set: s.set}).all {
 			if m.input == input {
 				continue
 			}
@@ -64,7 +64,7 @@ func (s subgraph) surviving(input int) float64 {
 		if own.column == nil || own.guessed {
 			continue
 		}
-		for m := range (presentMembers{class.members, s.set}).all {
+		for m := range (presentMembers{members: class.members, set: s.set}).all {
 			if m.input != input && !m.guessed {
 				least = min(least, m.column.distinct/own.domain)
 			}

@@ -2,6 +2,8 @@ package stats
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -20,6 +22,12 @@ type Table struct {
 	Rows float64
 	// Columns holds those that anything is known of, by name.
 	Columns map[string]*Column
+	// Verified is an engine's record of the data and the constraints that it has checked against each other.
+	Verified string
+
+	// sample and keys come from Collect or Analyze.
+	sample *sample
+	keys   []*joinKey
 }
 
 // Column is the distribution of one column's values. Fractions are of all the table's rows.
@@ -34,6 +42,12 @@ type Column struct {
 	Histogram []scalar.Value
 	// Terms lists words of a text column with the fraction of rows that have each, in ascending order of word.
 	Terms []Frequency
+
+	// kind is that of the column's type when it was collected.
+	kind    scalar.Kind
+	sampled *sampledColumn
+	// related lists the columns whose value narrows down this one's.
+	related []relatedColumn
 }
 
 // Frequency is a value and the fraction of rows that have it.
@@ -75,6 +89,40 @@ func (s *Set) Get(name catalog.Name) *Table {
 
 // Table implements Source.
 func (s *Set) Table(t *catalog.Table) *Table { return s.Get(t.FullName()) }
+
+// Check returns an error if the statistics were collected from other tables than these.
+func (s *Set) Check(tables ...*catalog.Table) error {
+	found := len(tables) == 0
+	for _, table := range tables {
+		t := s.Table(table)
+		if t == nil {
+			continue
+		}
+		found = true
+		for _, name := range slices.Sorted(maps.Keys(t.Columns)) {
+			i, kind := table.Ordinal(name), t.Columns[name].kind
+			if i < 0 {
+				return fmt.Errorf("%w: table %q has no column %q", ErrMismatch, table.FullName(), name)
+			}
+			if now := table.Columns[i].Type; kind != scalar.KindUnknown && !alike(kind, now.Kind) {
+				return fmt.Errorf("%w: column %q of table %q was %s and is %s",
+					ErrMismatch, name, table.FullName(), scalar.Type{Kind: kind}, now)
+			}
+		}
+	}
+	if !found {
+		return fmt.Errorf("%w: they have no table %q", ErrMismatch, tables[0].FullName())
+	}
+	return nil
+}
+
+// ErrMismatch reports statistics that describe other tables than those at hand.
+var ErrMismatch = errors.New("the statistics do not match the schema")
+
+// alike reports whether statistics of a column of one kind serve for the other.
+func alike(a, b scalar.Kind) bool {
+	return a == b || scalar.Type{Kind: a}.IsNumeric() && scalar.Type{Kind: b}.IsNumeric()
+}
 
 // Names returns the tables that have statistics, in order.
 func (s *Set) Names() []catalog.Name {

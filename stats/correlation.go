@@ -1,0 +1,147 @@
+package stats
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
+
+var Tune = struct{ Prior, Shrink, Trend, Power, Uniform, Zero, Square, Bytes, Bridge, X, Y float64 }{1, 1, 1, 1, 0.5, 0.3, 1, 150000, 1, 1, 1}
+
+// step is the conditions on one column, or one condition on several, and their selectivity by the histograms.
+type step struct {
+	col         scalar.ColID
+	cond        *scalar.Expr
+	selectivity float64
+}
+
+// bySample estimates a filter of a table. Histograms say how selective each column's conditions are. The sample says
+// how they overlap, and what the conditions keep that histograms cannot judge.
+func (f *filter) bySample(s *scan) float64 {
+	simple, hard := make([]*scalar.Expr, 0, 8), make([]*scalar.Expr, 0, 4)
+	for _, cond := range f.conds {
+		if s.ranges(cond) > maxRanges && !isList(cond) && s.evaluable(cond) {
+			hard = append(hard, cond)
+		} else {
+			simple = append(simple, cond)
+		}
+	}
+	independent := f.restrict(simple)
+	if len(hard) == 0 && scalar.ColsOf(simple...).Len() < 2 {
+		return independent
+	}
+	f.passing = s.sample().all(make([]uint64, len(s.sample().weights)))
+	correction, left := f.overlap(s, simple)
+	selectivity := min(1, independent*correction)
+	for _, cond := range hard {
+		fraction := f.evaluate(s, cond, left)
+		selectivity, left = selectivity*fraction, s.sample().tally(f.passing)
+	}
+	return selectivity
+}
+
+// isList reports whether cond is an IN or a NOT IN on a column, which frequent values judge however long it is.
+func isList(cond *scalar.Expr) bool {
+	if cond.Op() == scalar.OpNot {
+		cond = cond.Arg(0)
+	}
+	return cond.Op() == scalar.OpIn && columnOf(cond.Arg(0)) != 0
+}
+
+// overlap applies conds to the passing rows, the most selective first. It returns by what factor independence is off.
+func (f *filter) overlap(s *scan, conds []*scalar.Expr) (correction float64, left tally) {
+	steps := make([]step, 0, 8)
+	for i := range f.restrictions {
+		r := &f.restrictions[i]
+		if !slices.ContainsFunc(conds, func(cond *scalar.Expr) bool { return readsOnly(cond, r.col) && s.ranges(cond) > maxRanges }) {
+			steps = append(steps, step{col: r.col, selectivity: r.fraction})
+		}
+	}
+	for _, cond := range conds {
+		if cond.Cols().Len() > 1 && s.ranges(cond) <= maxRanges {
+			steps = append(steps, step{cond: cond, selectivity: f.est.selectivity(cond, f.input)})
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.selectivity, b.selectivity) })
+	correction, left = 1, tally{s.sample().rows, s.sample().total}
+	for i, step := range steps {
+		for _, cond := range conds {
+			if cond == step.cond || readsOnly(cond, step.col) {
+				s.keep(f.passing, cond, true)
+			}
+		}
+		passed := s.sample().tally(f.passing)
+		if (i > 0 || step.cond != nil) && step.selectivity > 0 {
+			correction *= blend(step.selectivity, left, passed) / step.selectivity
+		}
+		left = passed
+	}
+	return correction, left
+}
+
+func readsOnly(cond *scalar.Expr, id scalar.ColID) bool {
+	return cond.Cols().Has(id) && cond.Cols().Len() == 1
+}
+
+// blend moves an expected fraction towards what a sample shows, as far as chance does not explain the difference.
+func blend(expected float64, tried, passed tally) float64 {
+	if tried.rows == 0 {
+		return expected
+	}
+	n, seen := float64(tried.rows), passed.weight/tried.weight
+	// The nearer that the sample comes to being the whole table, the less is left to chance.
+	unseen := max(0.01, 1-n/tried.weight)
+	prior := Tune.Prior * unseen
+	seen = (seen*n + prior*expected/2 + 0*prior) / (n + prior/2)
+	if passed.rows == 0 {
+		return expected / (1 + 2*n*expected/prior)
+	}
+	variance := max(seen, expected) * (1 - min(seen, expected)) / n * unseen
+	gap := seen - expected
+	return expected + gap*gap*gap/(gap*gap+Tune.X*variance+1e-30)
+}
+
+// evaluate returns the fraction of the passing rows for which cond holds.
+func (f *filter) evaluate(s *scan, cond *scalar.Expr, left tally) float64 {
+	row, sample := s.newSampleRow(cond), s.sample()
+	tried, passed := row.try(f.passing, left)
+	var fraction float64
+	if passed.rows < 3 && tried.rows < maxEvaluations/2 && left.rows < sample.rows {
+		all := sample.all(f.est.scratch.get(len(f.passing)))
+		fraction = blend(observed(row.try(all, tally{sample.rows, sample.total})), tried, passed)
+		f.est.scratch.put(all)
+	} else {
+		fraction = observed(tried, passed)
+	}
+	if id := cond.Cols().First(); readsOnly(cond, id) {
+		i := slices.IndexFunc(f.restrictions, func(r restriction) bool { return r.col == id })
+		if i < 0 {
+			i, f.restrictions = len(f.restrictions), append(f.restrictions, restriction{col: id, fraction: 1, share: 1})
+		}
+		r := &f.restrictions[i]
+		r.fraction, r.share, r.rejectsNull = r.fraction*fraction, r.share*fraction, r.rejectsNull || cond.NullRejected().Has(id)
+	}
+	return fraction
+}
+
+// observed returns the fraction of rows that passed, or a little if none did.
+func observed(tried, passed tally) float64 {
+	if passed.rows == 0 {
+		return 1 / (3*float64(tried.rows) + 1)
+	}
+	return passed.weight / tried.weight
+}
+
+// passingRows returns the rows of the sample that pass, as far as that can be told quickly.
+func (f *filter) passingRows(s *scan) bitmap {
+	if f.Rows(); f.passing == nil {
+		f.passing = s.sample().all(make([]uint64, len(s.sample().weights)))
+		for _, cond := range f.conds {
+			if s.ranges(cond) <= maxRanges {
+				s.keep(f.passing, cond, true)
+			}
+		}
+	}
+	return f.passing
+}
