@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
@@ -12,16 +13,30 @@ import (
 	"github.com/weir/weir/stats"
 )
 
-// change carries out DDL or an INSERT. If the rows do not allow it, the table stays as it was.
-func (s *Session) change(ctx context.Context, statement frontend.Statement) error {
-	// An INSERT may read external tables, and must not rely on keys that have not been verified.
-	mentioned, err := s.tables.borrowMentioned(statement.Text())
-	if err == nil {
-		_, err = s.prepare(ctx, mentioned)
-	}
-	if err != nil {
+// LoadSchema reads DDL. To a table of the external database it adds keys and indexes only.
+func (s *Session) LoadSchema(ddl string) error {
+	if err := s.loader.Load(ddl); err != nil {
 		return err
 	}
+	for _, t := range s.loader.Catalog.Tables() {
+		if !s.inExternal(t) {
+			s.own[t.FullName()] = t
+		}
+	}
+	return nil
+}
+
+// inExternal is IsExternal for a table that DDL may just have made.
+func (s *Session) inExternal(t *catalog.Table) bool {
+	if !s.IsExternal(t) {
+		return false
+	}
+	_, err := s.loader.Base.Relation(t.FullName())
+	return err == nil
+}
+
+// change carries out DDL or an INSERT. If the rows do not allow it, the table stays as it was.
+func (s *Session) change(ctx context.Context, statement frontend.Statement) error {
 	result, err := s.loader.Run(statement)
 	if err != nil {
 		return err
@@ -29,28 +44,26 @@ func (s *Session) change(ctx context.Context, statement frontend.Statement) erro
 	for _, name := range result.Dropped {
 		s.store.Drop(name)
 		s.collected.Put(name, nil)
-		delete(s.verified, name)
+		delete(s.own, name)
 	}
 	t := result.Table
-	switch {
-	case t == nil:
-		return nil
-	case s.IsExternal(t) && result.Query != nil:
+	switch external := t != nil && s.inExternal(t); {
+	case external && result.Query != nil:
 		return fmt.Errorf("table %q is in the source, which Weir never writes to", t.FullName())
-	case s.IsExternal(t):
+	case external, t == nil:
 		return nil
 	case result.Query != nil:
 		err = s.insert(ctx, t, result.Query)
 	default:
 		err = s.store.Verify(t)
 	}
-	switch before := s.verified[t.FullName()]; {
+	switch before := s.own[t.FullName()]; {
 	case err == nil:
-		s.verified[t.FullName()] = t
+		s.own[t.FullName()] = t
 	case before == nil:
-		s.tables.Drop(t.FullName())
+		s.loader.Catalog.Drop(t.FullName())
 	case result.Query == nil:
-		s.tables.Put(before)
+		s.loader.Catalog.Put(before)
 	}
 	return err
 }
@@ -65,6 +78,11 @@ func (s *Session) insert(ctx context.Context, t *catalog.Table, q *logical.Query
 }
 
 func (s *Session) compute(ctx context.Context, q *logical.Query) (rows *reference.Result, err error) {
+	// Statistics of a table that the script is still filling would be collected again and again.
+	external := slices.DeleteFunc(appendTables(nil, q), func(t *catalog.Table) bool { return !s.IsExternal(t) })
+	if err := s.prepare(ctx, external); err != nil {
+		return nil, err
+	}
 	if s.inserts == nil {
 		if s.inserts, err = weir.New(weir.Options{Rules: s.options.Rules, Estimator: stats.New(s)}); err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/weir/weir"
@@ -19,13 +20,11 @@ import (
 
 // External is a database whose tables a session reads beside its own.
 type External interface {
-	catalog.Catalog
-	catalog.Lister
+	Catalog() catalog.Catalog
 	reference.Source
 	stats.Source
-	// Prepare readies the tables that a query names, as the session declares them: it verifies their keys and collects
-	// their statistics. It returns the tables that must take their places.
-	Prepare(ctx context.Context, tables []*catalog.Table) ([]*catalog.Table, error)
+	// Prepare verifies the constraints of tables, as the session declares them, and collects their statistics.
+	Prepare(ctx context.Context, tables []*catalog.Table) error
 }
 
 // Options configure a session. All are optional.
@@ -42,59 +41,47 @@ type Options struct {
 // Session is a database. It is not safe for concurrent use.
 type Session struct {
 	options Options
-	tables  *tables
 	loader  frontend.Loader
 	store   *reference.Store
-	// collected lacks the tables that have changed since a query last named them.
+	// own holds the last definition of each table in the store that its rows were found to satisfy.
+	own map[catalog.Name]*catalog.Table
+	// collected lacks the tables that have changed since a query last read them.
 	collected stats.Set
-	// verified holds the last definition of each table in the store that its rows were found to satisfy.
-	verified map[catalog.Name]*catalog.Table
-	prepared map[*catalog.Table]bool
-	inserts  *weir.Optimizer
+	prepared  map[*catalog.Table]bool
+	inserts   *weir.Optimizer
 }
 
 // New returns a session with no tables of its own.
 func New(o Options) *Session {
-	t := &tables{Memory: catalog.NewMemory(), external: o.External, borrowed: map[catalog.Name]bool{}}
+	s := &Session{options: o, own: map[catalog.Name]*catalog.Table{}, prepared: map[*catalog.Table]bool{}}
+	s.loader.Catalog = catalog.NewMemory()
+	if o.External != nil {
+		s.loader.Base, s.loader.Overlay = o.External.Catalog(), true
+	}
 	for _, f := range o.Functions {
-		t.PutFunction(f)
+		s.loader.Catalog.PutFunction(f)
 	}
-	return &Session{
-		options: o, tables: t, loader: frontend.Loader{Catalog: t.Memory, Overlay: o.External != nil},
-		store: reference.NewStore(t), verified: map[catalog.Name]*catalog.Table{}, prepared: map[*catalog.Table]bool{},
-	}
+	s.store = reference.NewStore(s.Catalog())
+	return s
 }
 
 // Catalog returns the session's tables and views, with those of the external database.
-func (s *Session) Catalog() interface {
-	catalog.Catalog
-	catalog.Lister
-} {
-	return s.tables
-}
+func (s *Session) Catalog() catalog.Catalog { return s.loader.Visible() }
 
 // IsExternal reports whether a table's rows are in the external database.
-func (s *Session) IsExternal(t *catalog.Table) bool { return s.tables.borrowed[t.FullName()] }
-
-// LoadSchema reads DDL. To a table of the external database it adds keys and indexes only.
-func (s *Session) LoadSchema(ddl string) error {
-	if _, err := s.tables.borrowMentioned(ddl); err != nil {
-		return err
-	}
-	if err := s.loader.Load(ddl); err != nil {
-		return err
-	}
-	for _, t := range s.tables.Tables() {
-		s.verified[t.FullName()] = t
-	}
-	return nil
+func (s *Session) IsExternal(t *catalog.Table) bool {
+	return s.options.External != nil && s.own[t.FullName()] == nil
 }
+
+// Len returns the number of rows in one of the session's own tables.
+func (s *Session) Len(t *catalog.Table) int { return s.store.Len(t.FullName()) }
 
 // Query is a bound query, whose tables are ready for planning.
 type Query struct {
 	*logical.Query
+	// Tables are those that it reads.
 	Tables []*catalog.Table
-	// BindTime is how long the text took to become a logical plan, with the tables at hand.
+	// BindTime is how long the text took to become a logical plan.
 	BindTime time.Duration
 }
 
@@ -103,45 +90,58 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 	if !statement.IsQuery() {
 		return nil, s.change(ctx, statement)
 	}
-	for {
-		s.tables.named = nil
-		start := time.Now()
-		bound, err := statement.Bind(s.tables)
-		if err != nil {
-			return nil, err
-		}
-		q := &Query{Query: bound, Tables: s.tables.named, BindTime: time.Since(start)}
-		// A query is bound again once it has met new external tables, since they may have lost keys.
-		if met, err := s.prepare(ctx, q.Tables); err != nil || !met {
-			return q, err
-		}
+	start := time.Now()
+	bound, err := statement.Bind(s.Catalog())
+	if err != nil {
+		return nil, err
 	}
+	q := &Query{Query: bound, BindTime: time.Since(start)}
+	q.Tables = appendTables(nil, bound)
+	return q, s.prepare(ctx, q.Tables)
 }
 
-// prepare collects the statistics that the tables lack, and reports whether it met an external one for the first time.
-func (s *Session) prepare(ctx context.Context, named []*catalog.Table) (met bool, err error) {
-	var fresh []*catalog.Table
-	for _, t := range named {
-		switch {
-		case s.IsExternal(t) && !s.prepared[t]:
-			fresh = append(fresh, t)
-		case s.store.Len(t.FullName()) > 0 && s.Table(t) == nil:
+// Foresee prepares together the external tables that a script's queries read, so that none is analyzed twice.
+// A query that does not bind yet is left for Exec.
+func (s *Session) Foresee(ctx context.Context, statements []frontend.Statement) error {
+	if s.options.External == nil {
+		return nil
+	}
+	var tables []*catalog.Table
+	for _, statement := range statements {
+		if !statement.IsQuery() {
+			continue
+		}
+		if q, err := statement.Bind(s.Catalog()); err == nil {
+			tables = appendTables(tables, q)
+		}
+	}
+	return s.prepare(ctx, tables)
+}
+
+func (s *Session) prepare(ctx context.Context, tables []*catalog.Table) error {
+	var external []*catalog.Table
+	for _, t := range tables {
+		if s.IsExternal(t) {
+			external = append(external, t)
+		} else if s.Len(t) > 0 && s.Table(t) == nil {
 			rows, err := s.AllRows(ctx, t)
 			if err != nil {
-				return false, err
+				return err
 			}
 			s.collected.Put(t.FullName(), stats.Collect(t, rows))
 		}
 	}
-	if len(fresh) == 0 {
-		return false, nil
+	if !slices.ContainsFunc(external, func(t *catalog.Table) bool { return !s.prepared[t] }) {
+		return nil
 	}
-	ready, err := s.options.External.Prepare(ctx, fresh)
-	for _, t := range ready {
-		s.tables.Put(t)
+	// Those that are prepared already go along, for the statistics of their joins with the others.
+	if err := s.options.External.Prepare(ctx, external); err != nil {
+		return err
+	}
+	for _, t := range external {
 		s.prepared[t] = true
 	}
-	return true, err
+	return nil
 }
 
 // Table implements stats.Source. A table that has no rows yet gets the defaults.

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weir/weir"
+)
+
+// sourceFlags say where the tables come from.
+type sourceFlags struct {
+	schemas         []string
+	data, db, stats string
+}
+
+func (f *sourceFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.schemas, "schema", nil, "`FILE` of DDL; may repeat; to a table of --data or --db it adds keys and indexes only")
+	flags.StringVar(&f.data, "data", "", "`DIR` with one table per CSV or Parquet file")
+	flags.StringVar(&f.db, "db", "", "DuckDB file, postgres://... or trino://... (`PATH|URL`); never written to")
+	flags.StringVar(&f.stats, "stats", "", "`FILE` from weir analyze; without it statistics are collected from the data, or defaulted")
+	cmd.MarkFlagsMutuallyExclusive("data", "db")
+}
+
+// planFlags configure the optimizer.
+type planFlags struct {
+	workers, budget int
+	disable         []string
+	exhaustive      bool
+}
+
+func (f *planFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.workers, "workers", 1, "plan for `N` partitions")
+	flags.StringSliceVar(&f.disable, "disable", nil, "switch rules off (`RULE,...`); weir rules lists them")
+	flags.BoolVar(&f.exhaustive, "exhaustive", false, "lift the search's budgets, and cost every join order")
+	flags.IntVar(&f.budget, "budget", 0, "stop exploring after `N` units of work (default: grows with the query)")
+}
+
+func (f *planFlags) options() (weir.Options, error) {
+	o := weir.Options{Workers: f.workers, Disable: f.disable, Exhaustive: f.exhaustive, Budget: f.budget}
+	if f.workers < 1 {
+		return o, wrongCallf("--workers must be at least 1")
+	}
+	if _, err := weir.New(o); err != nil {
+		return o, wrongCall{err}
+	}
+	return o, nil
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value *string
+	words []string
+}
+
+func addChoice(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	cmd.Flags().Var(choice{value, words}, name, usage)
+}
+
+func (c choice) String() string { return *c.value }
+
+func (c choice) Type() string { return strings.Join(c.words, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("must be one of %s", strings.Join(c.words, ", "))
+	}
+	*c.value = word
+	return nil
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/weir/weir"
+	"github.com/weir/weir/frontend"
+	"github.com/weir/weir/internal/session"
+	"github.com/weir/weir/stats"
+)
+
+// queryFlags are what explain, run and sql have in common.
+type queryFlags struct {
+	source  sourceFlags
+	plan    planFlags
+	command string
+	params  []string
+}
+
+func (f *queryFlags) register(cmd *cobra.Command) {
+	f.source.register(cmd)
+	f.plan.register(cmd)
+	cmd.Flags().StringVarP(&f.command, "command", "c", "", "`SQL` to read after the files, if any")
+	cmd.Flags().StringArrayVar(&f.params, "param", nil, "`VALUE` of $1; repeat it for $2 and so on; NULL is NULL")
+}
+
+// job is one query to deal with.
+type job struct {
+	*session.Query
+	source *source
+	// sql is the query's text, and number counts queries from 1.
+	sql     string
+	number  int
+	options weir.Options
+	// workersGiven says that an engine's own number of workers does not apply.
+	workersGiven bool
+	params       []string
+	out          *bufio.Writer
+}
+
+// eachQuery carries out the statements of the input in order, and hands the queries to handle. It stops at the first error.
+func (f *queryFlags) eachQuery(cmd *cobra.Command, paths []string, handle func(context.Context, *job) error) (err error) {
+	options, err := f.plan.options()
+	if err != nil {
+		return err
+	}
+	scripts, err := f.readInput(cmd, paths)
+	if err != nil {
+		return err
+	}
+	src, err := f.source.open(cmd)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, src.close()) }()
+	var all []frontend.Statement
+	for _, s := range scripts {
+		all = append(all, frontend.Split(s.text)...)
+	}
+	if err := src.Foresee(cmd.Context(), all); err != nil {
+		return err
+	}
+	options.Estimator = stats.New(src)
+	j := &job{source: src, options: options, workersGiven: cmd.Flags().Changed("workers"), params: f.params, out: bufio.NewWriter(cmd.OutOrStdout())}
+	for _, s := range scripts {
+		for _, statement := range frontend.Split(s.text) {
+			err := j.exec(cmd.Context(), statement, handle)
+			if _, wrong := errors.AsType[wrongCall](err); wrong {
+				return err
+			} else if err != nil {
+				return s.blame(statement, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (j *job) exec(ctx context.Context, statement frontend.Statement, handle func(context.Context, *job) error) (err error) {
+	if j.Query, err = j.source.Exec(ctx, statement); err != nil || j.Query == nil {
+		return err
+	}
+	if err := j.source.checkStats(j.Tables); err != nil {
+		return err
+	}
+	j.sql, j.number = statement.Text(), j.number+1
+	return errors.Join(handle(ctx, j), j.out.Flush())
+}
+
+// separate leaves an empty line between the outputs of two queries.
+func (j *job) separate() {
+	if j.number > 1 {
+		_ = j.out.WriteByte('\n') // Flush reports a failure
+	}
+}
+
+func (f *queryFlags) readInput(cmd *cobra.Command, paths []string) ([]script, error) {
+	inline := cmd.Flags().Changed("command")
+	if len(paths) == 0 && !inline {
+		paths = []string{"-"}
+	}
+	scripts, err := readScripts(cmd, paths)
+	if inline {
+		scripts = append(scripts, script{text: f.command})
+	}
+	return scripts, err
+}
+
+func readScripts(cmd *cobra.Command, paths []string) ([]script, error) {
+	var scripts []script
+	for _, path := range paths {
+		s, err := readScript(cmd.Context(), path, cmd.InOrStdin())
+		if err != nil {
+			return nil, err
+		}
+		scripts = append(scripts, s)
+	}
+	return scripts, nil
+}
