@@ -3,7 +3,6 @@ package stats
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/weir/weir/catalog"
@@ -164,7 +163,13 @@ func (a *analysis) analyzeTable(ctx context.Context, table *catalog.Table) (*Tab
 	if err != nil {
 		return nil, err
 	}
-	t := summarizeTable(table, pool)
+	// Queries often name one value of a key, whose frequency then decides the size of every join.
+	t := summarizeTable(table, pool, func(ordinal int) int {
+		if slices.ContainsFunc(a.keys[table], func(k analyzedKey) bool { return k.domain != nil && slices.Equal(k.ordinals, []int{ordinal}) }) {
+			return maxFrequentKeys
+		}
+		return maxFrequent
+	})
 	if t.Rows = rows; chance < 1 {
 		if err := a.profile(ctx, table, t, len(pool)); err != nil {
 			return nil, err
@@ -214,7 +219,7 @@ func (a *analysis) profile(ctx context.Context, table *catalog.Table, t *Table, 
 	return nil
 }
 
-// sample draws the table's sample, favouring the rows whose keys have many partners.
+// sample draws the table's sample: half of it evenly, and half in favour of the rows whose keys have many partners.
 func (a *analysis) sample(table *catalog.Table, t *Table, pool [][]scalar.Value) {
 	var binned []analyzedKey
 	for _, key := range a.keys[table] {
@@ -225,17 +230,17 @@ func (a *analysis) sample(table *catalog.Table, t *Table, pool [][]scalar.Value)
 	}
 	var importance []float64
 	if len(binned) > 0 {
-		importance = slices.Repeat([]float64{Tune.Uniform}, len(pool))
+		importance = slices.Repeat([]float64{1}, len(pool))
 	}
 	pulls := make([]float64, len(pool))
 	for _, key := range binned {
 		total := 1e-300
 		for i, row := range pool {
-			pulls[i] = math.Pow(key.pull[key.binOf(row)], Tune.Power)
+			pulls[i] = key.pull[key.binOf(row)]
 			total += pulls[i]
 		}
 		for i, pull := range pulls {
-			importance[i] += (1 - Tune.Uniform) * pull / total * float64(len(pool)) / float64(len(binned))
+			importance[i] += pull / total * float64(len(pool)) / float64(len(binned))
 		}
 	}
 	picked := t.drawSample(table, pool, importance, a.options.Seed)

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -13,6 +14,7 @@ const (
 	// nullBin has the rows with a NULL in the key, and restBin the keys that were too light to be listed.
 	nullBin = 1
 	restBin = 2
+	fewKeys = 32
 )
 
 // domain is the values of a join key, in all tables that have it, divided into bins. The keys of one bin have about the
@@ -113,8 +115,7 @@ func (k *joinKey) rates(out []float64, s *sample, passing bitmap) {
 }
 
 func (p splitPart) rate(passed, prior float64) float64 {
-	doubt := Tune.Shrink * p.doubt
-	return prior * (max(passed, 0) + doubt) / (p.weight*prior + doubt)
+	return prior * (max(passed, 0) + p.doubt) / (p.weight*prior + p.doubt)
 }
 
 // addUp sums the weights of the passing rows by bin, or subtracts those of the others where they are fewer.
@@ -209,32 +210,38 @@ func (f *filter) spreadOver(key *joinKey, s *scan) *spread {
 // every table that is joined on the key, and it must count only once.
 func (f *filter) narrowKeys(out *spread, s *scan) {
 	var passing bitmap
+	onKey := func(id scalar.ColID) bool {
+		return slices.Contains(out.key.columns, s.op.Table.Columns[s.column(id).ordinal].Name)
+	}
 	for _, cond := range f.conds {
-		id := cond.Cols().First()
-		if !readsOnly(cond, id) || s.ranges(cond) > maxRanges ||
-			!slices.Contains(out.key.columns, s.op.Table.Columns[s.column(id).ordinal].Name) {
-			continue
-		}
-		if passing == nil {
-			passing = s.sample().all(f.est.scratch.get(len(s.sample().weights)))
-		}
-		s.keep(passing, cond, true)
-	}
-	if passing == nil {
-		return
-	}
-	out.keys = make([]float64, len(out.keys))
-	out.key.rates(out.keys, s.sample(), passing)
-	if s.sample().tally(passing).rows == 0 {
-		// All that is known of a value that was not sampled is how rare it is.
-		for bin := range out.keys {
-			out.keys[bin] = f.Rows() / s.Rows()
+		if id := cond.Cols().First(); readsOnly(cond, id) && s.ranges(cond) <= maxRanges && onKey(id) {
+			if passing == nil {
+				passing = s.sample().all(f.est.scratch.get(len(s.sample().weights)))
+			}
+			s.keep(passing, cond, true)
 		}
 	}
-	for bin, keys := range out.key.domain.keys {
-		out.keys[bin] *= keys
+	// What the passing rows cannot show thins out all bins alike.
+	shown, thinning := passing != nil && s.sample().tally(passing).rows > 0, 1.0
+	for i := range f.restrictions {
+		if r := &f.restrictions[i]; onKey(r.col) && shown {
+			thinning *= cmp.Or(r.evaluated, 1)
+		} else if onKey(r.col) {
+			thinning *= r.share
+		}
 	}
-	f.est.scratch.put(passing)
+	if shown || thinning < 1 {
+		out.keys = slices.Repeat([]float64{1}, len(out.keys))
+		if shown {
+			out.key.rates(out.keys, s.sample(), passing)
+		}
+		for bin, keys := range out.key.domain.keys {
+			out.keys[bin] *= keys * thinning
+		}
+	}
+	if passing != nil {
+		f.est.scratch.put(passing)
+	}
 }
 
 // logByBins sums, over the bins, the keys that all members may have times the share of each member's rows that one has.

@@ -153,6 +153,10 @@ func (g *graph) newMember(cols []scalar.ColID) member {
 		m.domain, m.guessed = compoundDomain(m.relation, cols)
 	}
 	m.logDomain, m.key = math.Log(m.domain), binnedKey(m.relation, cols)
+	// Bins do not tell which of them the few values are in that a filter picks by name.
+	if m.key != nil && m.domain < min(fewKeys, m.key.distinct/2) {
+		m.key = nil
+	}
 	return m
 }
 

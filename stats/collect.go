@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	maxFrequent = 100
-	maxBuckets  = 100
+	maxFrequent     = 100
+	maxFrequentKeys = 500
+	maxBuckets      = 100
 	// maxText is the most bytes that are kept of a text.
 	maxText = 256
 )
@@ -20,28 +21,28 @@ const (
 // Collect returns the statistics of a table whose rows are all in memory.
 // An engine that has only a uniform sample can pass that, and then set Rows and each column's Distinct.
 func Collect(table *catalog.Table, rows [][]scalar.Value) *Table {
-	t := summarizeTable(table, rows)
+	t := summarizeTable(table, rows, func(int) int { return maxFrequent })
 	if len(rows) > maxFrequent {
 		t.drawSample(table, rows, nil, 0)
 	}
 	return t
 }
 
-func summarizeTable(table *catalog.Table, rows [][]scalar.Value) *Table {
+func summarizeTable(table *catalog.Table, rows [][]scalar.Value, frequent func(ordinal int) int) *Table {
 	t := &Table{Rows: float64(len(rows)), Columns: make(map[string]*Column, len(table.Columns))}
 	for i, declared := range table.Columns {
-		c := summarize(rows, i)
+		c := summarize(rows, i, frequent(i))
 		c.kind, t.Columns[declared.Name] = declared.Type.Kind, c
 	}
 	return t
 }
 
-// summarize describes one column of rows.
-func summarize(rows [][]scalar.Value, ordinal int) *Column {
+// summarize describes one column of rows, with at most the given number of frequent values.
+func summarize(rows [][]scalar.Value, ordinal, frequent int) *Column {
 	runs, nulls := countValues(rows, ordinal)
 	total := max(1, float64(len(rows)))
 	c := &Column{Distinct: float64(len(runs)), NullFraction: float64(nulls) / total}
-	threshold := frequentThreshold(runs, len(rows)-nulls)
+	threshold := frequentThreshold(runs, len(rows)-nulls, frequent)
 	others, otherRows := runs[:0], 0
 	for _, r := range runs {
 		if r.count > threshold && len(r.value.Text()) <= maxText {
@@ -93,8 +94,8 @@ func countValues(rows [][]scalar.Value, ordinal int) (runs []run, nulls int) {
 }
 
 // frequentThreshold returns the count above which a value is listed: all are if they fit, or else those that stand out.
-func frequentThreshold(runs []run, rows int) int {
-	if len(runs) <= maxFrequent {
+func frequentThreshold(runs []run, rows, frequent int) int {
+	if len(runs) <= frequent {
 		return 0
 	}
 	counts := make([]int, len(runs))
@@ -103,7 +104,7 @@ func frequentThreshold(runs []run, rows int) int {
 	}
 	slices.SortFunc(counts, func(a, b int) int { return cmp.Compare(b, a) })
 	mean := float64(rows) / float64(len(runs))
-	return max(counts[maxFrequent], int(mean+3*math.Sqrt(mean)))
+	return max(counts[frequent], int(mean+3*math.Sqrt(mean)))
 }
 
 func equalDepthBounds(runs []run, rows int) []scalar.Value {

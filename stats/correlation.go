@@ -7,8 +7,6 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-var Tune = struct{ Prior, Shrink, Trend, Power, Uniform, Zero, Square, Bytes, Bridge, X, Y float64 }{1, 1, 1, 1, 0.5, 0.3, 1, 150000, 1, 1, 1}
-
 // step is the conditions on one column, or one condition on several, and their selectivity by the histograms.
 type step struct {
 	col         scalar.ColID
@@ -89,17 +87,18 @@ func blend(expected float64, tried, passed tally) float64 {
 	if tried.rows == 0 {
 		return expected
 	}
-	n, seen := float64(tried.rows), passed.weight/tried.weight
 	// The nearer that the sample comes to being the whole table, the less is left to chance.
+	n := float64(tried.rows)
 	unseen := max(0.01, 1-n/tried.weight)
-	prior := Tune.Prior * unseen
-	seen = (seen*n + prior*expected/2 + 0*prior) / (n + prior/2)
 	if passed.rows == 0 {
-		return expected / (1 + 2*n*expected/prior)
+		return expected / (1 + 2*n*expected/unseen)
 	}
-	variance := max(seen, expected) * (1 - min(seen, expected)) / n * unseen
-	gap := seen - expected
-	return expected + gap*gap*gap/(gap*gap+Tune.X*variance+1e-30)
+	seen := passed.weight / tried.weight
+	gap, variance := seen-expected, max(seen, expected)*(1-min(seen, expected))/n*unseen
+	if gap == 0 {
+		return seen
+	}
+	return expected + gap*gap*gap/(gap*gap+variance)
 }
 
 // evaluate returns the fraction of the passing rows for which cond holds.
@@ -120,6 +119,7 @@ func (f *filter) evaluate(s *scan, cond *scalar.Expr, left tally) float64 {
 			i, f.restrictions = len(f.restrictions), append(f.restrictions, restriction{col: id, fraction: 1, share: 1})
 		}
 		r := &f.restrictions[i]
+		r.evaluated = cmp.Or(r.evaluated, 1) * fraction
 		r.fraction, r.share, r.rejectsNull = r.fraction*fraction, r.share*fraction, r.rejectsNull || cond.NullRejected().Has(id)
 	}
 	return fraction

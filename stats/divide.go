@@ -17,7 +17,7 @@ type point struct {
 	*KeyValue
 	// features are the logarithm of its rows in each table, and its place in time.
 	features []float64
-	// weight is its share of the tables' rows and of their joins.
+	// weight is its share of the tables' rows.
 	weight float64
 }
 
@@ -62,14 +62,15 @@ func divide(values []KeyValue, degrees []Degrees, keys []analyzedKey) {
 }
 
 func pointsOf(values []KeyValue, degrees []Degrees) []point {
+	const absent = 0.3 // sets no rows about as far from one as one is from five
 	width := len(degrees) + 1
 	points, features := make([]point, len(values)), make([]float64, len(values)*width)
 	var trends, weights []float64
 	for i := range values {
 		p := point{KeyValue: &values[i], features: features[i*width:][:width]}
 		for k, rows := range p.Rows {
-			p.features[k] = math.Log(rows + Tune.Zero)
-			p.weight += rows/max(1, degrees[k].Rows) + Tune.Square*rows*rows/max(1, degrees[k].Squares)
+			p.features[k] = math.Log(rows + absent)
+			p.weight += rows / max(1, degrees[k].Rows)
 		}
 		if at := slices.IndexFunc(p.Value, isOrdinal); at >= 0 {
 			p.Trend = p.Value[at].Float()
@@ -81,7 +82,7 @@ func pointsOf(values []KeyValue, degrees []Degrees) []point {
 	mean, deviation := stat.PopMeanStdDev(trends, weights)
 	for _, p := range points {
 		if z := (p.Trend - mean) / deviation; !math.IsNaN(z - z) {
-			p.features[width-1] = Tune.Trend * z
+			p.features[width-1] = z
 		}
 	}
 	return points

@@ -15,6 +15,8 @@ const (
 	// evenSampleRows serve a table none of whose keys is skewed.
 	evenSampleRows = 4096
 	minSampleRows  = 512
+	// sampleBytes is the space that one table's sample should fit in a file.
+	sampleBytes = 200_000
 )
 
 // drawSample picks the table's sample from a pool of its rows, and returns where in the pool each row was.
@@ -48,7 +50,7 @@ func (s *sample) prepare() {
 	s.total = s.tally(s.all(room[:])).weight
 }
 
-// sampleSize returns the most rows whose ranks and values fit the space that one table has.
+// sampleSize returns the most rows whose ranks and values fit sampleBytes.
 func (t *Table) sampleSize() int {
 	size := maxSampleRows
 	for ; size > minSampleRows; size -= minSampleRows {
@@ -57,7 +59,7 @@ func (t *Table) sampleSize() int {
 			values := min(int(c.Distinct), int(float64(size)*(1-c.NullFraction)))
 			bytes += size*bits.Len(uint(values))/8 + values*c.valueBytes()
 		}
-		if float64(bytes) <= Tune.Bytes {
+		if bytes <= sampleBytes {
 			break
 		}
 	}

@@ -14,6 +14,8 @@ type restriction struct {
 	ranged bool
 	// fraction is of the rows, and share of the values.
 	fraction, share float64
+	// evaluated, unless zero, is the part of fraction that is due to conditions which were evaluated on a sample.
+	evaluated float64
 	// rejectsNull and onlyNull say that none of the rows has NULL there, or all.
 	rejectsNull, onlyNull bool
 }
@@ -66,6 +68,9 @@ func (r *restriction) add(cond *scalar.Expr, selectivity float64, c *column) {
 
 func (r *restriction) finish(c *column) {
 	if r.ranged {
+		if r.span.isPoint() {
+			r.fraction, r.share = 1, 1 // other conditions keep all of one value or none
+		}
 		fraction, values := c.measure(r.span)
 		r.fraction, r.share = r.fraction*fraction, r.share*min(1, values/c.choices())
 	} else if r.rejectsNull {
