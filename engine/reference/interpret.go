@@ -24,7 +24,7 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 	}
 	switch op := n.Op.(type) {
 	case logical.Scan:
-		return s.tableScan(s.stateOf(n), op, 0)
+		return s.tableScan(s.stateOf(n), op, everyWorker)
 	case logical.Values:
 		return s.values(op)
 	case logical.Series:

@@ -1,0 +1,6 @@
+// Package crosscheck runs generated queries in many ways, and reports any two that disagree.
+//
+// The oracle is the naive interpretation of the query as written. Against it stand DuckDB, the normalized query, and on
+// one and four workers the best plan, plans drawn at random from the memo, and the best plan with random rules off, all
+// under made-up statistics. Along the way every plan is validated, and every derived property is tested on the real rows.
+package crosscheck

@@ -1,0 +1,80 @@
+package crosscheck
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weir/weir/engine/reference"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// checkProps tests what has been derived of a relation on its rows, which have the given columns.
+func checkProps(operator string, p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
+	if err := contradiction(p, cols, rows); err != nil {
+		return fmt.Errorf("the rows of %s contradict its properties: %w", operator, err)
+	}
+	return nil
+}
+
+func contradiction(p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
+	facts := p.Facts()
+	if n := uint64(len(rows)); n < facts.MinRows || n > facts.MaxRows {
+		return fmt.Errorf("%d rows are not between %d and %d", n, facts.MinRows, facts.MaxRows)
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	determinants := []scalar.ColSet{{}, cols}
+	if key, ok := facts.Key(); ok && key.SubsetOf(cols) {
+		determinants = append(determinants, key)
+	}
+	for col := range cols.All() {
+		determinants = append(determinants, scalar.Cols(col))
+		twin := facts.Equal(col).Intersect(cols).First()
+		for _, r := range rows {
+			if p.NotNull.Has(col) && r.Column(col).IsNull() {
+				return fmt.Errorf("column @%d is NULL", col)
+			}
+			if r.Column(col).Compare(r.Column(twin)) != 0 {
+				return fmt.Errorf("columns @%d and @%d differ", col, twin)
+			}
+		}
+	}
+	for _, from := range determinants {
+		if err := determines(from, facts.Closure(from).Intersect(cols).Minus(from), facts.IsKey(from), rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func determines(from, to scalar.ColSet, isKey bool, rows []*reference.Row) error {
+	if len(rows) < 2 || to.Empty() && !isKey {
+		return nil
+	}
+	byFrom, byTo := comparing(from), comparing(to)
+	rows = slices.SortedFunc(slices.Values(rows), byFrom)
+	for i, r := range rows[1:] {
+		switch {
+		case byFrom(rows[i], r) != 0:
+		case isKey:
+			return fmt.Errorf("columns %v are no key", from.Slice())
+		case byTo(rows[i], r) != 0:
+			return fmt.Errorf("columns %v do not determine %v", from.Slice(), to.Slice())
+		}
+	}
+	return nil
+}
+
+func comparing(set scalar.ColSet) func(a, b *reference.Row) int {
+	cols := set.Slice()
+	return func(a, b *reference.Row) int {
+		for _, col := range cols {
+			if order := a.Column(col).Compare(b.Column(col)); order != 0 {
+				return order
+			}
+		}
+		return 0
+	}
+}

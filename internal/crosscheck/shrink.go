@@ -1,0 +1,102 @@
+package crosscheck
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/weir/weir/internal/querygen"
+	"github.com/weir/weir/stats"
+)
+
+// Shrink returns the smallest case that it can find which fails at the same stage.
+func (c *Checker) Shrink(ctx context.Context, f *Failure) *Failure {
+	// A plan that was drawn by luck is likelier to be drawn again among more.
+	const draws = 12
+	checker := Checker{Rules: c.Rules}
+	if f.Stage == peerStage {
+		checker.Peers, c.loaded = c.Peers, nil
+	}
+	for shrunk := true; shrunk && ctx.Err() == nil; {
+		shrunk = false
+		for smaller := range f.smaller() {
+			if smaller.Trials = slices.Clone(smaller.Trials); len(f.Trials) > 0 && f.Trials[0].Draws > 0 {
+				smaller.Trials[0].Draws = draws
+			}
+			if again := checker.Check(ctx, smaller); again != nil && again.Stage == f.Stage && ctx.Err() == nil {
+				f, shrunk = again, true
+				break
+			}
+		}
+	}
+	return f
+}
+
+// smaller yields the cases that are one step simpler.
+func (c Case) smaller() iter.Seq[Case] {
+	return func(yield func(Case) bool) {
+		tried := map[string]bool{}
+		for tape := range c.Query.Tape.Simpler() {
+			q := querygen.Replay(c.DB, tape)
+			if len(q.SQL) < len(c.Query.SQL) && !tried[q.SQL] && !yield(Case{c.DB, q, c.Trials}) {
+				return
+			}
+			tried[q.SQL] = true
+		}
+		for _, trial := range c.Trials {
+			for _, simpler := range trial.simpler() {
+				if !yield(Case{c.DB, c.Query, []Trial{simpler}}) {
+					return
+				}
+			}
+		}
+		for i, t := range slices.Backward(c.DB.Tables) {
+			for _, simpler := range simplerTables(t) {
+				db := &querygen.Database{Tables: slices.Clone(c.DB.Tables)}
+				if db.Tables[i] = simpler; !yield(Case{db, c.Query, c.Trials}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t Trial) simpler() (trials []Trial) {
+	add := func(applies bool, change func(*Trial)) {
+		if applies {
+			trials = append(trials, t)
+			change(&trials[len(trials)-1])
+		}
+	}
+	add(t.Workers > 1, func(t *Trial) { t.Workers = 1 })
+	add(len(t.Stats.Names()) > 0, func(t *Trial) { t.Stats = &stats.Set{} })
+	for _, fewer := range shorter(t.Disable) {
+		add(true, func(t *Trial) { t.Disable = fewer })
+	}
+	return trials
+}
+
+func simplerTables(t querygen.Table) (tables []querygen.Table) {
+	for _, rows := range shorter(t.Rows) {
+		tables = append(tables, querygen.Table{Table: t.Table, Rows: rows})
+	}
+	for _, indexes := range shorter(t.Indexes) {
+		tables = append(tables, querygen.Table{Table: t.Clone(), Rows: t.Rows})
+		tables[len(tables)-1].Indexes = indexes
+	}
+	if len(t.DistributedBy) > 0 {
+		tables = append(tables, querygen.Table{Table: t.Clone(), Rows: t.Rows})
+		tables[len(tables)-1].DistributedBy = nil
+	}
+	return tables
+}
+
+// shorter returns the list without all its items, without each half, and without each one.
+func shorter[T any](list []T) (lists [][]T) {
+	for _, size := range slices.Compact([]int{len(list), (len(list) + 1) / 2, min(len(list), 1)}) {
+		for at := 0; at < len(list); at += size {
+			lists = append(lists, slices.Concat(list[:at], list[min(at+size, len(list)):]))
+		}
+	}
+	return lists
+}

@@ -1,0 +1,65 @@
+package querygen
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+// Statements returns the SQL that makes and fills the table.
+func (t Table) Statements() []string {
+	parts := mapped(t.Columns, func(c catalog.Column) string { return c.Name + " " + c.Type.String() + when(c.NotNull, " NOT NULL") })
+	for _, key := range t.Keys {
+		parts = append(parts, when(key.Primary, "PRIMARY KEY")+when(!key.Primary, "UNIQUE")+" ("+t.names(key.Columns)+")")
+	}
+	for _, key := range t.ForeignKeys {
+		parts = append(parts, fmt.Sprintf("FOREIGN KEY (%s) REFERENCES %s (%s)", t.names(key.Columns), key.References, list(key.Referenced)))
+	}
+	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)", t.Name, list(parts)) +
+		when(len(t.DistributedBy) > 0, " WITH (distributed_by = '"+t.names(t.DistributedBy)+"')")}
+	for _, index := range t.Indexes {
+		keys := mapped(index.Columns, func(c catalog.IndexColumn) string {
+			return t.Columns[c.Ordinal].Name + direction(c.Desc, c.NullsFirst)
+		})
+		statements = append(statements, fmt.Sprintf("CREATE INDEX %s ON %s (%s)", index.Name, t.Name, list(keys)))
+	}
+	if len(t.Rows) > 0 {
+		rows := mapped(t.Rows, func(row []scalar.Value) string { return "(" + list(mapped(row, literal)) + ")" })
+		statements = append(statements, fmt.Sprintf("INSERT INTO %s VALUES %s", t.Name, list(rows)))
+	}
+	return statements
+}
+
+func (t Table) names(ordinals []int) string {
+	return list(mapped(ordinals, func(i int) string { return t.Columns[i].Name }))
+}
+
+func direction(desc, nullsFirst bool) string {
+	return when(desc, " DESC") + when(nullsFirst && !desc, " NULLS FIRST") + when(desc && !nullsFirst, " NULLS LAST")
+}
+
+func literal(v scalar.Value) string {
+	if v.Kind() == scalar.KindText {
+		return scalar.QuoteLiteral(v.Text())
+	}
+	return v.String()
+}
+
+func list(items []string) string { return strings.Join(items, ", ") }
+
+func when(ok bool, text string) string {
+	if ok {
+		return text
+	}
+	return ""
+}
+
+func mapped[A, B any](items []A, f func(A) B) []B {
+	out := make([]B, len(items))
+	for i, a := range items {
+		out[i] = f(a)
+	}
+	return out
+}

@@ -1,0 +1,213 @@
+package querygen
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+// kind is a family of types that engines treat alike.
+type kind uint8
+
+const (
+	integer kind = iota
+	text
+	decimal
+)
+
+// term is a scalar expression.
+type term struct {
+	sql  string
+	kind kind
+	// computed marks a call of an aggregate or a window function, which a subquery cannot refer to.
+	computed bool
+	// open marks a column whose values a limit leaves open.
+	open bool
+	// refers is the foreign key whose one column it holds.
+	refers *catalog.ForeignKey
+}
+
+func textsOf(terms []term) []string { return mapped(terms, func(t term) string { return t.sql }) }
+
+func ofKind(terms []term, k kind) []term {
+	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.kind != k })
+}
+
+// scope is what an expression can read.
+type scope struct {
+	env
+	local []term
+	// favored is how many of the leading local terms should be picked more often.
+	favored int
+	height  int
+}
+
+// nested returns what a subquery can see.
+func (s scope) nested() env {
+	e := s.deeper()
+	e.outer = append(slices.DeleteFunc(slices.Clone(s.local), func(t term) bool { return t.computed }), e.outer...)
+	return e
+}
+
+func (s scope) operand() scope {
+	s.height++
+	return s
+}
+
+func (g *generator) kind() kind { return kind(g.weighted(8, 1, 1)) }
+
+func (g *generator) constant(k kind) string {
+	if g.chance(6) {
+		return "CAST(NULL AS " + [...]string{"int", "text", "numeric(6,1)"}[k] + ")"
+	}
+	switch k {
+	case text:
+		return "CAST(" + scalar.QuoteLiteral(pick(g, words...)) + " AS text)"
+	case decimal:
+		return pick(g, "1.0", "0.5", "2.5")
+	}
+	return pick(g, "1", "0", "2", "3", "5", "(-1)")
+}
+
+// leaf returns a column if there is one, and else a constant.
+func (g *generator) leaf(s scope, k kind) term {
+	defer g.enter("leaf")()
+	local, outer := ofKind(s.local, k), ofKind(s.outer, k)
+	switch choice := g.weighted(20, only(len(outer) > 0, 3), only(s.favored > 0 && k == integer, 25)); {
+	case choice == 2:
+		return pick(g, s.local[:s.favored]...)
+	case len(outer) > 0 && (choice == 1 || len(local) == 0):
+		return pick(g, outer...)
+	case len(local) > 0:
+		return pick(g, local...)
+	}
+	return term{sql: g.constant(k), kind: k}
+}
+
+func (g *generator) expression(s scope, k kind) term {
+	defer g.enter("expression")()
+	grows := s.height < 2
+	arg := func() string { return g.expression(s.operand(), k).sql }
+	var sql string
+	switch g.weighted(75, 3, only(grows, 8), only(grows, 4), only(grows, 3), only(grows, 1), only(g.room(s.env), 6)) {
+	case 0:
+		return g.leaf(s, k)
+	case 1:
+		sql = g.constant(k)
+	case 2:
+		sql = g.arithmetic(s.operand(), k)
+	case 3:
+		sql = "coalesce(" + arg() + ", " + g.comparand(s.operand(), k) + ")"
+	case 4:
+		sql = "CASE WHEN " + g.predicate(s.operand()) + " THEN " + arg()
+		if g.chance(70) {
+			sql += " ELSE " + arg()
+		}
+		sql += " END"
+	case 5:
+		sql = "nullif(" + arg() + ", " + g.comparand(s.operand(), k) + ")"
+	default:
+		sql = g.scalarSubquery(s, k)
+	}
+	return term{sql: sql, kind: k, computed: true}
+}
+
+// arithmetic divides only behind a guard, which a rewrite must not lift it out of.
+func (g *generator) arithmetic(s scope, k kind) string {
+	left, right := g.expression(s, k).sql, g.comparand(s, k)
+	switch {
+	case k == text:
+		return "(" + left + " || " + right + ")"
+	case k == decimal || !g.chance(30):
+		return "(" + left + pick(g, " + ", " - ") + right + ")"
+	}
+	divisor := g.leaf(s, k).sql
+	return pick(g, "("+left+" % 2)", "("+left+" * 2)", "("+left+" / 2)",
+		fmt.Sprintf("CASE WHEN %s <> 0 THEN %s / %[1]s END", divisor, left))
+}
+
+// comparand is a constant, a parameter or an expression.
+func (g *generator) comparand(s scope, k kind) string {
+	switch g.weighted(12, 8, only(k == integer, 1)) {
+	case 1:
+		return g.expression(s, k).sql
+	case 2:
+		v := pick(g, scalar.IntValue(1), scalar.IntValue(3), scalar.Null)
+		return "CAST(" + g.param(v, v.String()) + " AS int)"
+	}
+	return g.constant(k)
+}
+
+func (g *generator) comparison() string { return pick(g, " = ", " < ", " >= ", " <> ", " > ", " <= ") }
+
+func (g *generator) predicate(s scope) string {
+	defer g.enter("predicate")()
+	grows, k := s.height < 2, g.kind()
+	arg, part := func() string { return g.expression(s.operand(), k).sql }, func() string { return g.predicate(s.operand()) }
+	not := when(g.chance(35), "NOT ")
+	var sql string
+	switch g.weighted(40, 10, only(grows, 10), only(grows, 5), 5, 3, 3, 2, only(g.room(s.env), 30)) {
+	case 0:
+		sql = arg() + g.comparison() + g.comparand(s.operand(), k)
+	case 1:
+		sql = arg() + " IS " + not + "NULL"
+	case 2:
+		sql = part() + pick(g, " OR ", " OR ", " AND ") + part()
+	case 3:
+		sql = pick(g, "NOT %s", "%s IS NOT TRUE", "%s IS NOT FALSE", "%s IS NULL", "%s IS TRUE")
+		sql = fmt.Sprintf(sql, part())
+	case 4:
+		sql = arg() + " " + not + "IN (" + g.constant(k) + ", " + g.constant(k) + ", " + g.comparand(s.operand(), k) + ")"
+	case 5:
+		sql = arg() + " " + not + "BETWEEN " + g.constant(k) + " AND " + g.comparand(s.operand(), k)
+	case 6:
+		sql = arg() + " IS " + not + "DISTINCT FROM " + g.comparand(s.operand(), k)
+	case 7:
+		sql = g.leaf(s, text).sql + " " + not + "LIKE " + pick(g, "'a%'", "'%b'", "'_'", "'a'")
+	default:
+		sql = g.subqueryTest(s, k, not)
+	}
+	return "(" + sql + ")"
+}
+
+// inner returns what a subquery sees: at times nothing of the query around it.
+func (g *generator) inner(s scope) env {
+	e := s.nested()
+	if g.chance(30) {
+		e.outer = nil
+	}
+	return e
+}
+
+func (g *generator) subqueryTest(s scope, k kind, not string) string {
+	defer g.enter("subquery")()
+	form := g.weighted(5, 5, 2)
+	query := "(" + g.query(g.inner(s), []kind{k}).sql + ")"
+	switch sought := g.leaf(s, k).sql; form {
+	case 1:
+		return sought + " " + not + "IN " + query
+	case 2:
+		return sought + g.comparison() + pick(g, "ANY ", "ALL ") + query
+	}
+	return not + "EXISTS " + query
+}
+
+// scalarSubquery has one row at most: by aggregating, by a limit, or by a key.
+func (g *generator) scalarSubquery(s scope, k kind) string {
+	defer g.enter("scalar")()
+	e := g.inner(s)
+	switch g.weighted(5, 3, 2) {
+	case 1:
+		r := g.unsealed(g.query(e, []kind{k}))
+		return "(" + r.sql + r.orderBy(g.sortKeys(r, 1)) + " LIMIT 1" + when(g.chance(20), " OFFSET 1") + ")"
+	case 2:
+		if from := g.table(); len(from.key) == 1 {
+			return fmt.Sprintf("(SELECT %s FROM %s WHERE %s = %s)", g.expression(scope{env: e, local: from.cols}, k).sql,
+				from.sql, from.key[0].sql, g.leaf(scope{env: e}, integer).sql)
+		}
+	}
+	b := g.fromWhere(e)
+	return "(SELECT " + g.aggregate(b.scope, k).sql + " FROM " + b.sql + ")"
+}
