@@ -21,18 +21,20 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 	if !stmt.Replace && !d.lenient && d.findFunction(f.Name, f.Params) != nil {
 		fail(d.here(), "function %q already exists with the same argument types", f.Name)
 	}
-	if body != nil {
-		f.Body = body
-		d.checkFunction(f, body, stmt.SqlBody != nil)
-	}
-	d.Catalog.PutFunction(f)
+	overloads := []*catalog.Function{f}
 	for n := range defaults {
-		short, signature := *f, *f.Func
-		short.Func, signature.Params = &signature, f.Params[:len(f.Params)-len(defaults)+n]
-		if f.Body != nil {
-			short.Body = &functionBody{body.sql, body.parse, defaults[n:]}
+		signature := *f.Func
+		signature.Params = f.Params[:len(f.Params)-len(defaults)+n]
+		overloads = append(overloads, &catalog.Function{Func: &signature, ParamNames: f.ParamNames})
+	}
+	if body != nil {
+		d.later = func() { d.attachBody(overloads, body, defaults, stmt.SqlBody != nil) }
+		if !d.lenient {
+			d.later()
 		}
-		d.Catalog.PutFunction(&short)
+	}
+	for _, overload := range overloads {
+		d.Catalog.PutFunction(overload)
 	}
 }
 
@@ -110,8 +112,10 @@ func expandable(sql string, parsed parsedBody) *functionBody {
 	return &functionBody{sql: sql, parse: func() parsedBody { return parsed }}
 }
 
-// checkFunction binds a body once. In a schema, a function whose body Weir cannot bind stays a call.
-func (d *definer) checkFunction(f *catalog.Function, body *functionBody, inPlace bool) {
+// attachBody binds a body once, for the full overload, which is first. In a schema, a function whose body Weir cannot
+// bind stays a call. inPlace says that the body's positions are the statement's.
+func (d *definer) attachBody(overloads []*catalog.Function, body *functionBody, defaults []*scalar.Expr, inPlace bool) {
+	f := overloads[0]
 	x, parsed := &expansion{function: f}, body.parse()
 	for _, t := range f.Params {
 		x.args = append(x.args, operand{expr: null(t)})
@@ -125,8 +129,39 @@ func (d *definer) checkFunction(f *catalog.Function, body *functionBody, inPlace
 		}
 	})
 	if !valid {
-		f.Body = nil
+		return
 	}
+	for _, overload := range overloads {
+		omitted := len(f.Params) - len(overload.Params)
+		overload.Body = &functionBody{body.sql, body.parse, defaults[len(defaults)-omitted:]}
+	}
+}
+
+// createAggregate declares an opaque aggregate, whose result is that of its final function, or else its state.
+func (d *definer) createAggregate(stmt *ast.DefineStmt) {
+	if stmt.Kind != ast.ObjectType_OBJECT_AGGREGATE || stmt.Oldstyle {
+		d.skip("this form of CREATE")
+		return
+	}
+	f := &catalog.Function{Func: &scalar.Func{Name: dottedName(stmt.Defnames).String(), Kind: scalar.AggregateFunc, Traits: scalar.Fallible}}
+	d.declareParams(f, stmt.Args[0].GetList().GetItems())
+	options := map[string]*ast.TypeName{}
+	for _, n := range stmt.Definition {
+		options[n.GetDefElem().Defname] = n.GetDefElem().Arg.GetTypeName()
+	}
+	if options["stype"] == nil {
+		fail(d.here(), "an aggregate needs an STYPE")
+	}
+	f.Result = d.typeOf(options["stype"]).Base()
+	if name := options["finalfunc"]; name != nil {
+		final := d.findFunction(dottedName(name.Names).String(), []scalar.Type{f.Result})
+		if final == nil {
+			d.skip("an aggregate whose final function is not declared")
+			return
+		}
+		f.Result = final.Result
+	}
+	d.Catalog.PutFunction(f)
 }
 
 func (d *definer) createDomain(stmt *ast.CreateDomainStmt) {

@@ -27,6 +27,8 @@ type edit struct {
 //	QUALIFY e                            WINDOW "$qualify" AS (PARTITION BY e)
 //	* REPLACE (list)                     *, "$replace" = (SELECT list)
 //	SELECT ... LIMIT 1 UNION SELECT ...  (SELECT ... LIMIT 1) UNION (SELECT ...)
+//
+// It also quotes the name in substring(a, b), so that the parser does not try substring(a FROM b) first.
 type extender struct {
 	text   string
 	tokens []token // between two end tokens
@@ -36,7 +38,8 @@ type extender struct {
 // level is what is known of the text directly inside one pair of parentheses.
 type level struct {
 	open                           int // the parenthesis
-	hasAs, hasWindow, hasLimit     bool
+	hasAs, hasComma                bool
+	hasWindow, hasLimit            bool
 	inSelect, inQualify, limitsArm bool
 	arms                           []edit // parentheses around each bare SELECT
 }
@@ -56,6 +59,8 @@ func extensions(text string) []edit {
 		case t.kind == endToken, t.kind == ')' && len(levels) > 1:
 			x.closeLevel(current, i)
 			levels = levels[:len(levels)-1]
+		case t.kind == ',':
+			current.hasComma = true
 		case x.tokens[i-1].kind != '.' && (x.tokens[i-1].keyword != kwAs || t.keyword == kwSelect):
 			x.seeKeyword(current, i)
 		}
@@ -119,6 +124,9 @@ func (x *extender) endSelect(l *level, i int) {
 func (x *extender) closeLevel(l *level, i int) {
 	if x.endSelect(l, i); l.limitsArm {
 		x.edits = append(x.edits, l.arms...)
+	}
+	if l.open > 0 && l.hasComma && x.tokens[l.open-1].keyword == kwTwoForms {
+		x.replace(l.open-1, `"`+x.word(l.open-1)+`"`)
 	}
 	// The AS tells the clause from a product with the function replace.
 	if l.open > 2 && l.hasAs && x.tokens[l.open-1].keyword == kwReplace && x.tokens[l.open-2].kind == '*' {

@@ -23,7 +23,8 @@ const (
 	kwSelect
 	kwSeparator // ends the operand before it, as a comma does
 	kwSetOp
-	kwTail // begins a clause that follows QUALIFY, as LIMIT does
+	kwTail     // begins a clause that follows QUALIFY, as LIMIT does
+	kwTwoForms // as kwRetried, but a comma tells which form it has
 	kwWindow
 )
 
@@ -66,7 +67,9 @@ func keywordOf(word string) keyword {
 		return kwQuery
 	case "replace":
 		return kwReplace
-	case "substring", "overlay", "json_object":
+	case "substring", "overlay":
+		return kwTwoForms
+	case "json_object":
 		return kwRetried
 	case "select":
 		return kwSelect

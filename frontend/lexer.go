@@ -28,6 +28,8 @@ type token struct {
 type lexer struct {
 	text string
 	at   int
+	// plain skips the search for keywords.
+	plain bool
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' || c >= 0x80 }
@@ -44,7 +46,7 @@ func (l *lexer) next() token {
 	l.skipBlanks()
 	t := token{start: l.at}
 	if l.at < len(l.text) {
-		if t.kind = l.scan(); t.kind == wordToken {
+		if t.kind = l.scan(); t.kind == wordToken && !l.plain {
 			t.keyword = keywordOf(l.text[t.start:l.at])
 		}
 	}
@@ -101,7 +103,7 @@ func (l *lexer) scan() tokenKind {
 		return stringToken
 	case isLetter(c):
 		text, at := l.text, l.at
-		for at < len(text) && (isLetter(text[at]) || isDigit(text[at]) || text[at] == '$') {
+		for at < len(text) && (text[at]-'a' < 26 || isLetter(text[at]) || isDigit(text[at]) || text[at] == '$') {
 			at++
 		}
 		l.at = at

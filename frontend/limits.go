@@ -15,12 +15,20 @@ const (
 )
 
 // maxRetries bounds the tokens that the parser may read again when it backtracks, beyond a few readings of the text.
-const maxRetries = 3_000_000
+const maxRetries = 5_000_000
+
+// A retry itself costs as much as some tokens, and more far into the text, as its error counts the characters before it.
+const (
+	retryTokens   = 32
+	bytesPerToken = 256
+)
 
 // nest is an open parenthesis, bracket or CASE.
 type nest struct {
 	isCase    bool
-	retried   bool // the parser may read it twice
+	after     keyword
+	start     int
+	hasRetry  bool
 	inBetween bool
 	hasLimit  bool
 	isQuery   bool // so far
@@ -77,12 +85,15 @@ func (g *guard) see(previous, t token) {
 	n.tokens, n.work, n.straight = n.tokens+1, n.work+1, n.straight+1
 	switch t.kind {
 	case '(', '[':
-		g.open(nest{retried: previous.keyword == kwRetried})
+		g.open(nest{after: previous.keyword, start: t.start})
 	case ')', ']':
 		for len(g.nests) > 1 && g.close().isCase {
 			continue // a column label may be spelled CASE
 		}
 	case ',':
+		if n.after == kwTwoForms {
+			n.after, g.extended = plainWord, true
+		}
 		g.depth, n.joins = g.depth-n.joins, 0
 		g.separate(n)
 	case operatorToken:
@@ -130,27 +141,41 @@ func (g *guard) separate(n *nest) { g.depth, n.operators = g.depth-n.operators, 
 
 func (g *guard) open(n nest) { g.nests, g.depth = append(g.nests, n), g.depth+1 }
 
-// close charges the innermost nest to its parent. At a parenthesis that begins with a parenthesized query, the parser
-// first tries to read a query, and starts again if that fails: after the leading query, or anywhere on a syntax error.
+// close charges the innermost nest to its parent.
 func (g *guard) close() nest {
 	const saturated = 1 << 40
 	n, parent := g.nests[len(g.nests)-1], &g.nests[len(g.nests)-2]
 	g.nests, g.depth = g.nests[:len(g.nests)-1], g.depth-1-n.operators-n.joins
-	if n.isQuery {
-		if n.leading > 0 {
-			n.work += n.straight
-		}
-		n.leading = n.straight
-	} else {
-		n.work += n.leading
-	}
-	if n.retried {
-		n.work *= 2
-	}
+	n.chargeRetry()
+	parent.hasRetry = parent.hasRetry || n.hasRetry
 	straight := n.work
 	if parent.tokens == 1 && n.leading > 0 {
 		parent.isQuery, parent.leading, straight = n.isQuery, n.leading, n.straight
 	}
 	parent.work, parent.straight = min(parent.work+n.work, saturated), min(parent.straight+straight, saturated)
 	return n
+}
+
+// chargeRetry adds what the parser may read again. At a parenthesis that begins with a parenthesized query, it first
+// tries to read a query, and starts again if that fails: after the leading query, or anywhere on a syntax error.
+func (n *nest) chargeRetry() {
+	again, certain := 0, false
+	switch {
+	case n.after == kwRetried, n.after == kwTwoForms:
+		again, certain = n.work, n.after == kwRetried
+	case !n.isQuery:
+		again, certain = n.leading, true
+	case n.leading > 0:
+		again = n.straight
+	}
+	if n.isQuery {
+		n.leading = n.straight
+	}
+	if again == 0 {
+		return
+	}
+	if certain || n.hasRetry {
+		again += n.start / bytesPerToken
+	}
+	n.work, n.hasRetry = n.work+again+retryTokens, true
 }

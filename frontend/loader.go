@@ -26,6 +26,8 @@ type Loader struct {
 	folded map[catalog.Name]catalog.Name
 	// indexes finds the table of an index that has a name.
 	indexes map[catalog.Name]indexOwner
+	// composites holds the columns of composite types, for CREATE TABLE OF.
+	composites map[catalog.Name][]*ast.Node
 }
 
 // Result is what a statement leaves to the caller, who holds the rows.
@@ -57,12 +59,14 @@ func (l *Loader) Load(ddl string) error {
 			return err
 		}
 		if d.foreignKeys != nil {
+			d.later = d.addForeignKeys
+		}
+		if d.later != nil {
 			pending = append(pending, d)
 		}
 	}
-	// Foreign keys come last, so that tables may be in any order.
 	for _, d := range pending {
-		if err := d.statement.try(d.addForeignKeys); err != nil {
+		if err := d.statement.try(d.later); err != nil {
 			return err
 		}
 	}
@@ -85,11 +89,14 @@ type definer struct {
 	statement   Statement
 	result      Result
 	foreignKeys []foreignKey
+	// later finishes the statement at the end of a schema, where all tables are known.
+	later func()
 }
 
 func (d *definer) run(lenient bool) {
 	if d.created == nil {
-		d.created, d.parents, d.indexes = map[catalog.Name]bool{}, map[catalog.Name]bool{}, map[catalog.Name]indexOwner{}
+		d.created, d.parents = map[catalog.Name]bool{}, map[catalog.Name]bool{}
+		d.indexes, d.composites = map[catalog.Name]indexOwner{}, map[catalog.Name][]*ast.Node{}
 	}
 	d.binder = newBinder(d.Visible(), d.statement.parse())
 	d.lenient = lenient
@@ -117,6 +124,10 @@ func (d *definer) run(lenient bool) {
 		d.createView(n.ViewStmt.View, n.ViewStmt.Query, stringsOf(n.ViewStmt.Aliases), n.ViewStmt.Replace)
 	case *ast.Node_CreateFunctionStmt:
 		d.createFunction(n.CreateFunctionStmt)
+	case *ast.Node_DefineStmt:
+		d.createAggregate(n.DefineStmt)
+	case *ast.Node_CompositeTypeStmt:
+		d.composites[nameOf(n.CompositeTypeStmt.Typevar)] = n.CompositeTypeStmt.Coldeflist
 	case *ast.Node_CreateDomainStmt:
 		d.createDomain(n.CreateDomainStmt)
 	case *ast.Node_DropStmt:

@@ -103,6 +103,7 @@ func (s *source) failToParse(text, given string, err error) {
 			message = "syntax error at end of input"
 		} else {
 			message = `syntax error at or near "` + text[t.start:t.end] + `"`
+			pos = s.base + t.start + 1
 		}
 	}
 	if len(message) > longest {

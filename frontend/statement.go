@@ -33,9 +33,10 @@ func Split(script string) []Statement {
 // endOfStatement reads on past the semicolon. Only CREATE holds others: in a rule's actions or a BEGIN ATOMIC body.
 func (l *lexer) endOfStatement(first token) int {
 	previous, parentheses, blocks := first, 0, 0
+	l.plain = first.keyword != kwCreate
 	for t := l.next(); t.kind != endToken && (t.kind != ';' || parentheses > 0 || blocks > 0); previous, t = t, l.next() {
 		switch {
-		case first.keyword != kwCreate:
+		case l.plain:
 		case t.kind == '(':
 			parentheses++
 		case t.kind == ')':
@@ -47,6 +48,7 @@ func (l *lexer) endOfStatement(first token) int {
 			blocks--
 		}
 	}
+	l.plain = false
 	return previous.end
 }
 

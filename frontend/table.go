@@ -1,7 +1,6 @@
 package frontend
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -97,13 +96,7 @@ func (d *definer) createTable(stmt *ast.CreateStmt, enforced bool) {
 	if t == nil {
 		return
 	}
-	for _, parent := range stmt.InhRelations {
-		d.skip("inheritance or PARTITION OF outside a schema")
-		d.copyColumns(t, d.findTable(parent.GetRangeVar()), true)
-		if stmt.Partbound == nil {
-			d.markParent(parent.GetRangeVar())
-		}
-	}
+	d.inheritColumns(t, stmt)
 	inherited := len(t.Columns)
 	for _, n := range stmt.TableElts {
 		if def := n.GetColumnDef(); def != nil {
@@ -121,6 +114,25 @@ func (d *definer) createTable(stmt *ast.CreateStmt, enforced bool) {
 	}
 	d.setOptions(t, stmt.Options)
 	d.commit(t)
+}
+
+func (d *definer) inheritColumns(t *draft, stmt *ast.CreateStmt) {
+	for _, parent := range stmt.InhRelations {
+		d.skip("inheritance or PARTITION OF outside a schema")
+		d.copyColumns(t, d.findTable(parent.GetRangeVar()), true)
+		if stmt.Partbound == nil {
+			d.markParent(parent.GetRangeVar())
+		}
+	}
+	if stmt.OfTypename != nil {
+		columns, ok := d.composites[dottedName(stmt.OfTypename.Names)]
+		if !ok {
+			fail(d.pos(stmt.OfTypename.Location), "composite type %q does not exist", dottedName(stmt.OfTypename.Names))
+		}
+		for _, n := range columns {
+			d.declareColumn(t, n.GetColumnDef(), len(t.Columns))
+		}
+	}
 }
 
 func (d *definer) markParent(v *ast.RangeVar) {
@@ -220,61 +232,5 @@ func (d *definer) createTableAs(stmt *ast.CreateTableAsStmt) {
 	d.setOptions(t, into.Options)
 	if d.commit(t); !into.SkipData {
 		d.result.Query = query
-	}
-}
-
-func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
-	if !slices.Contains([]ast.ObjectType{ast.ObjectType_OBJECT_TABLE, ast.ObjectType_OBJECT_MATVIEW}, stmt.Objtype) {
-		d.skip("this form of ALTER")
-		return
-	}
-	// Older dumps alter sequences and views as tables.
-	if _, isTable := d.existing(nameOf(stmt.Relation)).(*catalog.Table); !isTable && (stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
-		return
-	}
-	t := d.draftOf(d.findTable(stmt.Relation))
-	for _, n := range stmt.Cmds {
-		d.alter(t, n.GetAlterTableCmd())
-	}
-	d.commit(t)
-}
-
-func addsConstraint(stmt *ast.AlterTableStmt) bool {
-	return slices.ContainsFunc(stmt.Cmds, func(n *ast.Node) bool { return n.GetAlterTableCmd().GetDef().GetConstraint() != nil })
-}
-
-func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
-	switch cmd.Subtype {
-	case ast.AlterTableType_AT_AddConstraint:
-		d.constrain(t, cmd.Def.GetConstraint(), nil)
-	case ast.AlterTableType_AT_SetNotNull, ast.AlterTableType_AT_DropNotNull:
-		at := t.ordinal(cmd.Name, d.here())
-		if t.Columns[at].NotNull = cmd.Subtype == ast.AlterTableType_AT_SetNotNull; !t.Columns[at].NotNull && slices.Contains(primaryKey(t.Table), at) {
-			fail(d.here(), "column %q is in a primary key", cmd.Name)
-		}
-	case ast.AlterTableType_AT_ColumnDefault:
-		c := &t.Columns[t.ordinal(cmd.Name, d.here())]
-		if c.Default = nil; cmd.Def != nil {
-			c.Default = d.defaultValue(cmd.Def, c.Type)
-		}
-	case ast.AlterTableType_AT_AddIdentity:
-		c := &t.Columns[t.ordinal(cmd.Name, d.here())]
-		c.Default = engineDefault(c.Type)
-	case ast.AlterTableType_AT_EnableRowSecurity, ast.AlterTableType_AT_DisableRowSecurity:
-		t.RowSecurity = cmd.Subtype == ast.AlterTableType_AT_EnableRowSecurity
-	case ast.AlterTableType_AT_SetRelOptions:
-		d.setOptions(t, cmd.Def.GetList().GetItems())
-	case ast.AlterTableType_AT_AddColumn:
-		d.skip("ADD COLUMN outside a schema")
-		d.declareColumn(t, cmd.Def.GetColumnDef(), len(t.Columns))
-		d.constrainColumn(t, cmd.Def.GetColumnDef())
-	case ast.AlterTableType_AT_AddInherit:
-		d.skip("inheritance outside a schema")
-		d.markParent(cmd.Def.GetRangeVar())
-	case ast.AlterTableType_AT_DropColumn, ast.AlterTableType_AT_DropConstraint, ast.AlterTableType_AT_AlterColumnType,
-		ast.AlterTableType_AT_AlterConstraint:
-		unsupported(d.here(), "dropping or changing a column or constraint")
-	default:
-		d.skip("this form of ALTER TABLE")
 	}
 }
