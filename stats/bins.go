@@ -62,7 +62,7 @@ func (k *joinKey) prepare(s *sample) {
 	}
 	weights := slices.Clone(k.weights)
 	part := func(bin int) splitPart {
-		return splitPart{weights[bin], max(0.02, weights[bin]/max(1, counts[bin])-1)}
+		return splitPart{weights[bin], max(1e-3, weights[bin]/max(1, counts[bin])-1)}
 	}
 	for bin := n - 1; bin > 0; bin-- {
 		parent := int(k.domain.parents[bin])

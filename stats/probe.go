@@ -112,11 +112,17 @@ func (s *scan) evaluable(cond *scalar.Expr) bool {
 			return false
 		}
 	}
-	return computable(cond) && !cond.Cols().Empty() && !hasOpaqueCall(cond)
+	return computable(cond) && !cond.Cols().Empty() && !s.hasForeignCall(cond)
 }
 
-func hasOpaqueCall(e *scalar.Expr) bool {
-	return e.Op() == scalar.OpCall && e.Func().Eval == nil || slices.ContainsFunc(e.Args(), hasOpaqueCall)
+// hasForeignCall reports whether e calls a function that cannot be evaluated, or that a FuncEstimator knows better.
+func (s *scan) hasForeignCall(e *scalar.Expr) bool {
+	if e.Op() == scalar.OpCall {
+		if _, claimed := s.est.callSelectivity(e, &s.relation); claimed || e.Func().Eval == nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(e.Args(), s.hasForeignCall)
 }
 
 // sampleRow evaluates a condition on rows of a sample.

@@ -141,6 +141,9 @@ func (e *estimation) selectivity(cond *scalar.Expr, in scope) float64 {
 }
 
 func (e *estimation) callSelectivity(call *scalar.Expr, in scope) (float64, bool) {
+	if call.Type().Kind != scalar.KindBool {
+		return 0, false
+	}
 	for _, f := range e.funcs {
 		selectivity, ok := f.Selectivity(call, func(id scalar.ColID) *Column {
 			if c := in.column(id); c != nil {
