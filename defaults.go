@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/aggregate"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
@@ -13,6 +14,7 @@ import (
 func DefaultRules() []*rules.Rule {
 	return slices.Concat(
 		join.Rules(),
+		aggregate.Rules(),
 		limit.Rules(),
 		implement.Rules(),
 	)

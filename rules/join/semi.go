@@ -3,7 +3,6 @@ package join
 import (
 	"slices"
 
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
@@ -108,12 +107,7 @@ func drivesLookups(b *rules.Builder, join rules.Match[logical.Join]) bool {
 	left, right := join.Input(0), join.Input(1)
 	return slices.ContainsFunc(join.Op.Conds, func(cond *scalar.Expr) bool {
 		key, ok := logical.EqualityBetween(cond, left.Props.Cols, right.Props.Cols)
-		if !ok || key.Left.Col() == 0 {
-			return false
-		}
-		col := b.Columns.Get(key.Left.Col())
-		leads := func(index *catalog.Index) bool { return index.Columns[0].Ordinal == int(col.Ordinal) }
-		return col.Table != nil && slices.ContainsFunc(col.Table.Indexes, leads) &&
+		return ok && key.Left.Col() != 0 && implement.LeadsIndex(b.Columns.Get(key.Left.Col())) &&
 			lookupGain*right.Rows() < tableRows(left, key.Left.Col())
 	})
 }
@@ -123,8 +117,8 @@ func tableRows(g *group.Group, col scalar.ColID) float64 {
 	if scan, _, ok := implement.TableOf(g); ok {
 		return scan.Group().Rows()
 	}
-	if join, ok := rules.First[logical.Join](g); ok || isJoin(g) {
-		for _, input := range join.Expr.Inputs {
+	if _, ok := rules.First[logical.Join](g); ok || isJoin(g) {
+		for _, input := range g.Exprs[0].Inputs {
 			if input.Props.Cols.Has(col) {
 				return tableRows(input, col)
 			}

@@ -1,0 +1,8 @@
+// Package aggregate holds the rules that move the work of an aggregate: to each worker, below a join, or onto only the
+// groups that a join will keep. Each adds an alternative, and only where the estimates give it a chance.
+package aggregate
+
+import "github.com/weir/weir/rules"
+
+// Rules returns the package's rules.
+func Rules() []*rules.Rule { return []*rules.Rule{BelowJoin, Restrict, TwoPhase} }

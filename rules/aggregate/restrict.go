@@ -1,0 +1,147 @@
+package aggregate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/weir/weir/group"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/memo"
+	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
+)
+
+// Restrict keeps an aggregate from computing the groups that a join would drop. A group that matches has the key of a
+// row of the other side, and so of the relation there that supplies the key; a copy of that filters the input.
+//
+//	A ⋈ Aggregate by k (B) on A.k = k  →  A ⋈ Aggregate by k (B ⋉ A′ on A′.k = k) on A.k = k
+var Restrict = rules.Explore("RestrictAggregate", func(b *rules.Builder, join rules.Match[logical.Join]) {
+	if join.Expr.Superseded || join.Op.Kind == logical.FullJoin {
+		return
+	}
+	left, right := join.Input(0), join.Input(1)
+	if restricted, ok := restrict(b, join.Op, right, left); ok {
+		b.Yield(join.Op, left, restricted)
+	} else if join.Op.Kind == logical.InnerJoin || join.Op.Kind == logical.SemiJoin {
+		if restricted, ok := restrict(b, join.Op, left, right); ok {
+			b.Yield(join.Op, restricted, right)
+		}
+	}
+}).Doc("Aggregate only the groups that the other side of a join has keys for")
+
+// pays is the largest share of an aggregate's work that may remain, with the copy's, for Restrict to be worth costing.
+const pays = 0.7
+
+// A match equates a key of the aggregate with any one of some columns, which are equal in the other side's rows.
+type match struct {
+	op    scalar.Op
+	key   scalar.ColID
+	equal scalar.ColSet
+}
+
+// A restriction looks for the best part of the other side to copy.
+type restriction struct {
+	input   *group.Group // the aggregate's
+	matches []match
+	source  *group.Group
+	// work is what reading source and aggregating the rows that it selects would take, in rows.
+	work float64
+}
+
+func restrict(b *rules.Builder, join logical.Join, side, other *group.Group) (*group.Group, bool) {
+	agg, ok := aggregateOf(side)
+	if !ok || agg.Op.Pushed || agg.Op.Phase != logical.Whole || side.Props.Traits.Has(scalar.Volatile) {
+		return nil, false
+	}
+	r := restriction{input: agg.Input(0), work: pays * work(agg.Input(0))}
+	if b.Exhaustive {
+		r.work = math.Inf(1)
+	}
+	for _, cond := range join.Conds {
+		if eq, ok := logical.EqualityBetween(cond, other.Props.Cols, side.Props.Cols); ok && eq.Left.Col() != 0 && agg.Op.Keys.Has(eq.Right.Col()) {
+			r.matches = append(r.matches, match{cond.Op(), eq.Right.Col(), other.Props.Facts().Equal(eq.Left.Col())})
+		}
+	}
+	if r.consider(other); b.Unless(r.source != nil, "the other side has no small, repeatable part that supplies a key") {
+		return nil, false
+	}
+	agg.Op.Pushed = true
+	return replace(b, side, b.Add(agg.Op, r.semiJoin(b))), true
+}
+
+// aggregateOf returns the aggregate below g's filters and projections.
+func aggregateOf(g *group.Group) (rules.Match[logical.Aggregate], bool) {
+	for isRowwise(g) {
+		g = g.Exprs[0].Inputs[0]
+	}
+	return rules.First[logical.Aggregate](g)
+}
+
+func isRowwise(g *group.Group) bool {
+	switch g.Exprs[0].Op.(type) {
+	case logical.Filter, logical.Project:
+		return true
+	}
+	return false
+}
+
+// replace returns g's filters and projections over another aggregate.
+func replace(b *rules.Builder, g, agg *group.Group) *group.Group {
+	if !isRowwise(g) {
+		return agg
+	}
+	return b.Add(g.Exprs[0].Op, replace(b, g.Exprs[0].Inputs[0], agg))
+}
+
+// consider weighs g, and the parts of its joins, as the source of the keys.
+func (r *restriction) consider(g *group.Group) {
+	var keys, cols scalar.ColSet
+	for _, m := range r.matches {
+		if col := m.equal.Intersect(g.Props.Cols).First(); col != 0 {
+			keys, cols = keys.With(m.key), cols.With(col)
+		}
+	}
+	if keys.Empty() {
+		return
+	}
+	// A CTE's readers have been weighed without the copy.
+	if copying := work(g); copying < r.work && g.Props.Producers.Empty() {
+		kept := min(g.Estimate().Distinct(cols)/max(r.input.Estimate().Distinct(keys), 1), 1)
+		if total := copying + kept*work(r.input); total < r.work && g.Props.Repeatable() {
+			r.source, r.work = g, total
+		}
+	}
+	join, isJoin := rules.First[logical.Join](g)
+	// A NULL that an outer join makes is in no part below it.
+	pads := isJoin && (join.Op.Kind == logical.LeftJoin || join.Op.Kind == logical.FullJoin)
+	if (isJoin || isRowwise(g)) && (!pads || !slices.ContainsFunc(r.matches, func(m match) bool { return m.op != scalar.OpEq })) {
+		for _, input := range g.Exprs[0].Inputs {
+			r.consider(input)
+		}
+	}
+}
+
+// work returns the number of rows that g reads from its leaves.
+func work(g *group.Group) (rows float64) {
+	inputs := g.Exprs[0].Inputs
+	if len(inputs) == 0 {
+		return g.Rows()
+	}
+	for _, input := range inputs {
+		rows += work(input)
+	}
+	return rows
+}
+
+// semiJoin returns the aggregate's input, restricted by a copy of the source.
+func (r *restriction) semiJoin(b *rules.Builder) *group.Group {
+	copier := logical.NewCopier(b.Columns, r.source.Props.Outer)
+	copied := b.AddTree(copier.Node(memo.Tree(r.source)))
+	semi := logical.Join{Kind: logical.SemiJoin}
+	for _, m := range r.matches {
+		if col := m.equal.Intersect(r.source.Props.Cols).First(); col != 0 {
+			semi.Conds = append(semi.Conds, scalar.Compare(m.op, b.Columns.Ref(m.key), b.Columns.Ref(copier.Col(col))))
+		}
+	}
+	return b.Add(semi, r.input, copied)
+}
