@@ -85,6 +85,8 @@ type relation struct {
 	literals []*scalar.Expr
 	order    logical.Ordering
 	limited  bool
+	// from holds the items of its FROM clause, whose names hide outer ones even in LIMIT.
+	from []*item
 }
 
 func (r relation) names() []string {

@@ -97,6 +97,9 @@ func (s *scope) failOnTable(r reference) {
 
 // read returns a column of the scope owner, as seen from s.
 func (b *binder) read(s, owner *scope, f field, pos int) *scalar.Expr {
+	if owner.clause == inLimit {
+		fail(pos, "%s must not read the query's own columns", owner.clause)
+	}
 	owner.lookups++
 	f.item.usedAt = owner.lookups
 	e := b.value(f)

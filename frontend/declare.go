@@ -164,9 +164,9 @@ func (d *definer) createAggregate(stmt *ast.DefineStmt) {
 	d.Catalog.PutFunction(f)
 }
 
-func (d *definer) createDomain(stmt *ast.CreateDomainStmt) {
-	t := d.typeOf(stmt.TypeName)
-	cast := &scalar.Func{Name: dottedName(stmt.Domainname).String(), Params: []scalar.Type{t.Base()}, Result: t}
+func (d *definer) createType(name []*ast.Node, base *ast.TypeName) {
+	t := d.typeOf(base)
+	cast := &scalar.Func{Name: dottedName(name).String(), Params: []scalar.Type{t.Base()}, Result: t}
 	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: domain(d.statement.Text())})
 }
 

@@ -129,12 +129,14 @@ func (d *definer) run(lenient bool) {
 	case *ast.Node_CompositeTypeStmt:
 		d.composites[nameOf(n.CompositeTypeStmt.Typevar)] = n.CompositeTypeStmt.Coldeflist
 	case *ast.Node_CreateDomainStmt:
-		d.createDomain(n.CreateDomainStmt)
+		d.createType(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.TypeName)
+	case *ast.Node_CreateEnumStmt:
+		d.createType(n.CreateEnumStmt.TypeName, &ast.TypeName{Names: n.CreateEnumStmt.TypeName})
 	case *ast.Node_DropStmt:
 		d.drop(n.DropStmt)
 	case *ast.Node_RenameStmt:
 		unsupported(d.here(), "RENAME")
-	case *ast.Node_CreateSchemaStmt, *ast.Node_CommentStmt, *ast.Node_GrantStmt, *ast.Node_VacuumStmt, *ast.Node_CreateEnumStmt:
+	case *ast.Node_CreateSchemaStmt, *ast.Node_CommentStmt, *ast.Node_GrantStmt, *ast.Node_VacuumStmt:
 	default:
 		l := lexer{text: d.statement.Text()}
 		first := l.next()

@@ -20,7 +20,7 @@ type output struct {
 
 func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	s.clause = inOrderBy
-	var out output
+	out := output{relation: relation{from: s.items}}
 	var onNodes []*ast.Node
 	if out.distinct = len(stmt.DistinctClause) > 0 && stmt.DistinctClause[0].GetNode() == nil; !out.distinct {
 		onNodes = stmt.DistinctClause
@@ -40,8 +40,8 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 		}
 		if i >= len(stmt.SortClause) {
 			out.distinctOn = append(out.distinctOn, key.col)
-		} else if !slices.ContainsFunc(out.order, func(k logical.SortKey) bool { return k.Col == key.col }) {
-			out.order = append(out.order, b.sortKey(key.col, stmt.SortClause[i].GetSortBy()))
+		} else {
+			out.order = b.thenBy(out.order, key.col, stmt.SortClause[i].GetSortBy())
 		}
 	}
 	if on := scalar.Cols(out.distinctOn...); !out.order[:min(on.Len(), len(out.order))].Cols().SubsetOf(on) {
@@ -125,9 +125,18 @@ func direction(dir ast.SortByDir, nulls ast.SortByNulls) (desc, nullsFirst bool)
 func (b *binder) ordering(s *scope, list []*ast.Node) logical.Ordering {
 	var order logical.Ordering
 	for _, n := range list {
-		order = append(order, b.sortKey(b.keyColumn(s, b.expr(s, n.GetSortBy().Node)), n.GetSortBy()))
+		b.searched(len(order))
+		order = b.thenBy(order, b.keyColumn(s, b.expr(s, n.GetSortBy().Node)), n.GetSortBy())
 	}
 	return order
+}
+
+// thenBy adds a key, unless an earlier one is on the same column.
+func (b *binder) thenBy(order logical.Ordering, col scalar.ColID, by *ast.SortBy) logical.Ordering {
+	if slices.ContainsFunc(order, func(k logical.SortKey) bool { return k.Col == col }) {
+		return order
+	}
+	return append(order, b.sortKey(col, by))
 }
 
 func (out output) over(s *scope, input *logical.Node) relation {
@@ -168,7 +177,7 @@ func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
 	if stmt.LimitCount == nil && stmt.LimitOffset == nil {
 		return
 	}
-	s := &scope{parent: parent, clause: inLimit}
+	s := &scope{parent: parent, clause: inLimit, items: r.from}
 	limit := logical.Limit{Count: b.count(s, stmt.LimitCount, "LIMIT"), Offset: b.count(s, stmt.LimitOffset, "OFFSET"), Order: r.order}
 	limit.Ties = stmt.LimitOption == ast.LimitOption_LIMIT_OPTION_WITH_TIES
 	if limit.Ties && !limit.Count.IsSet() {

@@ -29,7 +29,7 @@ const (
 )
 
 func (c clause) String() string {
-	return [...]string{"FROM", "JOIN conditions", "VALUES", "LIMIT", "this definition", "WHERE", "GROUP BY",
+	return [...]string{"FROM", "JOIN conditions", "VALUES", "LIMIT, OFFSET or a frame's offset", "this definition", "WHERE", "GROUP BY",
 		"the arguments of an aggregate", "HAVING", "the arguments of a window function", "the select list", "ORDER BY", "QUALIFY"}[c]
 }
 

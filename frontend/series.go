@@ -57,7 +57,7 @@ func (b *binder) addOrdinality(r *relation, step *scalar.Expr) {
 
 func (b *binder) series(call *ast.FuncCall, args []*scalar.Expr, name string) logical.Series {
 	pos := b.pos(call.Location)
-	if len(args) != 2 && len(args) != 3 {
+	if len(args) != 2 && len(args) != 3 || call.AggDistinct || call.AggOrder != nil || call.FuncVariadic {
 		fail(pos, "generate_series takes a start, a stop and an optional step")
 	}
 	t, err := scalar.CommonType(args[0].Type(), args[1].Type())

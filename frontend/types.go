@@ -2,15 +2,20 @@ package frontend
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/internal/suggest"
 	"github.com/weir/weir/scalar"
 )
 
 func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	e, t := b.expr(s, c.Arg), b.typeOf(c.TypeName)
+	if t.Kind == scalar.KindOpaque {
+		b.refuseMisspelling(c.TypeName)
+	}
 	if b.pos(locationOf(c.Arg)); t != scalar.Interval || c.TypeName.Typmods == nil {
 		return b.must(scalar.Cast(e, t))
 	}
@@ -24,6 +29,21 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	v, err := scalar.ParseInterval(e.Value().Text(), field)
 	check(b.here(), err)
 	return scalar.Const(v, t)
+}
+
+// refuseMisspelling fails on an undeclared type that is nearly a built-in one. Any other is taken as the engine's own.
+func (b *binder) refuseMisspelling(n *ast.TypeName) {
+	name := stringOf(last(n.Names))
+	_, known := scalar.TypeNamed(name)
+	enginesOwn := []string{"inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint"}
+	if known || len(n.Names) > 1 || slices.Contains(enginesOwn, name) || b.catalog.Functions(name) != nil {
+		return
+	}
+	builtIn := []string{"bigint", "boolean", "date", "decimal", "int", "integer", "interval", "numeric", "real", "smallint",
+		"text", "time", "timestamp", "timestamptz", "varchar"}
+	if suggest.Nearest(name, builtIn) != "" {
+		failUnknown(b.pos(n.Location), name, builtIn, "type %q does not exist", name)
+	}
 }
 
 // intervalField returns the finest field of an interval's qualifier, whose mask has a bit for each.
@@ -72,7 +92,7 @@ func (b *binder) elementType(n *ast.TypeName) scalar.Type {
 	return scalar.Opaque(scalar.QuoteIdent(name.Schema) + "." + scalar.QuoteIdent(name.Name))
 }
 
-// domain is the body of the function that casts to a domain, which is how a catalog remembers the domain's type.
+// domain is the body of the function that casts to a domain or enum, which is how a catalog remembers the type.
 type domain string
 
 func (d domain) String() string { return string(d) }

@@ -182,8 +182,7 @@ func (b *binder) frameBound(s *scope, options int32, offset *ast.Node, t scalar.
 	case options&frameCurrentRow != 0:
 		return logical.FrameBound{Kind: logical.CurrentRow}
 	}
-	// The offset is fixed for the whole SELECT, so it sees only enclosing queries.
-	e := b.coerce(b.expr(&scope{parent: s.parent, clause: inLimit}, offset), t)
+	e := b.coerce(b.expr(&scope{parent: s.parent, clause: inLimit, items: s.items}, offset), t)
 	if options&framePreceding != 0 {
 		return logical.FrameBound{Kind: logical.Preceding, Offset: b.constant(e, t, "PRECEDING")}
 	}
