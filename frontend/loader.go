@@ -18,6 +18,8 @@ type Loader struct {
 	// Overlay makes DDL describe the tables that are there already, in Catalog or Base. To one of those, CREATE TABLE
 	// adds keys, NOT NULL, indexes and options only, and names match whatever their case.
 	Overlay bool
+	// Check, unless nil, lets Run create or alter a table only if the rows that the caller holds allow it.
+	Check func(*catalog.Table) error
 
 	created map[catalog.Name]bool
 	// parents are the tables that others inherit from.

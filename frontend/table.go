@@ -71,6 +71,9 @@ func (d *definer) commit(t *draft) {
 	if d.parents[t.FullName()] {
 		t.Keys, t.ForeignKeys, t.Indexes = nil, nil, nil
 	}
+	if d.Check != nil && !d.lenient {
+		check(d.here(), d.Check(t.Table))
+	}
 	d.put(t.Table)
 	d.result.Table = t.Table
 }

@@ -20,7 +20,7 @@ func (s *Session) LoadSchema(ddl string) error {
 	}
 	for _, t := range s.loader.Catalog.Tables() {
 		if !s.inExternal(t) {
-			s.own[t.FullName()] = t
+			s.own[t.FullName()] = true
 		}
 	}
 	return nil
@@ -35,7 +35,7 @@ func (s *Session) inExternal(t *catalog.Table) bool {
 	return err == nil
 }
 
-// change carries out DDL or an INSERT. If the rows do not allow it, the table stays as it was.
+// change carries out DDL or an INSERT. If it fails, nothing has changed.
 func (s *Session) change(ctx context.Context, statement frontend.Statement) error {
 	result, err := s.loader.Run(statement)
 	if err != nil {
@@ -54,16 +54,11 @@ func (s *Session) change(ctx context.Context, statement frontend.Statement) erro
 		return nil
 	case result.Query != nil:
 		err = s.insert(ctx, t, result.Query)
-	default:
-		err = s.store.Verify(t)
 	}
-	switch before := s.own[t.FullName()]; {
-	case err == nil:
-		s.own[t.FullName()] = t
-	case before == nil:
+	if err == nil {
+		s.own[t.FullName()] = true
+	} else if !s.own[t.FullName()] {
 		s.loader.Catalog.Drop(t.FullName())
-	case result.Query == nil:
-		s.loader.Catalog.Put(before)
 	}
 	return err
 }

@@ -43,8 +43,8 @@ type Session struct {
 	options Options
 	loader  frontend.Loader
 	store   *reference.Store
-	// own holds the last definition of each table in the store that its rows were found to satisfy.
-	own map[catalog.Name]*catalog.Table
+	// own has the tables whose rows are in the store.
+	own map[catalog.Name]bool
 	// collected lacks the tables that have changed since a query last read them.
 	collected stats.Set
 	prepared  map[*catalog.Table]bool
@@ -53,7 +53,7 @@ type Session struct {
 
 // New returns a session with no tables of its own.
 func New(o Options) *Session {
-	s := &Session{options: o, own: map[catalog.Name]*catalog.Table{}, prepared: map[*catalog.Table]bool{}}
+	s := &Session{options: o, own: map[catalog.Name]bool{}, prepared: map[*catalog.Table]bool{}}
 	s.loader.Catalog = catalog.NewMemory()
 	if o.External != nil {
 		s.loader.Base, s.loader.Overlay = o.External.Catalog(), true
@@ -62,6 +62,7 @@ func New(o Options) *Session {
 		s.loader.Catalog.PutFunction(f)
 	}
 	s.store = reference.NewStore(s.Catalog())
+	s.loader.Check = s.store.Verify
 	return s
 }
 
@@ -70,7 +71,7 @@ func (s *Session) Catalog() catalog.Catalog { return s.loader.Visible() }
 
 // IsExternal reports whether a table's rows are in the external database.
 func (s *Session) IsExternal(t *catalog.Table) bool {
-	return s.options.External != nil && s.own[t.FullName()] == nil
+	return s.options.External != nil && !s.own[t.FullName()]
 }
 
 // Len returns the number of rows in one of the session's own tables.
