@@ -8,11 +8,13 @@ import (
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
+	"github.com/weir/weir/rules/normalize"
 )
 
 // DefaultRules returns a new list of Weir's own passes and rules, in the order in which they run.
 func DefaultRules() []*rules.Rule {
 	return slices.Concat(
+		normalize.Rules(),
 		join.Rules(),
 		aggregate.Rules(),
 		limit.Rules(),

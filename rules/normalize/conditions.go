@@ -1,0 +1,151 @@
+package normalize
+
+import (
+	"slices"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// conditions simplifies the conditions of a filter or join, where NULL is as good as FALSE, and splits them at AND.
+func (z *normalizer) conditions(conds []*scalar.Expr) []*scalar.Expr {
+	conds = scalar.Map(conds, func(e *scalar.Expr) *scalar.Expr { return z.asCondition(z.expr(e)) })
+	if !slices.ContainsFunc(conds, func(e *scalar.Expr) bool { return e.Op() == scalar.OpAnd || isTrue(e) }) {
+		return conds
+	}
+	split := make([]*scalar.Expr, 0, 2*len(conds))
+	for _, cond := range conds {
+		split = scalar.AppendConjuncts(split, cond)
+	}
+	return slices.Clip(slices.DeleteFunc(split, isTrue))
+}
+
+// asCondition returns a simpler expression that is TRUE where e is.
+func (z *normalizer) asCondition(e *scalar.Expr) *scalar.Expr {
+	switch op := e.Op(); {
+	case op == scalar.OpAnd || op == scalar.OpOr:
+		if simpler := e.MapArgs(z.asCondition); simpler != e {
+			return z.fold(simpler)
+		}
+	case isNull(e) && z.Fire(simplifyExpression):
+		return scalar.False
+	case op == scalar.OpIsTrue && z.Fire(simplifyExpression):
+		return z.asCondition(e.Arg(0))
+	case op == scalar.OpNotDistinct && (z.neverNull(e.Arg(0)) || z.neverNull(e.Arg(1))) && z.Fire(simplifyExpression):
+		return z.fold(scalar.Eq(e.Arg(0), e.Arg(1)))
+	}
+	return e
+}
+
+// where returns input under conds in their final place, compared with each other.
+func (z *normalizer) where(input *logical.Node, conds []*scalar.Expr) *logical.Node {
+	if len(conds) == 0 {
+		return input
+	}
+	conds = z.combine(conds)
+	n := filter(input, conds...)
+	if isEmpty(input) || slices.ContainsFunc(conds, neverTrue) {
+		z.untidy = true
+		return z.emptied(n)
+	}
+	return n
+}
+
+// combine drops conditions that others imply, and returns just FALSE if two contradict each other.
+func (z *normalizer) combine(conds []*scalar.Expr) []*scalar.Expr {
+	if len(conds) < 2 || scalar.TraitsOf(conds...).Has(scalar.SideEffects) {
+		return conds
+	}
+	combined := distinct(conds)
+	// Each condition is compared with this many later ones, which keeps long lists linear.
+	const reach = 32
+	for i := 0; i < len(combined); i++ {
+		for k := i + 1; k < min(len(combined), i+reach); k++ {
+			if merged := z.conjunction(combined[i], combined[k]); merged != nil {
+				// The earlier place is kept, since the conditions between may rely on it as a guard.
+				combined = slices.Concat(combined[:k], combined[k+1:])
+				combined[i], k = merged, i
+			}
+		}
+	}
+	if len(combined) == len(conds) || !z.Fire(combineConditions) {
+		return conds
+	}
+	if slices.ContainsFunc(combined, neverTrue) {
+		return []*scalar.Expr{scalar.False}
+	}
+	return combined
+}
+
+// conjunction returns one condition that is TRUE where both a and b are, or nil if it knows none.
+func (z *normalizer) conjunction(a, b *scalar.Expr) *scalar.Expr {
+	if !a.Cols().Intersects(b.Cols()) || isVolatile(a) || isVolatile(b) {
+		return nil
+	}
+	if excludes(a, b) || excludes(b, a) {
+		return scalar.False
+	}
+	if !z.comparesWithValues(a) || !z.comparesWithValues(b) || a.Arg(0).Col() != b.Arg(0).Col() {
+		return nil
+	}
+	if b.Op() == scalar.OpEq || b.Op() == scalar.OpIn && a.Op() != scalar.OpEq {
+		a, b = b, a
+	}
+	if a.Op() == scalar.OpEq || a.Op() == scalar.OpIn {
+		return narrowList(a, b)
+	}
+	if isRange(a.Op()) && isRange(b.Op()) {
+		return narrowRange(a, b)
+	}
+	return nil
+}
+
+// excludes reports whether a is NOT b, or asks for a NULL that b rejects.
+func excludes(a, b *scalar.Expr) bool {
+	return a.Op() == scalar.OpNot && a.Arg(0).Equal(b) || a.Op() == scalar.OpIsNull && b.NullRejected().Has(a.Arg(0).Col())
+}
+
+// comparesWithValues reports whether e compares a column with a few constants, in an order that is known here.
+func (z *normalizer) comparesWithValues(e *scalar.Expr) bool {
+	const longest = 100
+	if !e.Op().IsComparison() && e.Op() != scalar.OpIn || e.Arg(0).Col() == 0 || len(e.Args()) > longest {
+		return false
+	}
+	values := e.Args()[1:]
+	return allConst(values) && !slices.ContainsFunc(values, isNull) &&
+		e.Arg(0).Type().Kind != scalar.KindOpaque && (!z.UnorderedText || !ordersText(e))
+}
+
+// admits reports whether a column that holds value passes cond.
+func admits(cond, value *scalar.Expr) bool {
+	return slices.ContainsFunc(cond.Args()[1:], func(c *scalar.Expr) bool { return cond.Op().Holds(value.Value().Compare(c.Value())) })
+}
+
+// narrowList keeps the values of an equality or IN that pass other.
+func narrowList(list, other *scalar.Expr) *scalar.Expr {
+	kept, dropped := partition(list.Args()[1:], func(value *scalar.Expr) bool { return admits(other, value) })
+	switch {
+	case len(dropped) == 0:
+		return list
+	case len(kept) == 0:
+		return scalar.False
+	case len(kept) == 1:
+		return scalar.Eq(list.Arg(0), kept[0])
+	}
+	return list.WithArgs(slices.Concat(list.Args()[:1], kept)...)
+}
+
+func narrowRange(a, b *scalar.Expr) *scalar.Expr {
+	isUpper := func(e *scalar.Expr) bool { return e.Op() == scalar.OpLt || e.Op() == scalar.OpLe }
+	switch {
+	case isUpper(a) == isUpper(b) && admits(b, a.Arg(1)):
+		return a
+	case isUpper(a) == isUpper(b):
+		return b
+	case !admits(a, b.Arg(1)) || !admits(b, a.Arg(1)):
+		return scalar.False
+	case a.Arg(1).Value().Compare(b.Arg(1).Value()) == 0:
+		return scalar.Eq(a.Arg(0), a.Arg(1))
+	}
+	return nil
+}

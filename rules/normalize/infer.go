@@ -1,0 +1,163 @@
+package normalize
+
+import (
+	"slices"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+const (
+	// maxInferred is how many conditions are spread over one class of equal columns.
+	maxInferred = 8
+	// maxSearched is how many operators of one input are searched for conditions to spread.
+	maxSearched = 64
+)
+
+// inferred returns what follows for other columns from the equalities among conds, and from the comparisons with
+// constants that are among conds or have been applied in the inputs.
+func (z *normalizer) inferred(conds []*scalar.Expr, inputs ...*logical.Node) []*scalar.Expr {
+	members := z.equate(make([]scalar.ColID, 0, 64), conds)
+	if len(members) == 0 {
+		return nil
+	}
+	known := z.appendSpreadable(make([]*scalar.Expr, 0, 16), conds)
+	for _, input := range inputs {
+		known, _ = z.appendApplied(known, input, maxSearched)
+	}
+	var found []*scalar.Expr
+	for i, cond := range known {
+		from := cond.Cols().First()
+		class, earlier := z.classOf(from), 0
+		for k := 0; k < i && earlier < maxInferred; k++ {
+			if z.classOf(known[k].Cols().First()) == class {
+				earlier++
+			}
+		}
+		for _, to := range members {
+			if earlier == maxInferred || to == from || z.classOf(to) != class {
+				continue
+			}
+			z.poll()
+			if e := z.restate(cond, []scalar.ColID{from}, []scalar.ColID{to}); !contains(known, e) && z.Fire(inferConditions) {
+				found = append(found, e)
+			}
+		}
+	}
+	for _, col := range members {
+		z.col(col).class = 0
+	}
+	return found
+}
+
+// inferredFor returns the conditions on cols that the rows of one input of a join must pass to match the other.
+func (z *normalizer) inferredFor(cols scalar.ColSet, conds []*scalar.Expr, other *logical.Node) []*scalar.Expr {
+	return slices.DeleteFunc(z.inferred(conds, other), func(e *scalar.Expr) bool { return !e.Cols().SubsetOf(cols) })
+}
+
+// equate puts the columns that conds equate into classes, and appends them to members.
+func (z *normalizer) equate(members []scalar.ColID, conds []*scalar.Expr) []scalar.ColID {
+	for _, cond := range conds {
+		a, b, ok := cond.EquatedCols()
+		if !ok || cond.Cols().Intersects(z.outer) || cond.Arg(0).Type().Kind == scalar.KindOpaque {
+			continue
+		}
+		for _, col := range [...]scalar.ColID{a, b} {
+			if state := z.col(col); state.class == 0 {
+				state.class, members = col, append(members, col)
+			}
+		}
+		z.col(z.classOf(a)).class = z.classOf(b)
+	}
+	return members
+}
+
+func (z *normalizer) classOf(col scalar.ColID) scalar.ColID {
+	for z.cols[col].class != col {
+		z.cols[col].class = z.cols[z.cols[col].class].class
+		col = z.cols[col].class
+	}
+	return col
+}
+
+// appendApplied appends the spreadable conditions of the filters in n. Operators pass a column on or pad it with NULL,
+// but never change it, so such a condition holds wherever an equality finds a value in the column.
+func (z *normalizer) appendApplied(known []*scalar.Expr, n *logical.Node, budget int) ([]*scalar.Expr, int) {
+	inputs := n.Inputs
+	switch op := n.Op.(type) {
+	case logical.Filter:
+		known = z.appendSpreadable(known, op.Conds)
+	case logical.Join, logical.Project, logical.Aggregate, logical.Window, logical.Limit, logical.PartitionLimit:
+	case logical.Apply:
+		inputs = inputs[:1]
+	case logical.With:
+		inputs = inputs[1:]
+	default:
+		inputs = nil
+	}
+	for _, input := range inputs {
+		if budget > 0 {
+			known, budget = z.appendApplied(known, input, budget-1)
+		}
+	}
+	return known, budget
+}
+
+func (z *normalizer) appendSpreadable(known, conds []*scalar.Expr) []*scalar.Expr {
+	for _, cond := range conds {
+		if z.col(cond.Cols().First()).class != 0 && cond.Traits()&^scalar.Stable == 0 && cond.Cols().Len() == 1 && onlyCompares(cond) {
+			known = append(known, cond)
+		}
+	}
+	return known
+}
+
+// onlyCompares reports whether e does nothing with a column but compare it with constants.
+func onlyCompares(e *scalar.Expr) bool {
+	switch op := e.Op(); {
+	case op == scalar.OpAnd || op == scalar.OpOr || op == scalar.OpNot:
+		return !slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool { return !onlyCompares(arg) })
+	case op.IsComparison() || op == scalar.OpIn || op == scalar.OpLike:
+		return e.Arg(0).Col() != 0 && scalar.ColsOf(e.Args()[1:]...).Empty()
+	}
+	return false
+}
+
+// appendImplied appends what an OR implies for cols alone, if each of its branches says something of them:
+//
+//	(a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)   implies   a.x IN (1, 3)
+func (z *normalizer) appendImplied(conds []*scalar.Expr, or *scalar.Expr, cols scalar.ColSet) []*scalar.Expr {
+	if or.Op() != scalar.OpOr || !or.Cols().Intersects(cols) {
+		return conds
+	}
+	implied := implication(or, cols)
+	if implied == nil || !z.Fire(implyFromOr) {
+		return conds
+	}
+	z.over(nil, nil)
+	return append(conds, z.conditions([]*scalar.Expr{implied})...)
+}
+
+// implication returns a condition on cols that is TRUE wherever e is, or nil.
+func implication(e *scalar.Expr, cols scalar.ColSet) *scalar.Expr {
+	switch {
+	case !e.Cols().Intersects(cols):
+		return nil
+	case e.Cols().SubsetOf(cols) && !e.Traits().Has(scalar.Volatile|scalar.Pinned) && !isRisky(e):
+		return e
+	case e.Op() != scalar.OpAnd && e.Op() != scalar.OpOr:
+		return nil
+	}
+	parts := make([]*scalar.Expr, 0, 8)
+	for _, arg := range e.Args() {
+		if part := implication(arg, cols); part != nil {
+			parts = append(parts, part)
+		} else if e.Op() == scalar.OpOr {
+			return nil
+		}
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	return connect(e.Op(), parts)
+}

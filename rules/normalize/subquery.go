@@ -1,0 +1,267 @@
+package normalize
+
+import (
+	"slices"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+func relation(e *scalar.Expr) *logical.Node { return e.Relation().(*logical.Node) }
+
+// simplifySubquery simplifies the plan inside e, which then holds no subquery itself.
+func (z *normalizer) simplifySubquery(e *scalar.Expr) *scalar.Expr {
+	scope := z.scope
+	n := z.unordered(relation(e))
+	z.scope = scope
+	z.subqueries++
+	switch e.Op() {
+	case scalar.OpExists:
+		return scalar.Exists(z.existence(n))
+	case scalar.OpAny:
+		return scalar.Any(n, z.expr(e.Arg(0)))
+	}
+	return scalar.Subquery(n, z.expr(e.Arg(0)))
+}
+
+// existence strips the operators that yield a row just when their input has one.
+func (z *normalizer) existence(n *logical.Node) *logical.Node {
+	needless := false
+	switch op := n.Op.(type) {
+	case logical.Project, logical.Window:
+		needless = true
+	case logical.Aggregate:
+		needless = !op.Keys.Empty()
+	case logical.Limit:
+		count, _ := op.Count.Const()
+		needless = count > 0 && !op.Offset.IsSet()
+	}
+	if needless && !z.effects(n) && z.Fire(simplifyExists) {
+		return z.existence(n.Inputs[0])
+	}
+	return n
+}
+
+// unnester replaces subqueries by columns, which it joins to its input.
+type unnester struct {
+	*normalizer
+	input *logical.Node
+}
+
+func (u *unnester) unnest(e *scalar.Expr) *scalar.Expr { return u.unnestUnder(e, nil) }
+
+func (u *unnester) unnestUnder(e *scalar.Expr, g *guard) *scalar.Expr {
+	switch {
+	case !hasSubquery(e):
+		return e
+	case e.Op() == scalar.OpSubquery:
+		return u.value(u.open(e, g))
+	case isSubquery(e):
+		right, test := u.open(e, g)
+		if test != nil && g != nil {
+			test = u.guardExpr(test, g)
+		}
+		mark := u.Columns.New("found", scalar.Bool)
+		u.input = u.apply(logical.Join{Kind: logical.MarkJoin, Mark: mark, Test: test}, u.input, right)
+		return u.Columns.Ref(mark)
+	}
+	args := slices.Clone(e.Args())
+	for i, arg := range args {
+		if hasSubquery(arg) {
+			args[i] = u.unnestUnder(arg, g.narrowed(e.Op(), args, i))
+		}
+	}
+	return e.WithArgs(args...)
+}
+
+// open returns the plan of a subquery and its argument, if it has one, with no subquery left in either.
+func (u *unnester) open(e *scalar.Expr, g *guard) (n *logical.Node, arg *scalar.Expr) {
+	n = relation(e)
+	if e.Op() != scalar.OpExists {
+		arg = e.Arg(0)
+	}
+	if hasSubquery(arg) && subqueryCols(arg).Intersects(n.Props().Cols) {
+		inner := unnester{u.normalizer, n}
+		arg = inner.unnest(arg)
+		n = inner.input
+	}
+	arg = u.unnestUnder(arg, g)
+	if e.Op() == scalar.OpSubquery {
+		var col scalar.ColID
+		n, col = u.compute(n, "value", arg)
+		arg = u.Columns.Ref(col)
+	}
+	if g != nil {
+		n = u.guardPlan(n, g)
+	}
+	return n, arg
+}
+
+// value joins a scalar subquery. Where it may have several rows they are counted, and the expression raises the error.
+func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
+	op := logical.Join{Kind: logical.InnerJoin}
+	switch facts := n.Props().Facts(); {
+	case facts.MaxRows > 1:
+		t := result.Type()
+		count := logical.Call{Col: u.Columns.New("rows", scalar.BigInt), Func: scalar.Builtin("count")}
+		value := logical.Call{Col: u.Columns.Like(result.Col()), Func: scalar.Builtin("any_value", t), Args: []*scalar.Expr{result}}
+		n = logical.New(logical.Aggregate{Calls: []logical.Call{count, value}}, n)
+		result = scalar.Call(scalar.Builtin("single_row", scalar.BigInt, t), u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
+	case facts.MinRows == 0:
+		op.Kind = logical.LeftJoin
+	}
+	u.input = u.apply(op, u.input, n)
+	return result
+}
+
+// subqueryCols returns the columns that must be at hand where e's subqueries are joined, those of their guards too.
+func subqueryCols(e *scalar.Expr) scalar.ColSet {
+	if !hasSubquery(e) {
+		return scalar.ColSet{}
+	}
+	if isSubquery(e) || isConditional(e.Op()) && e.Traits().Has(scalar.Fallible) {
+		return e.Cols()
+	}
+	var cols scalar.ColSet
+	for _, arg := range e.Args() {
+		cols = cols.Union(subqueryCols(arg))
+	}
+	return cols
+}
+
+// unnestFilter applies the plain conditions first, so that subqueries are joined to as few rows as can be.
+func (z *normalizer) unnestFilter(input *logical.Node, conds []*scalar.Expr) *logical.Node {
+	later, plain := partition(conds, func(e *scalar.Expr) bool { return hasSubquery(e) || isVolatile(e) })
+	u := unnester{z, filter(input, plain...)}
+	for _, cond := range later {
+		kind, sub := logical.SemiJoin, cond
+		if cond.Op() == scalar.OpNot {
+			kind, sub = logical.AntiJoin, cond.Arg(0)
+		}
+		if sub.Op() != scalar.OpExists && sub.Op() != scalar.OpAny || !z.Fire(subqueryToSemiJoin) {
+			cond = u.unnest(cond)
+			u.input = filter(u.input, cond)
+			continue
+		}
+		right, test := u.open(sub, nil)
+		u.input = z.apply(logical.Join{Kind: kind, Conds: matching(kind, test, u.input, right)}, u.input, right)
+	}
+	return u.input
+}
+
+// matching returns the conditions of the semi or anti join for ANY (test) or its negation. NOT IN rejects a row
+// unless every comparison is FALSE.
+func matching(kind logical.JoinKind, test *scalar.Expr, left, right *logical.Node) []*scalar.Expr {
+	if test == nil {
+		return nil
+	}
+	conds := scalar.AppendConjuncts(nil, test)
+	if kind == logical.SemiJoin {
+		return conds
+	}
+	notNull := left.Props().NotNull.Union(right.Props().NotNull)
+	return scalar.Map(conds, func(cond *scalar.Expr) *scalar.Expr {
+		if cond.NeverNull(notNull) {
+			return cond
+		}
+		return notFalse(cond)
+	})
+}
+
+// unnestOperator joins the subqueries of an operator that is neither a filter, a project nor a join.
+func (z *normalizer) unnestOperator(n *logical.Node) *logical.Node {
+	u := unnester{z, oneRow()}
+	perRow := evaluatesPerRow(n)
+	if perRow {
+		u.input = n.Inputs[0]
+	}
+	before := u.input
+	op := n.Op.Remap(logical.Mapper{ExprFunc: u.unnest})
+	switch {
+	case u.input == before:
+		return n
+	case perRow:
+		return logical.New(op, u.input)
+	}
+	return z.apply(logical.Join{}, u.input, logical.New(op, n.Inputs...))
+}
+
+// evaluatesPerRow reports whether n's expressions are evaluated for each input row, and not once before the first.
+func evaluatesPerRow(n *logical.Node) bool {
+	switch op := n.Op.(type) {
+	case logical.Limit:
+		return false
+	case logical.Window:
+		return !slices.ContainsFunc(op.Calls, func(c logical.WindowCall) bool {
+			return hasSubquery(c.Frame.Start.Offset) || hasSubquery(c.Frame.End.Offset)
+		})
+	}
+	return len(n.Inputs) == 1
+}
+
+// unnestJoin joins the subqueries in the conditions of a Join or an Apply.
+func (z *normalizer) unnestJoin(op logical.Join, left, right *logical.Node) *logical.Node {
+	leftCols, rightCols := left.Props().Cols, right.Props().Cols
+	if op.Kind == logical.InnerJoin {
+		nested, plain := partition(op.Conds, hasSubquery)
+		return z.unnestFilter(z.apply(logical.Join{Conds: plain}, left, right), nested)
+	}
+	if op.Kind != logical.FullJoin {
+		var own []*scalar.Expr
+		own, op.Conds = partition(op.Conds, func(e *scalar.Expr) bool { return hasSubquery(e) && !e.Cols().Intersects(leftCols) })
+		right = z.unnestFilter(right, own)
+	}
+	straddles := func(e *scalar.Expr) bool {
+		cols := subqueryCols(e)
+		return cols.Intersects(leftCols) && cols.Intersects(rightCols)
+	}
+	if slices.ContainsFunc(op.Conds, straddles) || straddles(op.Test) {
+		if op.Kind == logical.FullJoin {
+			return z.unnestFullJoin(op, left, right)
+		}
+		// The right input is about to become correlated, and must still be evaluated once.
+		if p := right.Props(); !p.Outer.Intersects(leftCols) && !p.Repeatable() {
+			once := z.share(right, "matches")
+			return once.around(z.unnestOnSides(op, left, z.readWhole(once)))
+		}
+	}
+	return z.unnestOnSides(op, left, right)
+}
+
+func (z *normalizer) unnestOnSides(op logical.Join, left, right *logical.Node) *logical.Node {
+	l, r := unnester{z, left}, unnester{z, right}
+	unnest := func(e *scalar.Expr) *scalar.Expr {
+		if subqueryCols(e).Intersects(right.Props().Cols) {
+			return r.unnest(e)
+		}
+		return l.unnest(e)
+	}
+	op.Conds, op.Test = scalar.Map(op.Conds, unnest), unnest(op.Test)
+	return z.apply(op, l.input, r.input)
+}
+
+// unnestFullJoin numbers the rows of both inputs, finds the matching pairs by an inner join, and joins through those:
+//
+//	(left LEFT JOIN pairs) FULL JOIN right
+func (z *normalizer) unnestFullJoin(op logical.Join, left, right *logical.Node) *logical.Node {
+	l, leftID := z.shareNumbered(left)
+	r, rightID := z.shareNumbered(right)
+	pairs := z.unnestFilter(logical.New(logical.Join{}, z.readWhole(l), z.readWhole(r)), op.Conds)
+	copier := logical.NewCopier(z.Columns, pairs.Props().Outer)
+	pairs = copier.Node(pairs)
+	on := func(id scalar.ColID) []*scalar.Expr {
+		return []*scalar.Expr{scalar.Eq(z.Columns.Ref(id), z.Columns.Ref(copier.Col(id)))}
+	}
+	matched := logical.New(logical.Join{Kind: logical.LeftJoin, Conds: on(leftID)}, z.readWhole(l), pairs)
+	return l.around(r.around(logical.New(logical.Join{Kind: logical.FullJoin, Conds: on(rightID)}, matched, z.readWhole(r))))
+}
+
+func (z *normalizer) shareNumbered(n *logical.Node) (*shared, scalar.ColID) {
+	number := z.rankCall(logical.RowNumber)
+	return z.share(logical.New(logical.Window{Calls: []logical.WindowCall{number}}, n), "numbered"), number.Col
+}
+
+func (z *normalizer) rankCall(r logical.Ranking) logical.WindowCall {
+	call := logical.Call{Col: z.Columns.New(r.String(), scalar.BigInt), Func: scalar.Builtin(r.String())}
+	return logical.WindowCall{Call: call, Frame: logical.DefaultFrame}
+}
