@@ -5,6 +5,7 @@ import (
 
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/aggregate"
+	"github.com/weir/weir/rules/cte"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
@@ -18,6 +19,7 @@ func DefaultRules() []*rules.Rule {
 		join.Rules(),
 		aggregate.Rules(),
 		limit.Rules(),
+		cte.Rules(),
 		implement.Rules(),
 	)
 }
