@@ -86,9 +86,7 @@ func (g *generator) reader(e env, c *cte, want []kind) relation {
 	case 2:
 		whole = g.limited(whole, nil)
 	}
-	// The wanted kinds are taken from columns, so that what is open stays known.
-	read := g.derived(whole)
-	return g.selectFrom(mapped(want, func(k kind) term { return g.leaf(scope{local: read.cols}, k) }), read.sql)
+	return g.reshaped(whole, want, 0, 0)
 }
 
 // readers returns a decided query with several reads of c.

@@ -157,7 +157,7 @@ func (g *generator) joinOn(e env, left, right source) source {
 func (g *generator) link(left, right []term) string {
 	defer g.enter("link")()
 	k := g.kind()
-	operator := []string{"=", "IS NOT DISTINCT FROM", "<", "<>", ">="}[g.weighted(24, 2, 1, 1, 1)]
+	operator := []string{"=", "IS NOT DISTINCT FROM", "<", "<>", ">="}[g.weighted(20, 2, 2, 1, 1)]
 	return "(" + g.leaf(scope{local: left}, k).sql + " " + operator + " " + g.leaf(scope{local: right}, k).sql + ")"
 }
 

@@ -124,7 +124,7 @@ func (g *generator) shape() []kind {
 
 func (g *generator) statement() relation {
 	want := g.shape()
-	switch g.weighted(40, 8, 27, 25) {
+	switch g.weighted(35, 7, 18, 22, 18) {
 	case 1:
 		return g.ordered(g.query(env{}, want))
 	case 2:
@@ -133,6 +133,8 @@ func (g *generator) statement() relation {
 		return g.with(env{}, func(e env, c *cte) relation {
 			return g.openQuery(e, want, func(e env) relation { return g.reader(e, c, want) })
 		})
+	case 4:
+		return g.openQuery(env{}, want, func(e env) relation { return g.page(e, want) })
 	}
 	return g.query(env{}, want)
 }
@@ -168,7 +170,7 @@ func (g *generator) openQuery(e env, want []kind, arm func(env) relation) relati
 func (g *generator) query(e env, want []kind) relation {
 	defer g.enter("query")()
 	room := g.room(e)
-	switch g.weighted(50, only(e.depth < 4, 22), only(room, 10), only(room, 7), only(room, 7), only(room, 2)) {
+	switch g.weighted(50, only(e.depth < 4, 22), only(room, 10), only(room, 7), only(room, 7), only(room, 1), only(room, 5), 2) {
 	case 1:
 		return g.decided(e, g.limited(g.query(e.deeper(), want), nil), want)
 	case 2:
@@ -179,6 +181,10 @@ func (g *generator) query(e env, want []kind) relation {
 		return g.ranked(e, want)
 	case 5:
 		return g.readTwice(e, want)
+	case 6:
+		return g.decided(e, g.page(e, want), want)
+	case 7:
+		return g.extremes(e, want)
 	}
 	return g.selection(e, want)
 }

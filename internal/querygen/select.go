@@ -12,13 +12,15 @@ type block struct {
 	sql string
 	// key tells its rows apart, unless it is nil.
 	key []term
+	// order, unless nil, is one that its windows tend to have, without a partition.
+	order []string
 }
 
 func (g *generator) fromWhere(e env) block {
 	from := g.from(e)
-	b := block{scope{env: e, local: from.cols}, from.sql, from.key}
+	b := block{scope: scope{env: e, local: from.cols}, sql: from.sql, key: from.key}
 	var conds []string
-	if len(e.outer) > 0 && g.chance(75) {
+	for range g.weighted(5, only(len(e.outer) > 0, 12), only(len(e.outer) > 0, 3)) {
 		conds = append(conds, g.link(from.cols, e.outer))
 	}
 	for range g.weighted(11, 7, 2) {

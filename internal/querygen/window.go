@@ -15,11 +15,14 @@ func (g *generator) totalOrder(b block) string {
 }
 
 func (g *generator) windowOrder(b block, n int) []string {
+	if b.order != nil && !g.chance(12) {
+		return slices.Clip(b.order)
+	}
 	return mapped(g.someColumns(b.local, n), func(col term) string { return col.sql + g.direction() })
 }
 
 func (g *generator) partitionBy(b block) string {
-	cols := g.someColumns(b.local, g.weighted(4, 5, 1))
+	cols := g.someColumns(b.local, g.weighted(4+only(b.order != nil, 40), 5, 1))
 	return when(len(cols) > 0, "PARTITION BY "+list(textsOf(cols))+" ")
 }
 
@@ -90,5 +93,5 @@ func (g *generator) ranked(e env, want []kind) relation {
 	}
 	from := g.derived(g.finish(b, slices.Concat(items, g.items(b.scope, g.shape()))))
 	s := scope{env: e.deeper(), local: from.cols}
-	return g.finish(block{s, from.sql + " WHERE " + from.cols[0].sql + bound, from.key}, g.items(s, want))
+	return g.finish(block{scope: s, sql: from.sql + " WHERE " + from.cols[0].sql + bound, key: from.key}, g.items(s, want))
 }

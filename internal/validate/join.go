@@ -13,7 +13,7 @@ import (
 // of a match is judged on one.
 func (c *checker) join(out *stream, op logical.Join, buildsLeft bool, left, right *stream) error {
 	if op.Kind != logical.FullJoin && !buildsLeft {
-		out.orders = left.orders
+		out.keepOrderOf(left)
 	}
 	switch {
 	case c.Workers <= 1, left.lies(single) && right.lies(single):

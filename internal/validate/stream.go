@@ -15,6 +15,23 @@ type stream struct {
 	*physical.Node
 	orders  []logical.Ordering
 	spreads []physical.Distribution
+	// ordered is the input whose order the node keeps, if any. It may know dependencies that the node's own group does not.
+	ordered *stream
+}
+
+func (s *stream) keepOrderOf(input *stream) { s.orders, s.ordered = input.orders, input }
+
+func (s *stream) isSorted(want logical.Ordering) bool {
+	satisfies := func(have logical.Ordering) bool { return s.Props.Satisfies(have, want) }
+	if satisfies(nil) || slices.ContainsFunc(s.orders, satisfies) {
+		return true
+	}
+	if s.ordered == nil || !want.Cols().SubsetOf(s.Props.Cols) {
+		return false
+	}
+	want = s.Props.Reduce(want)
+	restated := s.Props.OrderOn(want, s.ordered.Props.Cols)
+	return len(restated) == len(want) && s.ordered.isSorted(restated)
 }
 
 var (
@@ -49,8 +66,7 @@ func (c *checker) spread(s *stream, want physical.Distribution) error {
 }
 
 func (c *checker) sorted(s *stream, want logical.Ordering) error {
-	satisfies := func(have logical.Ordering) bool { return s.Props.Satisfies(have, want) }
-	if satisfies(nil) || slices.ContainsFunc(s.orders, satisfies) {
+	if s.isSorted(want) {
 		return nil
 	}
 	return fmt.Errorf("the rows of %s are not known to be sorted by %+v", s.Op.Name(), want)
@@ -85,18 +101,20 @@ func (c *checker) derive(n *physical.Node, in []*stream) (*stream, error) {
 	case physical.CTEConsumer:
 		out.spreads = append(out.spreads, c.consumed(op)...)
 	case physical.Filter, physical.Project, physical.IndexLookupJoin:
-		out.orders = in[0].orders
+		out.keepOrderOf(in[0])
 	case physical.CTEProducer:
 		err = c.spread(in[0], anywhere)
 	case physical.Sequence:
-		out.orders, out.spreads = in[1].orders, in[1].spreads
+		out.keepOrderOf(in[1])
+		out.spreads = in[1].spreads
 	case physical.Exchange:
 		out.orders, out.spreads = []logical.Ordering{op.Order}, []physical.Distribution{op.To}
 		err = errors.Join(c.sorted(in[0], op.Order), c.spread(in[0], anywhere))
 	case physical.UnionAll:
 		out.spreads, err = c.united(n, op, in)
 	case physical.Apply:
-		out.orders, err = in[0].orders, errors.Join(c.spread(in[0], single), c.spread(in[1], single))
+		out.keepOrderOf(in[0])
+		err = errors.Join(c.spread(in[0], single), c.spread(in[1], single))
 	case physical.RecursiveUnion:
 		out.spreads, err = []physical.Distribution{single}, errors.Join(c.spread(in[0], single), c.spread(in[1], single))
 	case physical.HashJoin:
@@ -118,7 +136,8 @@ func (c *checker) deriveRanked(out *stream, in []*stream) error {
 		out.orders = []logical.Ordering{op.Order}
 		return c.sorted(in[0], op.Order[:op.Presorted])
 	case physical.Limit:
-		out.orders = append(slices.Clip(in[0].orders), op.Order)
+		out.keepOrderOf(in[0])
+		out.orders = append(slices.Clip(out.orders), op.Order)
 		return errors.Join(c.sorted(in[0], op.Order), c.phased(in[0], op.Phase, scalar.ColSet{}))
 	case physical.TopN:
 		out.orders = []logical.Ordering{op.Order}
@@ -126,7 +145,7 @@ func (c *checker) deriveRanked(out *stream, in []*stream) error {
 	case physical.PartitionTopN:
 		return c.spread(in[0], clustered(op.Partition))
 	case physical.Window:
-		out.orders = in[0].orders
+		out.keepOrderOf(in[0])
 		return errors.Join(c.grouped(in[0], op.Sorted, op.Partition, op.Order), c.spread(in[0], clustered(op.Partition)))
 	case physical.HashAggregate:
 		if op.Keys.Empty() {
@@ -134,7 +153,8 @@ func (c *checker) deriveRanked(out *stream, in []*stream) error {
 		}
 		return c.phased(in[0], op.Phase, op.Keys)
 	case physical.StreamAggregate:
-		if out.orders = []logical.Ordering{op.Sorted}; op.Keys.Empty() && op.Phase == logical.Local {
+		out.orders, out.ordered = []logical.Ordering{op.Sorted}, in[0]
+		if op.Keys.Empty() && op.Phase == logical.Local {
 			out.spreads = []physical.Distribution{anywhere}
 		}
 		return errors.Join(c.sorted(in[0], op.Sorted), c.grouped(in[0], op.Sorted, op.Keys, nil), c.phased(in[0], op.Phase, op.Keys))
