@@ -143,5 +143,8 @@ func (r *restriction) semiJoin(b *rules.Builder) *group.Group {
 			semi.Conds = append(semi.Conds, scalar.Compare(m.op, b.Columns.Ref(m.key), b.Columns.Ref(copier.Col(col))))
 		}
 	}
+	if semi.MatchesOnce(copied.Props) {
+		semi.Kind = logical.InnerJoin // which can start from the copy
+	}
 	return b.Add(semi, r.input, copied)
 }

@@ -25,7 +25,7 @@ type planner struct {
 
 func reorderer(idle *sync.Pool) func(*rules.Builder, rules.Match[logical.Join]) {
 	return func(b *rules.Builder, join rules.Match[logical.Join]) {
-		if join.Op.Ordered || join.Expr.Superseded ||
+		if join.Op.Ordered ||
 			b.Unless(movable(join.Op), "a mark join or a volatile condition stays where it is") ||
 			b.Unless(isJoin(join.Input(0)) || isJoin(join.Input(1)), "two inputs have only one order") {
 			return

@@ -11,51 +11,34 @@ import (
 )
 
 // SemiJoinToInner turns the semi joins of a tree into inner joins, which can start from either side and share their
-// equalities with the joins around them. Each left row must match at most once, so the right side is made distinct
-// unless it is already:
+// equalities with the joins around them. Each left row must match at most once, so the right side is made distinct:
 //
 //	A ⋉ B on A.x = B.y  →  A ⋈ Distinct(B.y) on A.x = B.y
 var SemiJoinToInner = rules.Explore("SemiJoinToInner", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	if !movable(join.Op) {
 		return
 	}
-	c := converter{b: b}
-	if op, left, right, changed := c.join(join); changed {
-		// With nothing made distinct, the inner joins can do all that the semi joins could.
+	if op, left, right, changed := (converter{b}).join(join); changed {
 		b.Yield(op, left, right)
-		b.Supersede()
-		return
 	}
-	if c.addsDistinct = true; c.skipped {
-		if op, left, right, changed := c.join(join); changed {
-			b.Yield(op, left, right)
-			return
-		}
-	}
-	b.Decline("no semi join has a right side that is unique, or small enough to drive lookups")
 }).Doc("Join a semi join's right side, made distinct, as an inner join")
 
 // A converter rewrites the semi joins of a tree.
-type converter struct {
-	b            *rules.Builder
-	addsDistinct bool
-	// skipped says that a semi join was left as it is.
-	skipped bool
-}
+type converter struct{ b *rules.Builder }
 
-func (c *converter) join(join rules.Match[logical.Join]) (op logical.Join, left, right *group.Group, changed bool) {
+func (c converter) join(join rules.Match[logical.Join]) (op logical.Join, left, right *group.Group, changed bool) {
 	op, left, right = join.Op, c.group(join.Input(0)), c.group(join.Input(1))
 	if op.Kind == logical.SemiJoin {
-		if unique, ok := c.unique(join, right); ok {
-			op.Kind, right = logical.InnerJoin, unique
-		} else {
-			c.skipped = true
+		keys, ok := equatedOnRight(join)
+		if !c.b.Unless(ok, "a condition is no equality with a right column") &&
+			!c.b.Unless(c.b.Exhaustive || drivesLookups(c.b, join), "the right side is not small enough to drive lookups") {
+			op.Kind, right = logical.InnerJoin, c.b.Add(logical.Aggregate{Keys: keys, Pushed: true}, right)
 		}
 	}
 	return op, left, right, op.Kind != join.Op.Kind || left != join.Input(0) || right != join.Input(1)
 }
 
-func (c *converter) group(g *group.Group) *group.Group {
+func (c converter) group(g *group.Group) *group.Group {
 	if !isJoin(g) {
 		return g
 	}
@@ -70,21 +53,6 @@ func (c *converter) group(g *group.Group) *group.Group {
 		return c.b.Add(first.Op, input)
 	}
 	return g
-}
-
-// unique returns right, the semi join's right input once it is rewritten, in a form that no row matches twice.
-func (c *converter) unique(join rules.Match[logical.Join], right *group.Group) (*group.Group, bool) {
-	if len(join.Op.Conds) > 0 && join.Op.MatchesOnce(right.Props) {
-		return right, true
-	}
-	if !c.addsDistinct || !c.b.Exhaustive && !drivesLookups(c.b, join) {
-		return nil, false
-	}
-	keys, ok := equatedOnRight(join)
-	if !ok {
-		return nil, false
-	}
-	return c.b.Add(logical.Aggregate{Keys: keys, Pushed: true}, right), true
 }
 
 // equatedOnRight returns the right columns that a join reads, if every condition is an equality with one of them.
