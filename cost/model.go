@@ -29,7 +29,7 @@ type Size struct {
 	//	IndexScan        the table's rows
 	//	IndexLookupJoin  the table's rows, and those fetched by one lookup
 	//	PartialSort      the rows of one run
-	//	TopNAggregate    the groups
+	//	TopNAggregate    the groups, and those that pass HAVING
 	Figures []float64
 }
 

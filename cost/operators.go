@@ -41,7 +41,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.TopNAggregate:
 		groups := Flow{size.Figures[0], size.Width}
 		return p.HashTable(groups, in.Rows) + p.calls(op.Aggregate.Calls, in.Rows) + groups.Rows*p.conditions(op.Having) +
-			p.TopN(groups, kept(op.Limit, size.Rows, groups.Rows))
+			p.TopN(Flow{size.Figures[1], size.Width}, kept(op.Limit, size.Rows, size.Figures[1]))
 	case physical.GroupingSets:
 		rows := in.Rows * float64(len(op.Sets))
 		return p.HashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
@@ -59,7 +59,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.Limit:
 		return in.Rows * p.Expression
 	case physical.Exchange:
-		return p.ExchangeStart + size.Rows*(p.ExchangeRow+size.Width*p.CopyColumn+float64(min(len(op.Order), 1))*p.Compare)
+		return p.ExchangeStart + max(in.Rows, size.Rows)*(p.ExchangeRow+size.Width*p.CopyColumn+float64(min(len(op.Order), 1))*p.Compare)
 	case physical.CTEProducer:
 		return in.Rows * (p.StoreRow + float64(op.Cols.Len())*p.CopyColumn)
 	case physical.CTEConsumer:

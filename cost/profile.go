@@ -26,6 +26,8 @@ type Profile struct {
 	StoreRow, LoadRow float64
 	// ExchangeStart prices setting up an exchange, and ExchangeRow each row that it delivers.
 	ExchangeStart, ExchangeRow float64
+	// ExchangeBuffer is how many rows each worker sends ahead of those that are read.
+	ExchangeBuffer float64
 	// Risk is the share of the rows that an operator discards which it is expected to meet before its row goal is
 	// reached, on top of an even spread. Matches cluster, and often at the far end.
 	Risk float64
@@ -44,7 +46,7 @@ func Default() *Profile {
 		Emit:       0.3,
 		CopyColumn: 0.1,
 		StoreRow:   1, LoadRow: 0.5,
-		ExchangeStart: 50, ExchangeRow: 2,
+		ExchangeStart: 50, ExchangeRow: 2, ExchangeBuffer: 1024,
 		Risk: 0.1,
 	}
 }
@@ -86,7 +88,7 @@ func (p *Profile) Sort(rows Flow, run float64) float64 {
 func (p *Profile) TopN(rows Flow, kept float64) float64 {
 	kept = min(max(kept, 1), max(rows.Rows, 1))
 	entered := min(rows.Rows, kept*(1+math.Ln2*log2(rows.Rows/kept)))
-	return rows.Rows*p.Compare + p.Sort(Flow{entered, rows.Width}, kept)
+	return (rows.Rows-entered)*p.Compare + p.Sort(Flow{entered, rows.Width}, kept)
 }
 
 // log2 is piecewise linear between powers of two, and zero below 1. It is several times faster than math.Log2, and the

@@ -74,6 +74,8 @@ type Input struct {
 	Reading  Reading
 	// Amount is the number of rows for ReadsFirst, of evaluations for Repeats, or a Figure's value.
 	Amount float64
+	// Unenforced withdraws the offer if the input's best plan ends in an enforcer.
+	Unenforced bool
 	// Adds are producers in force for this input alone.
 	Adds logical.ProducerSet
 }

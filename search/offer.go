@@ -25,7 +25,8 @@ type pendingInput struct {
 	group       *group.Group
 	requirement *group.Requirement
 	// floor is a cost that its plan cannot stay under.
-	floor float64
+	floor      float64
+	unenforced bool
 }
 
 // Offer implements rules.Search.
@@ -51,6 +52,9 @@ func (f *frame) Offer(op physical.Operator, inputs []rules.Input, rule string, i
 			if f.winner.Blocked == nil || f.winner.Blocked.Group == f.winner.Group {
 				f.winner.Blocked = in.Winner
 			}
+			return
+		}
+		if in.unenforced && in.Best.Expr == nil {
 			return
 		}
 		total += in.Best.Cost*in.Times - in.floor
@@ -132,7 +136,7 @@ func (s *search) flow(g *group.Group, r *group.Requirement) cost.Flow {
 
 func (f *frame) pend(input *rules.Input) pendingInput {
 	own := f.winner.Requirement
-	in := pendingInput{Input: group.Input{Times: 1}, group: input.Group}
+	in := pendingInput{Input: group.Input{Times: 1}, group: input.Group, unenforced: input.Unenforced}
 	in.requirement = f.require(input.Group, input.Required, f.rowGoal(input), own.Producers.Union(input.Adds))
 	if input.Reading == rules.Repeats {
 		in.Times = max(1, input.Amount*f.share())

@@ -73,7 +73,7 @@ func (s *shared) producers(o outcome) (reports []physical.ProducerReport) {
 func (c choice) report(chosen bool) physical.ProducerReport {
 	report := physical.ProducerReport{Kind: c.kind.String(), Demand: c.demand, Chosen: chosen}
 	if math.IsInf(c.cost, 1) {
-		report.RuledOut = "a consumer would need its own copy, and the budget for copies is spent"
+		report.RuledOut = "it needs more of an earlier CTE than that one's producer keeps, or more copies than the budget allows"
 		return report
 	}
 	if report.Cost = c.cost; c.rows != nil {

@@ -30,21 +30,21 @@ var PartialSort = rules.Enforce("PartialSort", func(b *rules.Implementer) {
 // Gather brings all rows to one worker.
 var Gather = rules.Enforce("Gather", func(b *rules.Implementer) {
 	if b.Distribution.Kind == physical.Single && len(b.Order) == 0 {
-		b.Offer(physical.Exchange{To: single}, rules.StreamEvenly(b.Group, anything))
+		b.Offer(physical.Exchange{To: single}, sent(b, anything))
 	}
 }).Doc("Bring all rows to one worker")
 
 // MergeGather brings sorted partitions to one worker, and keeps their order.
 var MergeGather = rules.Enforce("MergeGather", func(b *rules.Implementer) {
 	if b.Distribution.Kind == physical.Single && len(b.Order) > 0 {
-		b.Offer(physical.Exchange{To: single, Order: b.Order}, rules.StreamEvenly(b.Group, physical.Required{Order: b.Order}))
+		b.Offer(physical.Exchange{To: single, Order: b.Order}, sent(b, physical.Required{Order: b.Order}))
 	}
 }).Doc("Merge sorted partitions on one worker")
 
 // HashExchange sends each row to the worker that its hash names.
 var HashExchange = rules.Enforce("HashExchange", func(b *rules.Implementer) {
 	if cols := b.Distribution.Cols; len(cols) > 0 && len(b.Order) == 0 {
-		b.Offer(physical.Exchange{To: physical.Distribution{Kind: physical.Hashed, Cols: cols}}, rules.StreamEvenly(b.Group, anything))
+		b.Offer(physical.Exchange{To: physical.Distribution{Kind: physical.Hashed, Cols: cols}}, sent(b, anything))
 	}
 }).Doc("Repartition rows by a hash")
 
@@ -54,3 +54,11 @@ var Broadcast = rules.Enforce("Broadcast", func(b *rules.Implementer) {
 		b.Offer(physical.Exchange{To: b.Distribution}, rules.Drain(b.Group, anything))
 	}
 }).Doc("Copy every row to every worker")
+
+// sent is the input of an exchange. The workers do not wait to be asked, so they overshoot a row goal.
+func sent(b *rules.Implementer, required physical.Required) rules.Input {
+	if b.RowGoal == 0 {
+		return rules.Drain(b.Group, required)
+	}
+	return rules.ReadFirst(b.RowGoal+float64(b.Workers)*b.CostModel.Constants().ExchangeBuffer, b.Group, required)
+}

@@ -56,11 +56,11 @@ var TopNAggregate = rules.Implement("TopNAggregate", func(b *rules.Implementer, 
 		having, groups = filter.Op.Conds, filter.Input(0)
 	}
 	if _, ok := rules.First[logical.Aggregate](groups); ok {
-		offerTopNAggregates(b, physical.TopNAggregate{Having: having, Limit: limit.Op}, groups, spread)
+		offerTopNAggregates(b, physical.TopNAggregate{Having: having, Limit: limit.Op}, groups, limit.Input(0).Rows(), spread)
 	}
 }).Doc("Keep the best finished groups of an aggregate")
 
-func offerTopNAggregates(b *rules.Implementer, op physical.TopNAggregate, groups *group.Group, spread physical.Distribution) {
+func offerTopNAggregates(b *rules.Implementer, op physical.TopNAggregate, groups *group.Group, passing float64, spread physical.Distribution) {
 	for agg := range rules.All[logical.Aggregate](b.Context, groups) {
 		if agg.Op.Keys.Empty() || agg.Op.Phase == logical.Local || agg.Expr.Superseded {
 			continue
@@ -68,7 +68,7 @@ func offerTopNAggregates(b *rules.Implementer, op physical.TopNAggregate, groups
 		if op.Aggregate = agg.Op; op.Limit.Phase == logical.Local {
 			spread = physical.Distribution{Kind: physical.Clustered, Cols: agg.Op.Keys.Slice()}
 		}
-		b.Offer(op, rules.Drain(agg.Input(0), physical.Required{Distribution: spread}), rules.Figure(groups.Rows()))
+		b.Offer(op, rules.Drain(agg.Input(0), physical.Required{Distribution: spread}), rules.Figure(groups.Rows()), rules.Figure(passing))
 	}
 }
 

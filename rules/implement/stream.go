@@ -9,10 +9,13 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Filter passes on any requirement. A sort below it would sort more rows, and so loses to one above.
+// Filter passes on any requirement that its input meets by itself. A sort or an exchange below it would handle more rows
+// than one above.
 var Filter = rules.Implement("Filter", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
 	if required, ok := PassOn(b, filter.Input(0)); ok {
-		b.Offer(physical.Filter{Filter: filter.Op}, rules.Stream(filter.Input(0), required))
+		input := rules.Stream(filter.Input(0), required)
+		input.Unenforced = true
+		b.Offer(physical.Filter{Filter: filter.Op}, input)
 	}
 }).Doc("Drop the rows that fail a condition")
 
