@@ -14,6 +14,7 @@ import (
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/internal/printable"
 	"github.com/weir/weir/physical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/search"
 )
 
@@ -29,18 +30,19 @@ const (
 )
 
 // HTML writes one page that needs no other file: the query, the plan as a tree, and each CTE's producers side by side.
-// Choosing an operator shows its group's alternatives, the rules that made them and why they lost.
-// The Actual rows, if any, must be those of result.Plan.
-func HTML(w io.Writer, sql string, result *search.Result, o Options) error {
+// Choosing an operator shows its group's alternatives, the rules that made them, why they lost, and which rules declined.
+// The Actual rows, if any, must be those of the study's Plan.
+func (s *Study) HTML(w io.Writer, sql string, o Options) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"rows": formatRows, "cost": formatCost, "text": func(text string) string { return printable.Line(text, maxText) },
 	}).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, named(result.Plan.Columns, func(n *namer) *pageView {
-		p := &pageView{planView: n.plan(result.Plan, o), SQL: sql, Counts: result.Counts, Workers: result.Plan.Workers, Analyzed: o.Actual != nil}
-		p.addStep(n, result, result.Plan.Root, p.Plan, 0)
+	return page.Execute(w, named(s.Plan.Columns, func(n *namer) *pageView {
+		p := &pageView{planView: n.plan(s.Plan, o), SQL: sql, Counts: s.Counts, Workers: s.Plan.Workers, Analyzed: o.Actual != nil}
+		p.addStep(n, s.Result, s.Plan.Root, p.Plan, 0)
+		p.addRefusals(s)
 		p.markMisses()
 		return p
 	}))
@@ -67,7 +69,8 @@ type stepView struct {
 	Candidates  []candidateView
 	Omitted     int
 	// Idle are the group's expressions that gave no candidate.
-	Idle []string
+	Idle     []string
+	Refusals []string
 }
 
 type candidateView struct {
@@ -130,6 +133,22 @@ func (s *stepView) addCandidates(n *namer, w *group.Winner) {
 		if !costed[e] && len(s.Idle) < maxAlternatives {
 			s.Idle = append(s.Idle, joinWords(n.expr(e), origin(e)))
 		}
+	}
+}
+
+func (p *pageView) addRefusals(s *Study) {
+	byGroup := map[int][]string{}
+	for _, e := range s.events {
+		if e.Kind != rules.Declined || e.Matched == nil {
+			continue
+		}
+		id, line := e.Matched.Group.ID, e.Rule.Name()+": "+e.Reason
+		if len(byGroup[id]) < maxAlternatives && !slices.Contains(byGroup[id], line) {
+			byGroup[id] = append(byGroup[id], line)
+		}
+	}
+	for _, step := range p.Steps {
+		step.Refusals = byGroup[step.Group]
 	}
 }
 

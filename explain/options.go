@@ -16,6 +16,6 @@ type Options struct {
 	Width int
 	// Bind and Optimize are the times that JSON reports.
 	Bind, Optimize time.Duration
-	// Counts, if set, are added to JSON as "search".
+	// Counts, if set from Study.Work, are added to JSON as "search".
 	Counts *Counts
 }

@@ -1,15 +1,19 @@
 package explain
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/internal/printable"
 	"github.com/weir/weir/internal/textdiff"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
 )
 
 const (
@@ -20,35 +24,72 @@ const (
 	maxPattern = 8
 )
 
-// Rewrites shows, as diffs in the order in which they happened, what each pass did to the query and what each
-// exploration rule added to the memo.
-func (t *Trace) Rewrites() string {
-	if len(t.events) == 0 {
-		return ""
-	}
-	return named(t.events[0].Columns, func(n *namer) string {
-		var out strings.Builder
-		t.passDiffs(&out, n)
-		t.explorationDiffs(&out, n)
-		return out.String()
-	})
-}
-
-func (t *Trace) passDiffs(out *strings.Builder, n *namer) {
-	before := n.query(t.query)
-	var fired []string
-	for _, e := range t.events {
+// Rewrites shows as diffs what each pass did to the query, what each of its rewrites contributed, and what each
+// exploration rule added to the memo. A pass makes all its rewrites in one walk, so the query is normalized once more
+// without each of them: the diff leads from that plan to the real one.
+func (s *Study) Rewrites(ctx context.Context) (string, error) {
+	var out strings.Builder
+	before := s.bound
+	var fired, all []string
+	for _, e := range s.events {
 		switch {
 		case e.Kind == rules.Fired && e.Rule.Kind() == rules.Normalization:
-			fired = append(fired, e.Rule.Name())
-		case e.Query != nil:
-			after := n.query(e.Query)
-			if !slices.Equal(before, after) {
-				writeDiff(out, strings.TrimSuffix("pass "+e.Rule.Name()+": "+counted(fired), ": "), before, after)
+			if fired = append(fired, e.Rule.Name()); !slices.Contains(all, e.Rule.Name()) {
+				all = append(all, e.Rule.Name())
 			}
-			before, fired = after, nil
+		case e.Query != nil:
+			writeQueryDiff(&out, strings.TrimSuffix("pass "+e.Rule.Name()+": "+counted(fired), ": "), before, e.Query)
+			before, fired = e.Query, nil
 		}
 	}
+	for _, name := range all {
+		without, err := s.normalizeWithout(ctx, name)
+		if err != nil {
+			return "", err
+		}
+		writeQueryDiff(&out, "rewrite "+name+" (- without it, + with it)", without, s.Query)
+	}
+	return out.String() + named(s.Plan.Columns, s.explorationDiffs), nil
+}
+
+func (s *Study) normalizeWithout(ctx context.Context, name string) (*logical.Query, error) {
+	o, normalized := s.options, s.bound
+	o.Disable, o.Budget, o.Exhaustive = append(slices.Clip(o.Disable), name), 1, false
+	o.Observer = func(e rules.Event) { normalized = cmp.Or(e.Query, normalized) }
+	optimizer, err := weir.New(o)
+	if err != nil {
+		return nil, err
+	}
+	_, _ = optimizer.Optimize(ctx, s.bound) // there need be no plan without the rewrite
+	return normalized, ctx.Err()
+}
+
+// writeQueryDiff names the columns of both queries together, where they agree on what those are.
+func writeQueryDiff(out *strings.Builder, title string, before, after *logical.Query) {
+	draw := func(q, other *logical.Query) []string {
+		return named(q.Columns, func(n *namer) []string {
+			for col := range named(other.Columns, func(m *namer) scalar.ColSet { return m.mentioned(other) }).All() {
+				if int(col) <= q.Columns.Len() && *q.Columns.Get(col) == *other.Columns.Get(col) {
+					n.name(col)
+				}
+			}
+			return n.query(q)
+		})
+	}
+	if old, current := draw(before, after), draw(after, before); !slices.Equal(old, current) {
+		writeDiff(out, title, old, current)
+	}
+}
+
+func (n *namer) mentioned(q *logical.Query) scalar.ColSet {
+	n.query(q)
+	var cols []scalar.ColID
+	for col, used := range n.used {
+		if used {
+			cols = append(cols, scalar.ColID(col))
+		}
+	}
+	return scalar.Cols(cols...)
 }
 
 func (n *namer) query(q *logical.Query) []string {
@@ -77,10 +118,11 @@ func counted(names []string) string {
 	return strings.Join(list, ", ")
 }
 
-func (t *Trace) explorationDiffs(out *strings.Builder, n *namer) {
+func (s *Study) explorationDiffs(n *namer) string {
+	out := &strings.Builder{}
 	shown := map[*rules.Rule]int{}
 	var omitted []string
-	for _, e := range t.events {
+	for _, e := range s.events {
 		if e.Kind != rules.Fired || e.Result == nil || e.Matched == nil {
 			continue
 		}
@@ -96,6 +138,7 @@ func (t *Trace) explorationDiffs(out *strings.Builder, n *namer) {
 	if len(omitted) > 0 {
 		fmt.Fprintf(out, "not shown: %s\n", counted(omitted))
 	}
+	return out.String()
 }
 
 // made draws an expression down to the groups that the same call of its rule did not make, and notes those as reused.

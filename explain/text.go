@@ -48,6 +48,9 @@ func drawCTE(s *sheet, cte cteView, o Options) {
 	}
 	for _, p := range cte.Producers {
 		cells, text := o.figures(formatRows(p.Rows), "", formatCost(p.Cost)), "producer "+p.Kind
+		if p.Kind == inline {
+			cells = o.figures("", "", formatCost(p.Cost))
+		}
 		if p.Keeps != "" {
 			text += ": " + p.Keeps
 		}

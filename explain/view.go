@@ -45,6 +45,9 @@ type consumerView struct {
 	Inlined bool   `json:"inlined"`
 }
 
+// inline is the kind of producer that stores no rows.
+const inline = "inline"
+
 type producerView struct {
 	Kind     string  `json:"kind"`
 	Keeps    string  `json:"keeps,omitempty"`
@@ -92,7 +95,7 @@ func (n *namer) cte(report physical.CTEReport) cteView {
 	}
 	for _, p := range report.Producers {
 		producer := producerView{Kind: p.Kind, Rows: finite(p.Rows), Cost: finite(p.Cost), Chosen: p.Chosen, RuledOut: p.RuledOut}
-		if p.RuledOut == "" && p.Kind != "inline" {
+		if p.RuledOut == "" && p.Kind != inline {
 			producer.Keeps = n.describe(p.Demand).String()
 		}
 		view.Producers = append(view.Producers, producer)

@@ -9,30 +9,36 @@ import (
 	"github.com/weir/weir/search"
 )
 
-// Why tells what became of a rule that was switched on: whether it matched, why it declined where it did, and whether
-// what it made is in the plan or lost on cost.
-func (t *Trace) Why(rule *rules.Rule, result *search.Result, o Options) string {
-	return named(result.Plan.Columns, func(n *namer) *sheet {
-		s := &sheet{}
-		s.add(nil, "", "    ", rule.Name()+" "+t.verdict(rule))
-		for _, lines := range [][]string{n.fates(rule, result), t.refusals(n, rule)} {
+// Why tells what became of the named rule: whether it matched, why it declined where it did, and whether what it made
+// is in the plan or lost on cost.
+func (s *Study) Why(name string, o Options) (string, error) {
+	if _, err := rules.NewSet(s.options.Rules, name); err != nil {
+		return "", err
+	}
+	rule := s.options.Rules[slices.IndexFunc(s.options.Rules, func(r *rules.Rule) bool { return r.Name() == name && !r.IsPass() })]
+	return named(s.Plan.Columns, func(n *namer) *sheet {
+		out := &sheet{}
+		out.add(nil, "", "    ", rule.Name()+" "+s.verdict(rule))
+		for _, lines := range [][]string{n.fates(rule, s.Result), s.refusals(n, rule)} {
 			if extra := len(lines) - maxPerRule; extra > 0 {
 				lines = append(lines[:maxPerRule], fmt.Sprintf("and %d more like these", extra))
 			}
 			for _, line := range lines {
-				s.add(nil, "  ", "      ", line)
+				out.add(nil, "  ", "      ", line)
 			}
 		}
-		if result.Counts.BudgetSpent && rule.Kind() == rules.Exploration {
-			s.add(nil, "  ", "      ", "the search spent its budget, and explored nothing after that")
+		if s.Counts.BudgetSpent && rule.Kind() == rules.Exploration {
+			out.add(nil, "  ", "      ", "the search spent its budget, and explored nothing after that")
 		}
-		return s
-	}).render(o.Width)
+		return out
+	}).render(o.Width), nil
 }
 
-func (t *Trace) verdict(rule *rules.Rule) string {
-	count := t.byRule[rule]
+func (s *Study) verdict(rule *rules.Rule) string {
+	count := s.byRule[rule]
 	switch {
+	case slices.Contains(s.options.Disable, rule.Name()):
+		return "did not fire: it is switched off"
 	case count != nil && count.Fired > 0:
 		return "fired " + times(count.Fired)
 	case count != nil && count.Declined > 0:
@@ -52,10 +58,10 @@ func times(n int) string {
 	return fmt.Sprintf("%d times", n)
 }
 
-func (t *Trace) refusals(n *namer, rule *rules.Rule) []string {
+func (s *Study) refusals(n *namer, rule *rules.Rule) []string {
 	var lines []string
 	seen := map[string]bool{}
-	for _, e := range t.events {
+	for _, e := range s.events {
 		if e.Rule != rule || e.Kind != rules.Declined {
 			continue
 		}
@@ -72,7 +78,9 @@ func (t *Trace) refusals(n *namer, rule *rules.Rule) []string {
 
 // fates says how the rule's work did in each group of the plan, and names the other groups where it was costed.
 func (n *namer) fates(rule *rules.Rule, result *search.Result) []string {
-	made := func(c group.Candidate) bool { return c.Rule == rule.Name() || slices.Contains(lineage(c.Expr), rule.Name()) }
+	made := func(c group.Candidate) bool {
+		return c.Rule == rule.Name() || slices.Contains(lineage(c.Expr), rule.Name())
+	}
 	var lines []string
 	inPlan := map[*group.Group]bool{}
 	for _, w := range chosen(result) {

@@ -30,9 +30,9 @@ func (j *job) ownEngine() string {
 
 func (j *job) inMemory(t *catalog.Table) bool { return !j.source.IsExternal(t) }
 
-func (j *job) optionsFor(context.Context, string) (weir.Options, error) { return j.options, nil }
+func (j *job) optionsFor(string) weir.Options { return j.options }
 
-func (j *job) optimizer(_ string, o weir.Options) (*weir.Optimizer, error) { return weir.New(o) }
+func (j *job) optimizer(string) (*weir.Optimizer, error) { return weir.New(j.options) }
 
 func (j *job) rows(ctx context.Context, engineName string) (engine.Rows, error) {
 	if engineName != referenceEngine {

@@ -13,7 +13,6 @@ import (
 	"github.com/weir/weir/explain"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/search"
 )
 
 // maxPlans bounds --plans, since each group of the memo keeps that many.
@@ -81,80 +80,83 @@ func (f *explainFlags) check() error {
 	return nil
 }
 
-// study is a query's plans, and how they were found if a flag asks for that.
-type study struct {
-	plans   []*physical.Plan
-	show    explain.Options
-	options weir.Options
-	result  *search.Result
-	trace   *explain.Trace
-}
-
 func (f *explainFlags) explain(ctx context.Context, j *job) error {
 	if f.format == "html" && j.number > 1 {
 		return wrongCallf("--format html shows one query, and the input has more")
 	}
-	s, err := f.study(ctx, j)
-	if err != nil {
-		return err
-	}
-	if f.format == "dot" && f.memo {
-		return explain.MemoDOT(j.out, s.result)
-	}
 	if f.format == "text" {
 		j.separate()
 	}
+	show := explain.Options{HideRows: f.noCosts, HideCosts: f.noCosts, Width: f.width, Bind: j.BindTime}
+	if f.rewrites || f.memo || f.counts || len(f.why) > 0 || f.plans > 1 || f.format == "html" {
+		return f.explainSearch(ctx, j, show)
+	}
+	optimizer, err := j.optimizer(f.engine)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	plan, err := optimizer.Optimize(ctx, j.Query.Query)
+	if show.Optimize = time.Since(start); err != nil {
+		return err
+	}
+	return f.showPlan(ctx, j, plan, nil, show)
+}
+
+// explainSearch is for the flags that need all that the search weighed.
+func (f *explainFlags) explainSearch(ctx context.Context, j *job, show explain.Options) error {
+	options, start := j.optionsFor(f.engine), time.Now()
+	study, err := explain.NewStudy(ctx, options, j.Query.Query)
+	if show.Optimize = time.Since(start); err != nil {
+		return err
+	}
+	if f.counts {
+		show.Counts = study.Work()
+	}
 	if f.rewrites {
-		fmt.Fprint(j.out, s.trace.Rewrites())
-	}
-	if f.memo {
-		fmt.Fprintln(j.out, explain.Memo(s.result, s.show))
-	}
-	for i := range s.plans {
-		if err := f.showPlan(ctx, j, s, i); err != nil {
+		text, err := study.Rewrites(ctx)
+		if err != nil {
 			return err
 		}
+		fmt.Fprint(j.out, text)
+	}
+	if f.memo && f.format == "dot" {
+		return explain.MemoDOT(j.out, study.Result)
+	} else if f.memo {
+		fmt.Fprintln(j.out, explain.Memo(study.Result, show))
+	}
+	if err := f.showPlans(ctx, j, study, show); err != nil {
+		return err
 	}
 	for _, name := range f.why {
-		fmt.Fprint(j.out, "\n", s.why(name))
+		text, err := study.Why(name, show)
+		if err != nil {
+			return err
+		}
+		fmt.Fprint(j.out, "\n", text)
 	}
 	return nil
 }
 
-func (f *explainFlags) study(ctx context.Context, j *job) (s *study, err error) {
-	s = &study{show: explain.Options{HideRows: f.noCosts, HideCosts: f.noCosts, Width: f.width, Bind: j.BindTime}}
-	if s.options, err = j.optionsFor(ctx, f.engine); err != nil {
-		return nil, err
+func (f *explainFlags) showPlans(ctx context.Context, j *job, study *explain.Study, show explain.Options) error {
+	if f.plans == 1 {
+		return f.showPlan(ctx, j, study.Plan, study, show)
 	}
-	if f.rewrites || f.counts || len(f.why) > 0 {
-		s.trace = explain.NewTrace(j.Query.Query)
-		s.options.Observer = s.trace.Observe
+	plans, gap := study.Cheapest(f.plans), ""
+	for i, plan := range plans {
+		if f.format == "text" {
+			fmt.Fprintf(j.out, "%splan %d of %d\n", gap, i+1, len(plans))
+			gap = "\n"
+		}
+		if err := f.showPlan(ctx, j, plan, study, show); err != nil {
+			return err
+		}
 	}
-	optimizer, err := j.optimizer(f.engine, s.options)
-	if err != nil {
-		return nil, err
-	}
-	start := time.Now()
-	if s.trace == nil && !f.memo && f.plans == 1 && f.format != "html" {
-		plan, err := optimizer.Optimize(ctx, j.Query.Query)
-		s.plans, s.show.Optimize = []*physical.Plan{plan}, time.Since(start)
-		return s, err
-	}
-	if s.result, err = optimizer.Search(ctx, j.Query.Query); err != nil {
-		return nil, err
-	}
-	s.plans, s.show.Optimize = []*physical.Plan{s.result.Plan}, time.Since(start)
-	if f.plans > 1 {
-		s.plans = s.result.Cheapest(f.plans)
-	}
-	if f.counts {
-		s.show.Counts = s.trace.Counts(s.result)
-	}
-	return s, nil
+	return nil
 }
 
-func (f *explainFlags) showPlan(ctx context.Context, j *job, s *study, i int) error {
-	plan, show := s.plans[i], s.show
+// showPlan needs a study for HTML only.
+func (f *explainFlags) showPlan(ctx context.Context, j *job, plan *physical.Plan, study *explain.Study, show explain.Options) error {
 	if f.analyze {
 		result, err := j.runOnReference(ctx, plan)
 		if err != nil {
@@ -168,23 +170,8 @@ func (f *explainFlags) showPlan(ctx context.Context, j *job, s *study, i int) er
 	case "dot":
 		return explain.DOT(j.out, plan, show)
 	case "html":
-		return explain.HTML(j.out, j.sql, s.result, show)
-	}
-	if i > 0 {
-		fmt.Fprintln(j.out)
-	}
-	if f.plans > 1 {
-		fmt.Fprintf(j.out, "plan %d of %d\n", i+1, len(s.plans))
+		return study.HTML(j.out, j.sql, show)
 	}
 	_, err := io.WriteString(j.out, explain.Text(plan, show))
 	return err
-}
-
-func (s *study) why(name string) string {
-	if slices.Contains(s.options.Disable, name) {
-		return name + " did not fire: it is switched off\n"
-	}
-	all := weir.DefaultRules()
-	i := slices.IndexFunc(all, func(r *rules.Rule) bool { return r.Name() == name && !r.IsPass() })
-	return s.trace.Why(all[i], s.result, s.show)
 }

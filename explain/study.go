@@ -1,20 +1,41 @@
 package explain
 
 import (
+	"context"
 	"time"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/search"
 )
 
-// Trace records what the rules do in one call of an optimizer's Search, which must have Observe as its observer.
-type Trace struct {
-	query *logical.Query
+// Study is a search with all that it weighed, and a record of what each rule did.
+type Study struct {
+	*search.Result
+	options weir.Options
+	bound   *logical.Query
 	// events holds firings, declines and the ends of passes.
 	events  []rules.Event
 	tallies []*RuleCounts
 	byRule  map[*rules.Rule]*RuleCounts
+}
+
+// NewStudy optimizes q as an optimizer with the given options does, but costs every alternative in full.
+func NewStudy(ctx context.Context, o weir.Options, q *logical.Query) (*Study, error) {
+	if o.Rules == nil {
+		o.Rules = weir.DefaultRules()
+	}
+	s := &Study{options: o, bound: q, byRule: map[*rules.Rule]*RuleCounts{}}
+	o.Observer = s.observe
+	optimizer, err := weir.New(o)
+	if err != nil {
+		return nil, err
+	}
+	if s.Result, err = optimizer.Search(ctx, q); err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 // RuleCounts measure the work of one rule or pass. The time of a normalization rewrite is part of its pass's.
@@ -29,15 +50,14 @@ type RuleCounts struct {
 	elapsed time.Duration
 }
 
-// NewTrace returns an empty trace for the search of q.
-func NewTrace(q *logical.Query) *Trace { return &Trace{query: q, byRule: map[*rules.Rule]*RuleCounts{}} }
-
-// Observe is a rules.Observer.
-func (t *Trace) Observe(e rules.Event) {
+func (s *Study) observe(e rules.Event) {
+	if s.options.Observer != nil {
+		s.options.Observer(e)
+	}
 	if e.Rule == nil {
 		return
 	}
-	count := t.tally(e.Rule)
+	count := s.tally(e.Rule)
 	switch e.Kind {
 	case rules.Fired:
 		count.Fired++
@@ -52,18 +72,18 @@ func (t *Trace) Observe(e rules.Event) {
 		}
 		e.Query = new(*e.Query) // the next pass sets its fields
 	}
-	t.events = append(t.events, e)
+	s.events = append(s.events, e)
 }
 
-func (t *Trace) tally(r *rules.Rule) *RuleCounts {
-	if t.byRule[r] == nil {
+func (s *Study) tally(r *rules.Rule) *RuleCounts {
+	if s.byRule[r] == nil {
 		count := &RuleCounts{Name: r.Name(), Kind: r.Kind().String()}
 		if r.IsPass() {
 			count.Kind = "pass"
 		}
-		t.byRule[r], t.tallies = count, append(t.tallies, count)
+		s.byRule[r], s.tallies = count, append(s.tallies, count)
 	}
-	return t.byRule[r]
+	return s.byRule[r]
 }
 
 // Counts are the size of a search, and each rule's calls, firings and time, for JSON to report.
@@ -72,5 +92,5 @@ type Counts struct {
 	Rules []*RuleCounts `json:"rules"`
 }
 
-// Counts sums up the search that the trace observed.
-func (t *Trace) Counts(result *search.Result) *Counts { return &Counts{result.Counts, t.tallies} }
+// Work sums up the search.
+func (s *Study) Work() *Counts { return &Counts{s.Counts, s.tallies} }
