@@ -1,0 +1,166 @@
+package sqlgen
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// groupable returns b, or a block around it, that can be grouped by keys.
+func (g *generator) groupable(b *block, keys scalar.ColSet, calls []logical.Call) *block {
+	b = g.upTo(filtering, b)
+	// SQL gives a call that reads only an enclosing row to the enclosing query, so such columns are made local.
+	for _, call := range calls {
+		for col := range call.Reads().All() {
+			if t := g.column(b, col); len(g.outer) > 0 && t.form != reference {
+				keys = keys.With(col)
+			}
+		}
+	}
+	return g.plain(b, keys)
+}
+
+func (g *generator) aggregate(b *block, a logical.Aggregate) *block {
+	b = g.groupable(b, a.Keys, a.Calls)
+	b.groupBy, b.oneGroup = g.columnList(b, a.Keys.Slice()), a.Keys.Empty()
+	return g.group(b, a.Keys, a.Calls)
+}
+
+// group ends the grouping of b, which then yields keys and the calls.
+func (g *generator) group(b *block, keys scalar.ColSet, calls []logical.Call) *block {
+	cols := terms{}
+	for col := range keys.All() {
+		cols[col] = b.cols[col]
+	}
+	b.stage, b.needed = grouping, keys
+	for _, call := range calls {
+		t := g.aggregateCall(b, call, "")
+		if t.aggregated = true; t.volatile {
+			b.stage = sealed
+		}
+		cols[call.Col], b.needed = t, b.needed.With(call.Col)
+	}
+	b.cols = cols
+	return b
+}
+
+func (g *generator) columnList(b *block, cols []scalar.ColID) string {
+	list := make([]string, len(cols))
+	for i, col := range cols {
+		list[i] = g.column(b, col).sql
+	}
+	return strings.Join(list, ", ")
+}
+
+func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
+	var used scalar.ColSet
+	for _, set := range s.Sets {
+		used = used.Union(set)
+	}
+	b = g.groupable(b, used, s.Calls)
+	var sets, whens, pairs []string
+	for i, set := range s.Sets {
+		absent := 0 // what GROUPING gives for the set
+		for col := range used.All() {
+			if absent *= 2; !set.Has(col) {
+				absent++
+			}
+		}
+		pairs = append(pairs, fmt.Sprintf("(%d, %d)", absent, i))
+		if !slices.Contains(s.Sets[:i], set) {
+			sets, whens = append(sets, "("+g.columnList(b, set.Slice())+")"), append(whens, fmt.Sprintf(" WHEN %d THEN %d", absent, i))
+		}
+	}
+	mask := term{sql: "0", form: computed}
+	if b.oneGroup = used.Empty(); !b.oneGroup {
+		b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
+		mask = term{sql: "GROUPING(" + g.columnList(b, used.Slice()) + ")", form: computed, varies: true}
+	}
+	b = g.group(b, used, s.Calls)
+	for i, col := range s.Cols {
+		if b.cols[col] = b.cols[s.Keys[i]]; !used.Has(s.Keys[i]) {
+			b.cols[col] = g.constant(scalar.Null, g.typeOf(col))
+		}
+	}
+	if len(sets) == len(s.Sets) {
+		b.cols[s.SetCol] = combine("CASE "+mask.sql+strings.Join(whens, "")+" END", computed, mask)
+		return b
+	}
+	// GROUPING cannot tell equal sets apart, so each is computed once, and a join makes the copies.
+	b.cols[s.SetCol], b.needed = mask, b.needed.Minus(used).Union(scalar.Cols(s.Cols...)).With(s.SetCol)
+	b = g.nest(b)
+	alias := g.alias("sets")
+	on := g.expand("$1 = $2", b.cols[s.SetCol], referTo(alias, "absent", 0))
+	b.cols[s.SetCol] = referTo(alias, "number", 0)
+	return attach(b, "JOIN", &block{from: "(VALUES " + strings.Join(pairs, ", ") + ") AS " + alias + " (absent, number)"}, []term{on})
+}
+
+// aggregateCall writes the call of an aggregate or window function, followed by over.
+func (g *generator) aggregateCall(b *block, call logical.Call, over string) term {
+	args := g.exprs(b, call.Args)
+	name := g.quote(call.Func.Name)
+	finish, s := "$1", scaleOf(call.Func.Result)
+	if g.checkCallable(call.Func) {
+		args, s = g.decimalAggregate(call.Func, args)
+		if name, finish = g.dialect.aggregate(call.Func); name == "" {
+			return g.unsupported("the function %s", call.Func.Name)
+		}
+		if call.Func.Name == "string_agg" && args[1].sql[0] != '\'' && !g.dialect.native {
+			return g.unsupported("string_agg with a separator that is not a constant text")
+		}
+	}
+	inside := cmp.Or(joinTerms(args, ", ", term.bare), map[string]string{"count": "*"}[name])
+	if call.Distinct {
+		inside = "DISTINCT " + inside
+	}
+	if keys := g.sortKeys(b, call.Order, false); keys != "" {
+		inside += " ORDER BY " + keys
+	}
+	text := name + "(" + inside + ")"
+	if call.Filter != nil {
+		filter := g.expr(b, call.Filter)
+		text, args = text+" FILTER (WHERE "+filter.sql+")", append(args, filter)
+	}
+	t := combine(text+over, computed, args...)
+	if t.varies = true; finish != "$1" {
+		t = g.expand(finish, t)
+	}
+	return t.scaled(s)
+}
+
+func (g *generator) window(b *block, w logical.Window) *block {
+	// Windows that do not read each other share a SELECT, and so may share a sort.
+	last := windowing
+	for col := range w.Reads().All() {
+		if strings.Contains(g.column(b, col).sql, " OVER (") {
+			last = grouping
+		}
+	}
+	b = g.upTo(last, b)
+	b.stage = windowing
+	for _, call := range w.Calls {
+		frame := ""
+		if framed := call.Func.Kind == scalar.AggregateFunc || strings.HasSuffix(call.Func.Name, "_value"); framed && !call.Frame.Equal(logical.DefaultFrame) {
+			frame = call.Frame.Format(func(e *scalar.Expr) string { return g.expr(b, e).operand() })
+		}
+		if b.cols[call.Col] = g.aggregateCall(b, call.Call, g.over(b, w.Partition, w.Order, frame)); b.cols[call.Col].volatile {
+			b.stage = sealed
+		}
+	}
+	return b
+}
+
+func (g *generator) over(b *block, partition scalar.ColSet, order logical.Ordering, frame string) string {
+	var parts []string
+	if !partition.Empty() {
+		parts = append(parts, "PARTITION BY "+g.columnList(b, partition.Slice()))
+	}
+	if len(order) > 0 {
+		parts = append(parts, "ORDER BY "+g.sortKeys(b, order, true))
+	}
+	return " OVER (" + strings.TrimSpace(strings.Join(append(parts, frame), " ")) + ")"
+}

@@ -1,0 +1,188 @@
+package sqlgen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// stage is the last of a SELECT's clauses that is in use, in the order in which they are evaluated.
+type stage uint8
+
+const (
+	joining stage = iota
+	// filtering has conditions that must stay where they are, and not rise above a join.
+	filtering
+	grouping
+	windowing
+	limiting
+	// sealed has terms that must be computed once, and so cannot be copied into the clauses that read them.
+	sealed
+)
+
+// block is a SELECT under construction. Its select list is chosen last, by whoever reads it.
+type block struct {
+	stage stage
+	// cols has the SQL for each column, and needed those of them that are still to be read.
+	cols   terms
+	needed scalar.ColSet
+
+	from          string
+	joined        bool
+	where, having []term
+	groupBy       string
+	oneGroup      bool
+	order         logical.Ordering
+	orderBy       string
+	limit         string
+}
+
+type terms map[scalar.ColID]term
+
+// item is an entry of a select list. Its name may be empty.
+type item struct {
+	term
+	name string
+}
+
+func (b *block) render(list []item) string {
+	entries := make([]string, len(list))
+	for i, it := range list {
+		if entries[i] = it.sql; it.name != "" && (it.form != reference || !strings.HasSuffix(it.sql, "."+it.name)) {
+			entries[i] += " AS " + it.name
+		}
+	}
+	having := b.having
+	if b.oneGroup && !slices.ContainsFunc(list, func(it item) bool { return it.aggregated }) {
+		// Only an aggregate call tells SQL that there is a group.
+		having = append(slices.Clip(having), term{sql: "count(*) >= 0"})
+	}
+	text := "SELECT " + cmp.Or(strings.Join(entries, ", "), "1 AS one")
+	for _, clause := range [][2]string{
+		{"FROM ", b.from}, {"WHERE ", conjunction(b.where)}, {"GROUP BY ", b.groupBy},
+		{"HAVING ", conjunction(having)}, {"ORDER BY ", b.orderBy}, {"", b.limit},
+	} {
+		if clause[1] != "" {
+			text += newline + clause[0] + clause[1]
+		}
+	}
+	return text
+}
+
+func conjunction(conds []term) string {
+	if len(conds) == 1 {
+		return conds[0].sql
+	}
+	return joinTerms(conds, " AND ", term.condition)
+}
+
+// provides returns the columns that an operator above may read.
+func (b *block) provides() (cols scalar.ColSet) {
+	for col := range b.needed.All() {
+		if _, ok := b.cols[col]; ok {
+			cols = cols.With(col)
+		}
+	}
+	return cols
+}
+
+// column returns the SQL for a column of b or of an enclosing row.
+func (g *generator) column(b *block, col scalar.ColID) term {
+	if t, ok := b.cols[col]; ok {
+		return t
+	}
+	for _, outer := range slices.Backward(g.outer) {
+		if t, ok := outer.cols[col]; ok {
+			t.form = max(t.form, computed) // to the subquery it is a constant, which cannot stand for a group
+			return t
+		}
+	}
+	return g.unsupported("a read of %s, which no input provides,", g.columnName(col))
+}
+
+func (g *generator) selectList(b *block) (list []item) {
+	for col := range b.provides().All() {
+		list = append(list, item{b.cols[col], g.columnName(col)})
+	}
+	return list
+}
+
+// nest returns a new block that reads b as a subquery.
+func (g *generator) nest(b *block) *block {
+	return g.derived(enclose(b.render(g.selectList(b))), b)
+}
+
+// derived returns a block over a subquery whose select list is that of b.
+func (g *generator) derived(subquery string, b *block) *block {
+	return g.named(subquery, g.alias("q"), b)
+}
+
+func (g *generator) named(subquery, alias string, b *block) *block {
+	outside := &block{from: subquery + " AS " + alias, cols: terms{}, needed: b.needed}
+	for col := range b.provides().All() {
+		outside.cols[col] = referTo(alias, g.columnName(col), b.cols[col].scale)
+	}
+	return outside
+}
+
+// upTo returns b if it has no clause after the given stage, or else a block around it.
+func (g *generator) upTo(last stage, b *block) *block {
+	if b.stage > last {
+		return g.nest(b)
+	}
+	return b
+}
+
+// plain returns b, or a block around it, in which each of cols is a column of FROM, and no two are the same one.
+func (g *generator) plain(b *block, cols scalar.ColSet) *block {
+	seen := map[string]bool{}
+	flat := true
+	for col := range cols.All() {
+		t := g.column(b, col)
+		flat = flat && t.form == reference && !seen[t.sql]
+		b.cols[col], b.needed, seen[t.sql] = t, b.needed.With(col), true
+	}
+	if flat {
+		return b
+	}
+	return g.nest(b)
+}
+
+func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
+	if len(conds) == 0 {
+		return b
+	}
+	b = g.upTo(grouping, b)
+	volatile := scalar.TraitsOf(conds...).Has(scalar.Volatile)
+	if b.stage == grouping {
+		b.having = append(b.having, g.exprs(b, conds)...)
+		return b
+	}
+	if b.where = append(b.where, g.exprs(b, conds)...); volatile {
+		b.stage = filtering
+	}
+	return b
+}
+
+// maxCopied is the length of the longest term that is copied into those that read it.
+// Without a bound, a chain of projections could double the text at each step.
+const maxCopied = 400
+
+func (g *generator) project(b *block, p logical.Project) *block {
+	// An engine may compute the select list before it applies the limit, for rows on which that fails or has effects.
+	last := limiting
+	if slices.ContainsFunc(p.Items, func(it logical.Item) bool { return it.Expr.Traits().Has(scalar.Fallible | scalar.Volatile) }) {
+		last = windowing
+	}
+	b = g.upTo(last, b)
+	for _, it := range p.Items {
+		t := g.expr(b, it.Expr)
+		if b.cols[it.Col] = t; t.volatile || len(t.sql) > maxCopied {
+			b.stage = sealed
+		}
+	}
+	return b
+}

@@ -1,0 +1,66 @@
+package sqlgen
+
+import (
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+// Dialect is what sets one engine's SQL apart: DuckDB, Postgres or Trino.
+type Dialect struct {
+	name string
+	// settings returns those that hold the engine to a plan.
+	settings func(*physical.Plan) []Setting
+
+	// native says that types and functions mean what they do in Weir, so that only exceptions need a spelling.
+	native    bool
+	types     map[scalar.Kind]string
+	functions spellings
+	// aggregates has the other name of an aggregate, or an empty one if the engine lacks it.
+	aggregates map[string]string
+	// interval returns a literal, or nothing if there is none.
+	interval func(months, days, micros int64) string
+
+	// semiJoins has the keywords for a kind of join that builds on the right, and for one that keeps the right.
+	semiJoins map[logical.JoinKind][2]string
+	// joinsByIn says that IN makes a better join than EXISTS.
+	joinsByIn bool
+	// fence ends a subquery that the engine is to evaluate for each row, through an index.
+	fence string
+
+	materializes, numbersParams, hasILike, floatsQuotients, splitsIntervals bool
+}
+
+// String returns the engine's name.
+func (d *Dialect) String() string { return d.name }
+
+// aggregate returns the engine's name for f, and a template for what follows the call.
+func (d *Dialect) aggregate(f *scalar.Func) (name, finish string) {
+	if f.Name == "sum_counts" {
+		return "sum", "CAST(coalesce($1, 0) AS BIGINT)"
+	}
+	if name, ok := d.aggregates[f.Name]; ok {
+		return name, "$1"
+	}
+	return f.Name, "$1"
+}
+
+// standard holds what DuckDB and Trino spell alike.
+func standard() spellings {
+	s := spellings{
+		"+/1": "+ $1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "%": "$1 % $2", "mod": "$1 % $2",
+		"^": "power($*)", "pow": "power($*)", "ceiling": "ceil($1)", "log/1": "log10($1)", "||": "$1 || $2",
+		"char_length": "length($1)", "character_length": "length($1)", "position": "strpos($*)",
+		"substring": "substr($*)", "substring:text,text": "", "btrim": "trim($*)", "date": "CAST($1 AS DATE)",
+		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime", "localtimestamp": "localtimestamp",
+		"transaction_timestamp": "now()", "statement_timestamp": "now()",
+		"text": "CAST($1 AS VARCHAR)", "text:interval": "",
+	}
+	for _, field := range []string{"year", "quarter", "month", "week", "day", "hour", "minute"} {
+		s["extract "+field] = "extract(" + field + " FROM $1)"
+		s["date_trunc "+field] = "date_trunc('" + field + "', $1)"
+	}
+	s["extract doy"], s["date_trunc second"] = "extract(doy FROM $1)", "date_trunc('second', $1)"
+	return s.alike(`abs acos asin atan atan2 cbrt ceil chr cos cosh degrees exp floor length ln log/2 log10 lower ltrim now nullif
+		pi power radians random replace reverse round rtrim sign sin sinh sqrt starts_with strpos substr tan tanh translate trim upper`)
+}

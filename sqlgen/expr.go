@@ -1,0 +1,157 @@
+package sqlgen
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/scalar"
+)
+
+const notDistinct = "$1 IS NOT DISTINCT FROM $2"
+
+var comparisons = map[scalar.Op]string{
+	scalar.OpEq: "$1 = $2", scalar.OpNe: "$1 <> $2", scalar.OpLt: "$1 < $2", scalar.OpLe: "$1 <= $2",
+	scalar.OpGt: "$1 > $2", scalar.OpGe: "$1 >= $2", scalar.OpNotDistinct: notDistinct,
+}
+
+// tests holds the template of each form of one argument, and of its negation.
+var tests = map[scalar.Op][2]string{
+	scalar.OpIsNull:  {"$1 IS NULL", "$1 IS NOT NULL"},
+	scalar.OpIsTrue:  {"coalesce($1, FALSE)", "NOT coalesce($1, FALSE)"},
+	scalar.OpIsFalse: {"NOT coalesce($1, TRUE)", "coalesce($1, TRUE)"},
+}
+
+func (g *generator) exprs(b *block, list []*scalar.Expr) []term {
+	return each(b, list, g.expr)
+}
+
+func each(b *block, list []*scalar.Expr, write func(*block, *scalar.Expr) term) []term {
+	written := make([]term, len(list))
+	for i, e := range list {
+		written[i] = write(b, e)
+	}
+	return written
+}
+
+// expr writes e over the columns of b.
+func (g *generator) expr(b *block, e *scalar.Expr) term {
+	switch op := e.Op(); op {
+	case scalar.OpColumn:
+		return g.column(b, e.Col())
+	case scalar.OpConst:
+		return g.constant(e.Value(), e.Type())
+	case scalar.OpParam:
+		return g.param(e)
+	case scalar.OpAnd, scalar.OpOr:
+		args, word := g.exprs(b, e.Args()), " AND "
+		if op == scalar.OpOr {
+			word = " OR "
+		}
+		return combine(joinTerms(args, word, term.condition), connective, args...)
+	case scalar.OpNot:
+		if test, ok := tests[e.Arg(0).Op()]; ok {
+			return g.expand(test[1], g.expr(b, e.Arg(0).Arg(0)))
+		}
+		return g.expand("NOT $1", g.expr(b, e.Arg(0)))
+	case scalar.OpIsNull, scalar.OpIsTrue, scalar.OpIsFalse:
+		return g.expand(tests[op][0], g.expr(b, e.Arg(0)))
+	case scalar.OpIn:
+		args := each(b, e.Args(), g.comparand)
+		return combine(args[0].operand()+" IN ("+joinTerms(args[1:], ", ", term.bare)+")", infix, args...)
+	case scalar.OpLike:
+		return g.like("LIKE", b, e)
+	case scalar.OpCase:
+		return g.caseOf(g.exprs(b, e.Args()))
+	case scalar.OpCoalesce:
+		args := g.exprs(b, e.Args())
+		if s := g.align(args); len(args) > 1 {
+			return g.expand("coalesce($*)", args...).scaled(s)
+		}
+		return args[0]
+	case scalar.OpCast:
+		return g.cast(g.expr(b, e.Arg(0)), e.Arg(0).Type(), e.Type())
+	case scalar.OpCall:
+		return g.call(b, e)
+	case scalar.OpExists, scalar.OpAny, scalar.OpSubquery:
+		return g.unsupported("a subquery that is not planned as a join")
+	}
+	return g.expand(comparisons[e.Op()], each(b, e.Args(), g.comparand)...)
+}
+
+// comparand is expr for a side of a comparison, where the width of an integer does not matter.
+func (g *generator) comparand(b *block, e *scalar.Expr) term {
+	if e.Op() == scalar.OpConst && e.Value().Kind() == scalar.KindBigInt {
+		return number(e.Value().String())
+	}
+	return g.snapped(g.expr(b, e))
+}
+
+func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {
+	template := "$1 " + keyword + " $2"
+	// An ESCAPE clause turns off DuckDB's fast paths, so it is written only where it may matter.
+	if pattern := e.Arg(1); !g.dialect.native && (pattern.Op() != scalar.OpConst || strings.Contains(pattern.Value().Text(), `\`)) {
+		template += ` ESCAPE '\'`
+	}
+	if keyword == "ILIKE" && !g.dialect.hasILike {
+		template = strings.Replace(template, "$1 ILIKE $2", "lower($1) LIKE lower($2)", 1)
+	}
+	return g.expand(template, g.exprs(b, e.Args())...)
+}
+
+func (g *generator) caseOf(args []term) term {
+	last := len(args) - 1
+	results := []term{args[last]}
+	for i := 1; i < last; i += 2 {
+		results = append(results, args[i])
+	}
+	s := g.align(results)
+	if last == 0 {
+		return results[0]
+	}
+	var text strings.Builder
+	for i, result := range results[1:] {
+		text.WriteString(" WHEN " + args[2*i].sql + " THEN " + result.sql)
+	}
+	return combine("CASE"+text.String()+" ELSE "+results[0].sql+" END", computed, args...).scaled(s)
+}
+
+func (g *generator) param(e *scalar.Expr) term {
+	if bound := g.bind(e); bound != e {
+		return g.constant(bound.Value(), bound.Type())
+	}
+	t := term{sql: "$" + strconv.Itoa(e.Param()), form: computed}
+	if !g.dialect.numbersParams {
+		return g.unsupported("the parameter %s without a value", t.sql)
+	}
+	return g.cast(t, scalar.Unknown, e.Type())
+}
+
+// checkCallable refuses a function that only Weir knows, and reports whether f is a built-in.
+func (g *generator) checkCallable(f *scalar.Func) (builtin bool) {
+	if f.Traits.Has(scalar.Pinned | scalar.Unbound) {
+		g.unsupported("the function %s", cmp.Or(f.Infix, f.Name))
+	}
+	return slices.ContainsFunc(scalar.Overloads(f.Name), func(o *scalar.Func) bool { return o == f || o.Result == scalar.AnyType })
+}
+
+func (g *generator) call(b *block, e *scalar.Expr) term {
+	f := e.Func()
+	var t term
+	switch builtin := g.checkCallable(f); {
+	case !builtin:
+		args := g.exprs(b, e.Args())
+		t = combine(g.quote(f.Name)+"("+joinTerms(args, ", ", term.bare)+")", computed, args...).scaled(scaleOf(f.Result))
+	case f.Name == "~~":
+		t = g.like("LIKE", b, e)
+	case f.Name == "~~*":
+		t = g.like("ILIKE", b, e)
+	default:
+		t = g.builtin(e, g.exprs(b, e.Args()))
+	}
+	if f.Traits.Has(scalar.Volatile) {
+		t.varies, t.volatile = true, true
+	}
+	return t
+}

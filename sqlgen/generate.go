@@ -1,0 +1,190 @@
+package sqlgen
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+// ErrUnsupported reports a plan that a dialect cannot express.
+var ErrUnsupported = errors.New("cannot be written as SQL")
+
+// Generate returns a plan as SQL. Params are the values of $1, $2 and so on; a parameter without one stays a parameter.
+func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (Statement, error) {
+	if plan == nil || plan.Root == nil || dialect == nil {
+		return Statement{}, errors.New("there is no plan or no dialect")
+	}
+	g := &generator{dialect: dialect, plan: plan, params: params, taken: map[string]bool{}, ctes: map[logical.ID]*stored{}}
+	for n := range plan.Root.All() {
+		if scan, ok := scanOf(n.Op); ok {
+			g.taken[strings.ToLower(scan.Table.Name)] = true
+		}
+	}
+	root := g.ordered(g.node(plan.Root), plan.Order)
+	statement := Statement{Settings: dialect.settings(plan)}
+	var list []item
+	for _, out := range plan.Output {
+		list = append(list, item{g.column(root, out.Col), g.quote(cmp.Or(out.Name, "?column?"))})
+		statement.Types = append(statement.Types, g.typeOf(out.Col))
+	}
+	text := with(g.hoisted) + root.render(list)
+	if g.err != nil {
+		return Statement{}, g.err
+	}
+	statement.Query = layOut(text)
+	return statement, nil
+}
+
+// generator holds the state of one translation. After an error it goes on, and what it writes is thrown away.
+type generator struct {
+	dialect *Dialect
+	plan    *physical.Plan
+	params  []scalar.Value
+	err     error
+	// taken holds the names of the tables, which a CTE must not hide.
+	taken   map[string]bool
+	aliases int
+	// outer lists the blocks whose rows the subquery that is being written may read.
+	outer []*block
+	// repeated counts the enclosing subplans that are evaluated more than once. Outside all of them, CTEs are hoisted.
+	repeated int
+	hoisted  []string
+	ctes     map[logical.ID]*stored
+}
+
+func (g *generator) unsupported(format string, args ...any) term {
+	if g.err == nil {
+		g.err = fmt.Errorf("%s %w for %s", fmt.Sprintf(format, args...), ErrUnsupported, g.dialect.name)
+	}
+	return term{sql: "NULL"}
+}
+
+func (g *generator) typeOf(col scalar.ColID) scalar.Type { return g.plan.Columns.Get(col).Type() }
+
+// text passes on what the user wrote, which must not be mistaken for the marks of layout.
+func (g *generator) text(s string) string {
+	if strings.Contains(s, mark) {
+		return g.unsupported("a NUL character").sql
+	}
+	return s
+}
+
+func (g *generator) quote(name string) string { return g.text(Quote(name)) }
+
+// alias returns a new name for a relation.
+func (g *generator) alias(hint string) string {
+	for {
+		g.aliases++
+		if name := plainName(hint, g.aliases); !g.taken[name] {
+			return name
+		}
+	}
+}
+
+// columnName returns the name of a column in a subquery's select list.
+func (g *generator) columnName(col scalar.ColID) string {
+	return plainName(g.plan.Columns.Get(col).Name, int(col))
+}
+
+// plainName returns a name that recalls hint, needs no quotes, and is short enough that no engine cuts off its number.
+func plainName(hint string, number int) string {
+	name := strings.TrimLeft(strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_' {
+			return r
+		}
+		return -1
+	}, strings.ToLower(hint)), "0123456789_")
+	return cmp.Or(name[:min(len(name), 40)], "v") + "_" + strconv.Itoa(number)
+}
+
+func scanOf(op physical.Operator) (logical.Scan, bool) {
+	switch op := op.(type) {
+	case physical.TableScan:
+		return op.Scan, true
+	case physical.IndexScan:
+		return op.Scan, true
+	case physical.IndexLookupJoin:
+		return op.Scan, true
+	}
+	return logical.Scan{}, false
+}
+
+// node returns the SELECT that yields the rows of n.
+func (g *generator) node(n *physical.Node) *block {
+	b := g.operator(n)
+	b.needed = n.Cols
+	return b
+}
+
+func (g *generator) operator(n *physical.Node) *block {
+	switch op := n.Op.(type) {
+	case physical.TableScan:
+		return g.scan(op.Scan)
+	case physical.IndexScan:
+		return g.filter(g.scan(op.Scan), op.Seek)
+	case physical.Values:
+		return g.values(op.Values)
+	case physical.Series:
+		return g.series(op.Series)
+	case physical.HashJoin:
+		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), op.BuildLeft)
+	case physical.MergeJoin:
+		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
+	case physical.NestedLoopJoin:
+		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
+	case physical.IndexLookupJoin:
+		return g.lookup(op, g.node(n.Inputs[0]))
+	case physical.Apply:
+		return g.apply(op.Join, g.node(n.Inputs[0]), func() *block { return g.node(n.Inputs[1]) })
+	case physical.UnionAll:
+		return g.union(op.UnionAll, n.Inputs)
+	case physical.Sequence:
+		return g.sequence(n.Inputs[0], n.Inputs[1])
+	case physical.CTEConsumer:
+		return g.read(op.CTE, op.Cols, op.From)
+	case physical.RecursiveUnion:
+		return g.recursive(op.Recursive, n.Inputs[0], n.Inputs[1])
+	case physical.WorkTableScan:
+		return g.read(op.CTE, op.Cols, nil)
+	}
+	if len(n.Inputs) == 1 {
+		return g.unary(n.Op, g.node(n.Inputs[0]))
+	}
+	g.unsupported("the operator %s", n.Op.Name())
+	return &block{cols: terms{}}
+}
+
+func (g *generator) unary(op physical.Operator, b *block) *block {
+	switch op := op.(type) {
+	case physical.Sort, physical.Exchange:
+		return b
+	case physical.Filter:
+		return g.filter(b, op.Conds)
+	case physical.Project:
+		return g.project(b, op.Project)
+	case physical.HashAggregate:
+		return g.aggregate(b, op.Aggregate)
+	case physical.StreamAggregate:
+		return g.aggregate(b, op.Aggregate)
+	case physical.TopNAggregate:
+		return g.limit(g.filter(g.aggregate(b, op.Aggregate), op.Having), op.Limit)
+	case physical.GroupingSets:
+		return g.groupingSets(b, op.GroupingSets)
+	case physical.Window:
+		return g.window(b, op.Window)
+	case physical.Limit:
+		return g.limit(b, op.Limit)
+	case physical.TopN:
+		return g.limit(b, op.Limit)
+	case physical.PartitionTopN:
+		return g.best(b, op.Ranking, op.Partition, op.Order, strconv.FormatInt(op.Count, 10))
+	}
+	g.unsupported("the operator %s", op.Name())
+	return b
+}

@@ -1,0 +1,134 @@
+package sqlgen
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// sortKeys writes an ordering, always with the place of NULLs, on which the engines differ.
+// Keys that cannot vary are left out unless all is set.
+func (g *generator) sortKeys(b *block, order logical.Ordering, all bool) string {
+	var keys []string
+	for _, key := range order {
+		t := g.column(b, key.Col)
+		if !t.varies && !all {
+			continue
+		}
+		text := t.operand()
+		if key.Desc {
+			text += " DESC"
+		}
+		if key.NullsFirst {
+			keys = append(keys, text+" NULLS FIRST")
+		} else {
+			keys = append(keys, text+" NULLS LAST")
+		}
+	}
+	return strings.Join(keys, ", ")
+}
+
+// ordered returns b, or a block around it, that yields its rows in order.
+func (g *generator) ordered(b *block, order logical.Ordering) *block {
+	if b.stage == sealed && g.repeatsVolatile(b, order) || b.limit != "" && !b.order.HasPrefix(order) {
+		b = g.nest(b)
+	}
+	if b.limit == "" {
+		b.orderBy = g.sortKeys(b, order, false)
+	}
+	return b
+}
+
+// repeatsVolatile reports whether the result's columns and order name a volatile term twice.
+func (g *generator) repeatsVolatile(b *block, order logical.Ordering) bool {
+	seen := order.Cols()
+	for _, out := range g.plan.Output {
+		if seen.Has(out.Col) && b.cols[out.Col].volatile {
+			return true
+		}
+		seen = seen.With(out.Col)
+	}
+	return false
+}
+
+func (g *generator) limit(b *block, l logical.Limit) *block {
+	count, offset := g.count(l.Count), g.count(l.Offset)
+	if l.Ties && count != "" {
+		// A row ties with one of the first n exactly if its rank is at most n.
+		if need := g.count(l.Need()); need != "" {
+			b = g.best(b, logical.Rank, scalar.ColSet{}, l.Order, need)
+		}
+		if count == "0" {
+			b.where = append(b.where, term{sql: "FALSE"})
+		}
+		count = ""
+	}
+	if offset == "0" {
+		offset = ""
+	}
+	if count == "" && offset == "" {
+		return b
+	}
+	b = g.upTo(windowing, b)
+	b.stage, b.order, b.orderBy = limiting, l.Order, g.sortKeys(b, l.Order, false)
+	var clauses []string
+	if offset != "" {
+		clauses = append(clauses, "OFFSET "+offset)
+	}
+	if count != "" {
+		clauses = append(clauses, "LIMIT "+count)
+	}
+	b.limit = strings.Join(clauses, " ")
+	return b
+}
+
+// count returns a limit's count or offset, or nothing if it is absent.
+func (g *generator) count(c logical.Count) string {
+	if e := c.Expr(); e != nil && e.Cols().Empty() {
+		if e = g.bind(e); !e.Traits().Has(scalar.Stable | scalar.Volatile) {
+			if v, err := scalar.Eval(e, nil); err == nil {
+				c = logical.CountOf(scalar.Const(v, scalar.BigInt))
+			}
+		}
+	}
+	if n, ok := c.Const(); ok {
+		return strconv.FormatInt(n, 10)
+	}
+	if !c.IsSet() {
+		return ""
+	}
+	if !g.dialect.native && !c.Expr().Cols().Empty() {
+		return g.unsupported("a LIMIT or OFFSET that reads an enclosing row").sql
+	}
+	return g.spell("limit", scalar.BigInt, []term{g.expr(&block{}, c.Expr())}).operand()
+}
+
+// bind replaces the parameters of e that have values.
+func (g *generator) bind(e *scalar.Expr) *scalar.Expr {
+	if e.Op() == scalar.OpParam && e.Param() <= len(g.params) {
+		v, err := scalar.Convert(g.params[e.Param()-1], e.Type())
+		g.err = cmp.Or(g.err, err)
+		return scalar.Const(v, e.Type())
+	}
+	if len(e.Args()) == 0 {
+		return e
+	}
+	return e.WithArgs(scalar.Map(e.Args(), g.bind)...)
+}
+
+// best keeps the rows that rank at most count in their partition. A NULL count keeps all.
+func (g *generator) best(b *block, ranking logical.Ranking, partition scalar.ColSet, order logical.Ordering, count string) *block {
+	b = g.upTo(grouping, b)
+	place := item{term{sql: ranking.String() + "()" + g.over(b, partition, order, ""), form: computed}, "place"}
+	alias := g.alias("ranked")
+	b = g.named(enclose(b.render(append(g.selectList(b), place))), alias, b)
+	cond := alias + ".place <= " + count
+	if _, err := strconv.Atoi(count); err != nil {
+		cond = "coalesce(" + cond + ", TRUE)"
+	}
+	b.where = []term{{sql: cond, form: infix}}
+	return b
+}

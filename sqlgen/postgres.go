@@ -1,0 +1,40 @@
+package sqlgen
+
+import (
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+// Postgres is the dialect of PostgreSQL 16 and later.
+var Postgres = &Dialect{
+	name:     "PostgreSQL",
+	settings: postgresSettings,
+	native:   true,
+	functions: spellings{
+		"position": "strpos($*)", "trim": "btrim($*)", "substring": "pg_catalog.substring($*)", "overlay": "pg_catalog.overlay($*)",
+		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime", "localtimestamp": "localtimestamp",
+		"limit": "$1", "generate_series": "generate_series($*)", "limit_need": "$1 + coalesce($2, 0)",
+		// A cast that fails is the only way to raise an error in an expression.
+		"single_row": "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMultipleRows.Error() + "' ELSE 't' END AS BOOLEAN) THEN $2 END",
+	},
+	fence:        "OFFSET 0",
+	materializes: true, numbersParams: true, hasILike: true,
+}
+
+// postgresSettings keeps the written join tree. PostgreSQL still picks each join's method, by its own estimates, so the
+// methods that the plan does not use are turned off. An index lookup is written so that it can be nothing but a loop.
+func postgresSettings(plan *physical.Plan) []Setting {
+	settings := []Setting{
+		{Name: "join_collapse_limit", Value: "1"},
+		{Name: "from_collapse_limit", Value: "1"},
+		{Name: "enable_nestloop", Value: "off"},
+		// It is set off by estimated cost, which a method that is turned off inflates.
+		{Name: "jit", Value: "off"},
+	}
+	for n := range plan.Root.All() {
+		if _, ok := n.Op.(physical.MergeJoin); ok {
+			return settings
+		}
+	}
+	return append(settings, Setting{Name: "enable_mergejoin", Value: "off"})
+}
