@@ -114,3 +114,30 @@ func relink(candidates []candidate, roots forest) []candidate {
 	}
 	return candidates[:kept]
 }
+
+// maxPipelines is the most inputs for which pipelines, which takes cubic time, is run.
+const maxPipelines = 24
+
+// pipelines grows a left-deep tree from each input, always by the join with the fewest rows. Where inputs are looked
+// up and not read, the start decides the cost, and IKKBZ, which sees only sizes, cannot tell the best.
+func pipelines(s *Search, inputs []*Plan) {
+	trees := slices.Clone(inputs)
+	for range len(inputs) - 1 {
+		grown := trees[:0]
+		for _, tree := range trees {
+			var best *Plan
+			for _, input := range inputs {
+				if j, ok := s.Pair(tree, input); ok {
+					s.Offer(j)
+					if out := j.Out; best == nil || out.Rows < best.Rows || out.Rows == best.Rows && out.Cost < best.Cost {
+						best = out
+					}
+				}
+			}
+			if best != nil && !slices.Contains(grown, best) {
+				grown = append(grown, best)
+			}
+		}
+		trees = grown
+	}
+}

@@ -53,6 +53,9 @@ func (r *repairer) optimize(inputs []*Plan) {
 	for _, order := range rankOrders(r.s, inputs, r.links, 1+min(rounds, maxRankOrders)) {
 		linearized(r.s, order, spans)
 	}
+	if n <= maxPipelines {
+		pipelines(r.s, inputs)
+	}
 	// Swapping the inputs of some joins gives another order that holds the best tree, and with it other trees.
 	swaps := rand.New(rand.NewPCG(1, 1))
 	order := make([]*Plan, 0, n)

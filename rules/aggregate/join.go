@@ -121,7 +121,7 @@ func (p *pusher) assess(s *site) bool {
 }
 
 // finishesAt reports whether each result is one group of the site: whether the keys determine it, and the row of
-// every other input.
+// every other input that can match it twice.
 func (p *pusher) finishesAt(s *site) bool {
 	if p.agg.Op.Keys.Empty() {
 		return false
@@ -131,7 +131,9 @@ func (p *pusher) finishesAt(s *site) bool {
 		return false
 	}
 	for _, above := range s.above {
-		if other := above.other.Props; above.op.Kind.KeepsRight() && !other.Facts().IsKey(fixed.Intersect(other.Cols)) {
+		other := above.other.Props
+		lookup := !above.pads && (!above.op.Kind.KeepsRight() || above.op.MatchesOnce(other))
+		if !lookup && !other.Facts().IsKey(fixed.Intersect(other.Cols)) {
 			return false
 		}
 		if above.pads {

@@ -54,11 +54,10 @@ func split(columns *logical.Columns, calls []logical.Call) (s phases) {
 		merged := make([]*scalar.Expr, len(parts.Parts))
 		first := len(s.merge)
 		for i, part := range parts.Parts {
-			partial := define(columns, &s.partial, logical.Call{Func: part.Partial, Args: part.Args, Filter: c.Filter})
-			merged[i] = columns.Ref(columns.New(part.Partial.Name, part.Merge.Result))
-			s.merge = append(s.merge, logical.Call{Col: merged[i].Col(), Func: part.Merge, Args: []*scalar.Expr{partial}})
+			partial := define(columns, &s.partial, "partial_", logical.Call{Func: part.Partial, Args: part.Args, Filter: c.Filter})
+			merged[i] = define(columns, &s.merge, "merged_", logical.Call{Func: part.Merge, Args: []*scalar.Expr{partial}})
 		}
-		if result := parts.Finish(merged); result == merged[0] {
+		if result := parts.Finish(merged); first < len(s.merge) && result.Col() == s.merge[first].Col {
 			s.merge[first].Col = c.Col
 		} else {
 			s.finish = append(s.finish, logical.Item{Col: c.Col, Expr: result})
@@ -68,11 +67,11 @@ func split(columns *logical.Columns, calls []logical.Call) (s phases) {
 }
 
 // define returns the column of a call, which it adds to the list unless an equal one is there.
-func define(columns *logical.Columns, list *[]logical.Call, c logical.Call) *scalar.Expr {
+func define(columns *logical.Columns, list *[]logical.Call, prefix string, c logical.Call) *scalar.Expr {
 	if i := slices.IndexFunc(*list, c.Same); i >= 0 {
 		return columns.Ref((*list)[i].Col)
 	}
-	c.Col = columns.New("partial_"+c.Func.Name, c.Func.Result)
+	c.Col = columns.New(prefix+c.Func.Name, c.Func.Result)
 	*list = append(*list, c)
 	return columns.Ref(c.Col)
 }
