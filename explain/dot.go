@@ -26,7 +26,7 @@ func DOT(w io.Writer, plan *physical.Plan, o Options) error {
 	d := newDrawing()
 	var draw func(v *nodeView) graph.Node
 	draw = func(v *nodeView) graph.Node {
-		figures := o.figures(formatRows(v.Rows)+" rows", v.actual()+" actual", "cost "+formatCost(v.Cost))
+		figures := o.figures(countRows(v.Rows), v.actual()+" actual", "cost "+formatCost(v.Cost))
 		node := d.node("box", "rounded", v.Op, v.Detail, strings.Join(figures, ", "))
 		for _, input := range v.Inputs {
 			d.edge(node, draw(input))
@@ -47,7 +47,7 @@ func MemoDOT(w io.Writer, result *search.Result) error {
 	return named(result.Plan.Columns, func(n *namer) drawing {
 		d, nodes := newDrawing(), map[*group.Group]graph.Node{}
 		for _, g := range result.Memo.Groups() {
-			nodes[g] = d.node("ellipse", groupStyle[g], groupName(g), formatRows(g.Rows())+" rows")
+			nodes[g] = d.node("ellipse", groupStyle[g], groupName(g), countRows(g.Rows()))
 		}
 		for _, g := range result.Memo.Groups() {
 			for _, e := range g.Exprs {

@@ -15,6 +15,14 @@ func formatRows(rows float64) string {
 	return formatFigure(rows, 0)
 }
 
+// countRows is formatRows with its unit.
+func countRows(rows float64) string {
+	if text := formatRows(rows); text != "1" {
+		return text + " rows"
+	}
+	return "1 row"
+}
+
 func formatCost(cost float64) string { return formatFigure(cost, 1) }
 
 func formatFigure(f float64, decimals int) string {

@@ -34,7 +34,8 @@ const (
 // The Actual rows, if any, must be those of the study's Plan.
 func (s *Study) HTML(w io.Writer, sql string, o Options) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
-		"rows": formatRows, "cost": formatCost, "text": func(text string) string { return printable.Line(text, maxText) },
+		"rows": formatRows, "countRows": countRows, "cost": formatCost,
+		"text": func(text string) string { return printable.Line(text, maxText) },
 	}).ParseFS(pageFiles, "page/*")
 	if err != nil {
 		return err
@@ -124,8 +125,8 @@ func (s *stepView) addCandidates(n *namer, w *group.Winner) {
 			view.Verdict = whyLost(c, w.Best)
 		}
 		for _, input := range c.Inputs {
-			view.Inputs = append(view.Inputs, fmt.Sprintf("%s: %s, %s rows, cost %s", groupName(input.Group),
-				printable.Line(n.label(input.Best.Op), 60), formatRows(input.Group.Rows()), formatCost(input.Best.Cost*input.Times)))
+			view.Inputs = append(view.Inputs, fmt.Sprintf("%s: %s, %s, cost %s", groupName(input.Group),
+				printable.Line(n.label(input.Best.Op), 60), countRows(input.Group.Rows()), formatCost(input.Best.Cost*input.Times)))
 		}
 		s.Candidates = append(s.Candidates, view)
 	}

@@ -62,7 +62,7 @@ func TestWhy(t *testing.T) {
 		{limitedJoin, "LimitBelowOuterJoin", `fired .*\n  in the plan: G\d+ `},
 		{"SELECT * FROM a WHERE id = 1", "Filter", `lost in G\d+: Filter id = 1 costs [\d,.]+, against [\d,.]+ for IndexScan`},
 		{"SELECT * FROM a FULL JOIN b ON x = y LIMIT 1", "LimitBelowOuterJoin", `did not fire: it declined .*\n  declined G\d+ Limit 1 \(G\d+\): \w+`},
-		{"SELECT * FROM a", "HashJoin", "did not fire: the search met no operator that it matches"},
+		{"SELECT * FROM a", "HashJoin", "did not fire: the search met no logical.Join, which is what it matches"},
 		{"SELECT * FROM a", "PushFilter", "did not fire: its pass found nothing"},
 		{"SELECT * FROM a", "MergeJoin", "did not fire: it is switched off"},
 	} {

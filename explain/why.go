@@ -47,8 +47,10 @@ func (s *Study) verdict(rule *rules.Rule) string {
 		return "did not fire: its pass found nothing of the form that it rewrites"
 	case count != nil:
 		return "did not fire: it was tried " + times(count.Calls) + ", and found nothing of the form that it needs"
+	case rule.Root() == "":
+		return "did not fire: nothing in the search called for it"
 	}
-	return "did not fire: the search met no operator that it matches"
+	return "did not fire: the search met no " + rule.Root() + ", which is what it matches"
 }
 
 func times(n int) string {
