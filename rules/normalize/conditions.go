@@ -56,16 +56,10 @@ func (z *normalizer) combine(conds []*scalar.Expr) []*scalar.Expr {
 	if len(conds) < 2 || scalar.TraitsOf(conds...).Has(scalar.SideEffects) {
 		return conds
 	}
-	combined := distinct(conds)
-	// Each condition is compared with this many later ones, which keeps long lists linear.
-	const reach = 32
-	for i := 0; i < len(combined); i++ {
-		for k := i + 1; k < min(len(combined), i+reach); k++ {
-			if merged := z.conjunction(combined[i], combined[k]); merged != nil {
-				// The earlier place is kept, since the conditions between may rely on it as a guard.
-				combined = slices.Concat(combined[:k], combined[k+1:])
-				combined[i], k = merged, i
-			}
+	combined := make([]*scalar.Expr, 0, 16)
+	for _, cond := range distinct(conds) {
+		if z.poll(); !z.absorb(combined, cond) {
+			combined = append(combined, cond)
 		}
 	}
 	if len(combined) == len(conds) || !z.Fire(combineConditions) {
@@ -74,7 +68,20 @@ func (z *normalizer) combine(conds []*scalar.Expr) []*scalar.Expr {
 	if slices.ContainsFunc(combined, neverTrue) {
 		return []*scalar.Expr{scalar.False}
 	}
-	return combined
+	return slices.Clone(combined)
+}
+
+// absorb merges cond into an earlier condition, whose place is kept since those between may rely on it as a guard.
+func (z *normalizer) absorb(earlier []*scalar.Expr, cond *scalar.Expr) bool {
+	// Looking no further back keeps long lists linear.
+	const reach = 32
+	for i := max(len(earlier)-reach, 0); i < len(earlier); i++ {
+		if merged := z.conjunction(earlier[i], cond); merged != nil {
+			earlier[i] = merged
+			return true
+		}
+	}
+	return false
 }
 
 // conjunction returns one condition that is TRUE where both a and b are, or nil if it knows none.

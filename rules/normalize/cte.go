@@ -6,7 +6,7 @@ import (
 )
 
 // maxCopied is how many operators the copies of NOT MATERIALIZED definitions may have in all.
-const maxCopied = 2000
+const maxCopied = 500
 
 // cteState is what one walk knows of a CTE whose With it has passed.
 type cteState struct {

@@ -15,8 +15,9 @@ func (z *normalizer) apply(op logical.Join, left, right *logical.Node) *logical.
 		z.untidy = z.untidy || needsTidying(left) || needsTidying(right)
 		return logical.New(op, left, right)
 	}
-	if !right.Props().Traits.Has(scalar.Volatile) && z.Enabled(decorrelate) {
-		d := decorrelator{normalizer: z, left: left, outer: outer}
+	volatile := right.Props().Traits.Has(scalar.Volatile) || op.Kind == logical.LeftJoin && slices.ContainsFunc(op.Conds, isVolatile)
+	if !volatile && z.Enabled(decorrelate) {
+		d := decorrelator{normalizer: z, left: left, right: right, outer: outer}
 		if p := d.pull(right); !d.failed && z.Fire(decorrelate) {
 			return d.finish(op, p)
 		}
@@ -37,9 +38,9 @@ func needsTidying(input *logical.Node) bool {
 // evaluated on the spot, for all distinct values of the outer columns at once: see bind.
 type decorrelator struct {
 	*normalizer
-	left  *logical.Node
-	outer scalar.ColSet
-	// source is the left input as a CTE, once a domain reads it.
+	left, right *logical.Node
+	outer       scalar.ColSet
+	// source is the CTE that domains read. Once it is set, left reads it too, and lacks its With.
 	source *shared
 	// bound holds the CTEs whose definitions were correlated, with their domains.
 	bound  map[logical.ID]boundCTE
@@ -79,7 +80,7 @@ func (d *decorrelator) finish(op logical.Join, p pulled) *logical.Node {
 	}
 	d.untidy = true
 	d.Fire(decorrelateByDomain)
-	return d.source.around(d.attach(op, d.readWhole(d.source), p))
+	return d.source.around(d.attach(op, d.left, p))
 }
 
 // attach joins a pulled relation to the rows that it reads.
@@ -190,8 +191,20 @@ func (d *decorrelator) pullFilter(p pulled, conds []*scalar.Expr) pulled {
 		return p
 	}
 	correlated, plain := partition(conds, d.correlated)
-	p.node, p.conds = filter(p.node, plain...), concat(p.conds, correlated)
+	p.conds = concat(p.conds, correlated)
+	// A condition that may fail must not meet rows that no outer row asks for. One that may link tables is spared.
+	risky, safe := partition(plain, func(cond *scalar.Expr) bool {
+		return isRisky(cond) && (!hidesJoin(p.node) || checksSingleRow(cond))
+	})
+	if asked := d.allConds(p); len(risky) > 0 && len(asked) > 0 {
+		p.conds, plain = append(p.conds, both(scalar.And(asked...), scalar.And(risky...))), safe
+	}
+	p.node = filter(p.node, plain...)
 	return p
+}
+
+func checksSingleRow(e *scalar.Expr) bool {
+	return e.Op() == scalar.OpCall && e.Func().Name == singleRow || slices.ContainsFunc(e.Args(), checksSingleRow)
 }
 
 func (d *decorrelator) pullProject(p pulled, items []logical.Item) pulled {

@@ -35,9 +35,9 @@ func (d *decorrelator) domainKeys(cols []scalar.ColID) []*scalar.Expr {
 // newDomain returns the distinct values of some outer columns.
 func (d *decorrelator) newDomain(outer scalar.ColSet) (*domain, *logical.Node) {
 	// In a recursive step a CTE would have to be filled again in each round.
-	d.failed = d.failed || !d.Enabled(decorrelateByDomain) || d.recursions > 0 && readsWorkTable(d.left)
 	if d.source == nil {
-		d.source = d.share(d.left, "outer_rows")
+		d.failed = d.failed || !d.Enabled(decorrelateByDomain) || d.recursions > 0 && readsWorkTable(d.left)
+		d.shareLeft()
 	}
 	from := outer.Slice()
 	cols := scalar.Map(from, d.Columns.Like)
@@ -48,6 +48,40 @@ func (d *decorrelator) newDomain(outer scalar.ColSet) (*domain, *logical.Node) {
 		dom.cols = append(dom.cols, col)
 	}
 	return dom, logical.New(logical.Aggregate{Keys: scalar.Cols(dom.cols...)}, n)
+}
+
+// shareLeft sets the source. That of an earlier subquery on the same rows serves again, although it may hold rows
+// that have been dropped since, unless this subquery could fail on those.
+func (d *decorrelator) shareLeft() {
+	if source, rest := d.earlierSource(d.left); source != nil && !takesRisks(d.right) {
+		d.source, d.left = source, rest
+		return
+	}
+	d.source = d.share(d.left, "outer_rows")
+	d.left = d.readWhole(d.source)
+	if d.sources == nil {
+		d.sources = map[*logical.CTE]*shared{}
+	}
+	d.sources[d.source.cte] = d.source
+}
+
+// earlierSource finds a source with all the outer columns at the top of n, and returns n without its With.
+func (d *decorrelator) earlierSource(n *logical.Node) (*shared, *logical.Node) {
+	switch op := n.Op.(type) {
+	case logical.Filter, logical.Project:
+		if source, rest := d.earlierSource(n.Inputs[0]); source != nil {
+			return source, withInputs(n, rest)
+		}
+	case logical.With:
+		if source := d.sources[op.CTE]; source != nil && d.outer.SubsetOf(scalar.Cols(source.cols...)) {
+			return source, n.Inputs[1]
+		}
+	}
+	return nil, nil
+}
+
+func takesRisks(n *logical.Node) bool {
+	return n.Props().Traits.Has(scalar.Fallible) && (hasRiskyExpr(n.Op) || slices.ContainsFunc(n.Inputs, takesRisks))
 }
 
 func readsWorkTable(n *logical.Node) bool {

@@ -92,18 +92,6 @@ func isExact(t scalar.Type) bool {
 	return true
 }
 
-// treatsEqualsAlike reports whether e has one value for all rows whose columns are equal.
-func treatsEqualsAlike(e *scalar.Expr) bool {
-	op := e.Op()
-	if op == scalar.OpColumn {
-		return isExact(e.Type())
-	}
-	compares := op.IsComparison() || op == scalar.OpIn || op == scalar.OpIsNull || op == scalar.OpNotDistinct
-	return !slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool {
-		return (!compares || arg.Col() == 0) && !treatsEqualsAlike(arg)
-	})
-}
-
 // distinct drops each expression that repeats an earlier one and is not volatile.
 func distinct(list []*scalar.Expr) []*scalar.Expr {
 	const short = 32
@@ -223,6 +211,11 @@ func eachExpr(op logical.Operator, visit func(*scalar.Expr)) {
 		visit(e)
 		return e
 	}})
+}
+
+func hasRiskyExpr(op logical.Operator) (risky bool) {
+	eachExpr(op, func(e *scalar.Expr) { risky = risky || isRisky(e) })
+	return risky
 }
 
 // restate returns e with each column of from replaced by the one at the same position in to.

@@ -113,7 +113,7 @@ func (z *normalizer) foreignKeyTo(scan logical.Scan, conds []*scalar.Expr, other
 		copies := func(key logical.Item) bool {
 			return key.Col == col && key.Expr.Type() == z.Columns.Get(col).Type() && isExact(key.Expr.Type())
 		}
-		if z.col(col).live && !slices.ContainsFunc(keys, copies) {
+		if z.isLive(col) && !slices.ContainsFunc(keys, copies) {
 			return nil
 		}
 	}

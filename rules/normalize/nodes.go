@@ -23,12 +23,12 @@ func rebuild(n *logical.Node, op logical.Operator, inputs ...*logical.Node) *log
 	return logical.New(op, inputs...)
 }
 
-// filter returns input under conds, which join those of a filter that is there already.
+// filter returns input under conds, which join those of a filter that is there already unless those have side effects.
 func filter(input *logical.Node, conds ...*scalar.Expr) *logical.Node {
 	if len(conds) == 0 {
 		return input
 	}
-	if below, ok := input.Op.(logical.Filter); ok {
+	if below, ok := input.Op.(logical.Filter); ok && !scalar.TraitsOf(below.Conds...).Has(scalar.SideEffects) {
 		conds, input = slices.Concat(below.Conds, conds), input.Inputs[0]
 	}
 	return logical.New(logical.Filter{Conds: conds}, input)

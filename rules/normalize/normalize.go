@@ -1,6 +1,8 @@
 package normalize
 
 import (
+	"slices"
+
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
@@ -15,6 +17,8 @@ type normalizer struct {
 	// cols holds what the walks note of each column. Unlike a ColSet, it changes in constant time.
 	cols []colState
 	ctes map[logical.ID]*cteState
+	// sources are the outer inputs that decorrelation has shared.
+	sources map[*logical.CTE]*shared
 	// mapper renames columns and simplifies expressions.
 	mapper logical.Mapper
 	// scope holds the inputs of the operator whose expressions are being simplified.
@@ -22,7 +26,8 @@ type normalizer struct {
 	// outer are the columns of enclosing rows.
 	outer scalar.ColSet
 
-	visits, subqueries, copied, recursions int
+	round                                         int32
+	visits, subqueries, copied, moved, recursions int
 	// asWritten is true during the first walk, while nested orders still mean what the query said.
 	asWritten bool
 	// untidy and unpushed ask for another simplify and another push.
@@ -37,7 +42,8 @@ type colState struct {
 	leaf int32
 	// class leads to the representative of the columns that are equal to this one.
 	class scalar.ColID
-	live  bool
+	// usedIn is the last round in which pruning found a reader.
+	usedIn int32
 }
 
 func normalizeQuery(c *rules.Context, q *logical.Query) error {
@@ -71,21 +77,25 @@ func Subtree(c *rules.Context, n *logical.Node, needed scalar.ColSet) *logical.N
 func newNormalizer(c *rules.Context, root *logical.Node) *normalizer {
 	p := root.Props()
 	z := &normalizer{Context: c, outer: p.Outer, hasEffects: p.Traits.Has(scalar.SideEffects), unpushed: true}
-	z.cols = make([]colState, c.Columns.Len()+16)
+	// A query with many CTEs is normalized many times, and has many columns.
+	room := rules.State[[]colState](c)
+	*room = slices.Grow((*room)[:0], c.Columns.Len()+16)[:c.Columns.Len()+16]
+	z.cols = *room
+	clear(z.cols)
 	z.hasSubqueries = p.Traits.Has(scalar.HasSubquery)
 	z.mapper = logical.Mapper{ColFunc: z.current, ExprFunc: z.expr}
 	return z
 }
 
 func (z *normalizer) run(q *logical.Query) {
-	for round := 1; round <= maxRounds; round++ {
+	for z.round = 1; z.round <= maxRounds; z.round++ {
 		z.simplifyQuery(q)
 		if z.unpushed && z.Enabled(pushFilter) {
 			z.unpushed = false
 			clear(z.ctes)
 			q.Root = z.push(q.Root, nil, scalar.ColSet{})
 		}
-		if z.untidy && round < maxRounds-2 {
+		if z.untidy && z.round < maxRounds-2 {
 			continue
 		}
 		if z.pruneQuery(q); !z.untidy {
@@ -109,6 +119,14 @@ func (z *normalizer) poll() {
 	if z.visits++; z.visits%64 == 0 {
 		z.Spend(0)
 	}
+}
+
+// affords charges the moving of expressions to a budget that grows with the query. Without it, each expression in a
+// deep stack of views would be moved, and rewritten ever longer, at each level.
+func (z *normalizer) affords(work int) bool {
+	const base, perColumn = 10_000, 16
+	z.moved += work
+	return z.moved <= base+perColumn*z.Columns.Len()
 }
 
 // effects reports whether skipping any of n's work could be noticed.

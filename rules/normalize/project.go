@@ -97,7 +97,7 @@ func hidesJoin(n *logical.Node) bool {
 // liftProject takes the project off a join's input, if it can, and returns the items to compute above the join.
 func (z *normalizer) liftProject(op *logical.Join, input *logical.Node, padded bool) (*logical.Node, []logical.Item) {
 	project, ok := liftable(input, padded)
-	if !ok {
+	if !ok || !z.affords(len(project.Items)) {
 		return input, nil
 	}
 	defs := define(project.Items)

@@ -18,9 +18,6 @@ const (
 func (z *normalizer) pruneQuery(q *logical.Query) {
 	z.untidy = false
 	clear(z.ctes)
-	for i := range z.cols {
-		z.cols[i].live = false
-	}
 	z.use(q.Needs())
 	q.Root = z.prune(q.Root, counted)
 }
@@ -28,7 +25,7 @@ func (z *normalizer) pruneQuery(q *logical.Query) {
 // use marks columns as live. Every reader of a column is visited before the operator that defines it.
 func (z *normalizer) use(cols scalar.ColSet) {
 	for col := range cols.All() {
-		z.col(col).live = true
+		z.col(col).usedIn = z.round
 	}
 }
 
@@ -40,15 +37,17 @@ func (z *normalizer) useAll(exprs []*scalar.Expr) {
 
 func (z *normalizer) useList(cols []scalar.ColID) {
 	for _, col := range cols {
-		z.col(col).live = true
+		z.col(col).usedIn = z.round
 	}
 }
+
+func (z *normalizer) isLive(col scalar.ColID) bool { return z.col(col).usedIn == z.round }
 
 // live returns the columns among cols that something above reads.
 func (z *normalizer) live(cols scalar.ColSet) scalar.ColSet {
 	live := make([]scalar.ColID, 0, 32)
 	for col := range cols.All() {
-		if z.col(col).live {
+		if z.isLive(col) {
 			live = append(live, col)
 		}
 	}
@@ -57,13 +56,13 @@ func (z *normalizer) live(cols scalar.ColSet) scalar.ColSet {
 
 // keeps reports whether a column, whose computation has the given traits, has to stay.
 func (z *normalizer) keeps(col scalar.ColID, traits scalar.Traits) bool {
-	return z.col(col).live || traits.Has(scalar.SideEffects) || !z.Fire(pruneColumns)
+	return z.isLive(col) || traits.Has(scalar.SideEffects) || !z.Fire(pruneColumns)
 }
 
 // kept appends the positions of the columns that have to stay.
 func (z *normalizer) kept(positions []int, cols []scalar.ColID) []int {
 	for i, col := range cols {
-		if z.col(col).live {
+		if z.isLive(col) {
 			positions = append(positions, i)
 		}
 	}

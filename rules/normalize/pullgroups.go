@@ -11,10 +11,7 @@ import (
 // row's rows from another's, by which the operator must group too, and the operator without its outer references.
 func (d *decorrelator) partitioned(n *logical.Node) (p pulled, keys scalar.ColSet, op logical.Operator) {
 	p, op = d.pull(n.Inputs[0]), n.Op
-	reads, risky := op.Reads(), false
-	if n.Props().Traits.Has(scalar.Fallible) {
-		eachExpr(op, func(e *scalar.Expr) { risky = risky || isRisky(e) })
-	}
+	reads, risky := op.Reads(), n.Props().Traits.Has(scalar.Fallible) && hasRiskyExpr(op)
 	inner := p.node.Props().Cols
 	blocks := func(cond *scalar.Expr) bool {
 		_, isEquality := logical.EqualityBetween(cond, d.outer, inner)

@@ -94,7 +94,8 @@ func (z *normalizer) pushProject(n *logical.Node, op logical.Project, conds []*s
 	defs := define(op.Items)
 	// An item that may fail is not computed before the joins below have dropped the rows on which it would.
 	move, stay := partition(conds, func(cond *scalar.Expr) bool {
-		return defs.canInline(cond) && (!hidesJoin(input) || !readsRisky(cond, op.Items))
+		return !cond.Cols().Intersects(defs.cols) ||
+			(!hidesJoin(input) || !readsRisky(cond, op.Items)) && z.affords(maxGrowth-max(spendOnArgs(cond, maxGrowth), 0)) && defs.canInline(cond)
 	})
 	if inlined := defs.inlineAll(z.moving(move)); !scalar.Same(inlined, move) {
 		z.over(input, nil)
@@ -111,7 +112,7 @@ func readsRisky(e *scalar.Expr, items []logical.Item) bool {
 
 // pushOnKeys passes the conditions that keep or drop whole groups.
 func (z *normalizer) pushOnKeys(n *logical.Node, keys scalar.ColSet, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
-	move, stay := partition(conds, func(cond *scalar.Expr) bool { return z.within(cond, keys) && treatsEqualsAlike(cond) })
+	move, stay := partition(conds, func(cond *scalar.Expr) bool { return z.within(cond, keys) && !logical.TellsApart(cond, cond.Cols()) })
 	return z.where(withInputs(n, z.push(n.Inputs[0], z.moving(move), rejected.Intersect(keys))), stay)
 }
 
@@ -123,7 +124,7 @@ func (z *normalizer) pushGroupingSets(n *logical.Node, op logical.GroupingSets, 
 		}
 	}
 	move, stay := partition(conds, func(cond *scalar.Expr) bool {
-		return !common.Empty() && z.within(cond, common) && treatsEqualsAlike(cond)
+		return !common.Empty() && z.within(cond, common) && !logical.TellsApart(cond, cond.Cols())
 	})
 	return z.where(withInputs(n, z.push(n.Inputs[0], z.restateAll(z.moving(move), op.Cols, op.Keys), scalar.ColSet{})), stay)
 }

@@ -113,8 +113,6 @@ func (z *normalizer) simplifyFilter(n *logical.Node, op logical.Filter) (*logica
 	switch {
 	case slices.ContainsFunc(conds, hasSubquery):
 		n = z.unnestFilter(input, conds)
-	case stacked && z.effects(input):
-		n = logical.New(logical.Filter{Conds: conds}, input)
 	case stacked || len(conds) == 0 || !scalar.Same(conds, op.Conds):
 		n = filter(input, conds...)
 	default:

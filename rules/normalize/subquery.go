@@ -7,6 +7,9 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
+// singleRow names the function that raises the error for a scalar subquery with several rows.
+const singleRow = "single_row"
+
 func relation(e *scalar.Expr) *logical.Node { return e.Relation().(*logical.Node) }
 
 // simplifySubquery simplifies the plan inside e, which then holds no subquery itself.
@@ -106,7 +109,7 @@ func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
 		count := logical.Call{Col: u.Columns.New("rows", scalar.BigInt), Func: scalar.Builtin("count")}
 		value := logical.Call{Col: u.Columns.Like(result.Col()), Func: scalar.Builtin("any_value", t), Args: []*scalar.Expr{result}}
 		n = logical.New(logical.Aggregate{Calls: []logical.Call{count, value}}, n)
-		result = scalar.Call(scalar.Builtin("single_row", scalar.BigInt, t), u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
+		result = scalar.Call(scalar.Builtin(singleRow, scalar.BigInt, t), u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
 	case facts.MinRows == 0:
 		op.Kind = logical.LeftJoin
 	}
