@@ -30,9 +30,11 @@ type Case struct {
 
 // Trial is one way to plan a query.
 type Trial struct {
-	Workers int
-	Stats   *stats.Set
-	Disable []string
+	Workers    int
+	Stats      *stats.Set
+	Disable    []string
+	Exhaustive bool
+	Budget     int
 	// Draws is how many plans are drawn from the memo, beside the best, with Seed.
 	Draws int
 	Seed  uint64
@@ -209,6 +211,7 @@ func (r *run) judge(result *reference.Result, err error) error {
 func (r *run) plan(ctx context.Context, trial Trial) (*logical.Query, []*physical.Plan, error) {
 	optimizer, err := weir.New(weir.Options{
 		Workers: trial.Workers, Estimator: stats.New(trial.Stats), Rules: r.Rules, Disable: trial.Disable, Observer: r.observe,
+		Exhaustive: trial.Exhaustive, Budget: trial.Budget,
 	})
 	if err != nil {
 		return nil, nil, err

@@ -41,6 +41,12 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 			Trial{Workers: workers, Stats: madeUpStats(r, c.db), Draws: 2, Seed: r.Uint64()},
 			Trial{Workers: workers, Stats: madeUpStats(r, c.db), Disable: c.someRules(r)})
 	}
+	switch odd := &one.Trials[r.IntN(len(one.Trials))]; r.IntN(10) {
+	case 0:
+		odd.Exhaustive, odd.Budget = true, 5000
+	case 1:
+		odd.Budget = 1 + r.IntN(200)
+	}
 	return one
 }
 

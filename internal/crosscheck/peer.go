@@ -82,6 +82,7 @@ func NewDuckDB(ctx context.Context, optimizes bool) (DuckDB, error) {
 // Load implements Peer.
 func (d DuckDB) Load(ctx context.Context, db *querygen.Database) error {
 	for _, t := range db.Tables {
+		t = t.Unfiltered()
 		if err := d.DB.Load(ctx, t.Table, t.Rows); err != nil {
 			return err
 		}

@@ -18,9 +18,7 @@ type Postgres struct{ *pgx.Conn }
 func (p Postgres) Load(ctx context.Context, db *querygen.Database) error {
 	script := []string{"DISCARD TEMP", "SET search_path = pg_temp"}
 	for _, t := range db.Tables {
-		t.Table = t.Clone()
-		t.DistributedBy, t.Indexes = nil, nil
-		script = append(script, t.Statements()...)
+		script = append(script, t.Unfiltered().Statements()...)
 	}
 	_, err := p.Exec(ctx, strings.Join(script, ";"))
 	return err

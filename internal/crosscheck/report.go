@@ -57,6 +57,12 @@ func (c Case) tablesUsed() (used []querygen.Table) {
 
 func (t Trial) write(b *strings.Builder, tables []querygen.Table) {
 	fmt.Fprintf(b, "set workers %d\n\n", t.Workers)
+	if t.Exhaustive {
+		b.WriteString("set exhaustive on\n\n")
+	}
+	if t.Budget > 0 {
+		fmt.Fprintf(b, "set budget %d\n\n", t.Budget)
+	}
 	if len(t.Disable) > 0 {
 		fmt.Fprintf(b, "set disable %s\n\n", strings.Join(t.Disable, ", "))
 	}

@@ -69,6 +69,7 @@ func (t Trial) simpler() (trials []Trial) {
 		}
 	}
 	add(t.Workers > 1, func(t *Trial) { t.Workers = 1 })
+	add(t.Budget > 0, func(t *Trial) { t.Exhaustive, t.Budget = false, 0 })
 	add(len(t.Stats.Names()) > 0, func(t *Trial) { t.Stats = &stats.Set{} })
 	for _, fewer := range shorter(t.Disable) {
 		add(true, func(t *Trial) { t.Disable = fewer })

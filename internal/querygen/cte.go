@@ -27,7 +27,7 @@ func (g *generator) with(e env, body func(env, *cte) relation) relation {
 	recursive := false
 	for range 1 + g.weighted(3, 1) {
 		c, want := &cte{name: g.name("w")}, g.shape()
-		switch g.weighted(10, 1, only(last != nil, 12)) {
+		switch g.weighted(10, 2, only(last != nil, 12)) {
 		case 1:
 			c.relation, recursive = g.recursion(e.deeper(), c.name), true
 		case 2:
@@ -55,11 +55,20 @@ func (g *generator) recursion(e env, name string) relation {
 	anchor := g.derived(g.query(e.deeper(), []kind{integer}))
 	r := g.selectFrom([]term{{sql: "0"}, {sql: "CAST(" + anchor.cols[0].sql + " AS int)"}}, anchor.sql)
 	work := (&cte{relation: r, name: name}).read(g.name("x"))
-	from := work
-	if g.chance(50) {
-		table := g.table()
+	from, flat := work, env{ctes: e.ctes, outer: e.outer, depth: 3}
+	if g.chance(15) {
+		// A CTE of the work table is evaluated anew in each round.
+		inner := &cte{name: g.name("w"), relation: g.selectFrom(work.cols, work.sql)}
+		again := inner.read(g.name("x"))
+		body := g.selectFrom(again.cols, again.sql)
+		body.sql = "WITH " + inner.name + " AS MATERIALIZED (" + inner.sql + ") " + body.sql
+		work = g.derived(body)
+		from = work
+	}
+	if g.chance(60) {
+		table := g.source(flat)
 		from.cols = slices.Concat(work.cols, table.cols)
-		from.sql += pick(g, " JOIN ", " LEFT JOIN ") + table.sql + " ON " + work.cols[1].sql + " = " + pick(g, ofKind(table.cols, integer)...).sql
+		from.sql += pick(g, " JOIN ", " LEFT JOIN ") + table.sql + " ON " + work.cols[1].sql + " = " + g.leaf(scope{local: table.cols}, integer).sql
 	}
 	r.sql += fmt.Sprintf("%s SELECT %s + 1, CAST(%s AS int) FROM %s WHERE %[2]s < 2", pick(g, " UNION ALL", " UNION"),
 		work.cols[0].sql, g.expression(scope{env: env{depth: 3}, local: from.cols}, integer).sql, from.sql)
@@ -103,9 +112,13 @@ func (g *generator) readers(e env, c *cte, want []kind) relation {
 	return relation{sql: r.sql, cols: mapped(r.cols, func(col term) term { return term{sql: col.sql, kind: col.kind} })}
 }
 
-// readTwice counts the rows that one read of an open CTE has and another lacks: none, if it is evaluated once.
+// readTwice counts the rows that one read of an open or volatile CTE has and another lacks: none, if it is evaluated once.
 func (g *generator) readTwice(e env, want []kind) relation {
 	name, definition := g.name("w"), g.limited(g.query(e.deeper(), g.shape()), nil)
+	if g.chance(40) {
+		from := g.table()
+		definition = g.selectFrom([]term{from.cols[0], draw}, from.sql)
+	}
 	lacking := g.derived(g.selectFrom([]term{{sql: "count(*)"}},
 		fmt.Sprintf("(SELECT * FROM %s EXCEPT ALL SELECT * FROM %[1]s) %s", name, g.name("x"))))
 	r := g.selectFrom(g.items(scope{env: env{depth: 3}, local: lacking.cols}, want), lacking.sql)

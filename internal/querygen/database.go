@@ -40,6 +40,9 @@ func NewDatabase(r *rand.Rand) *Database {
 			db.Tables[i].refer(r, db.Tables[r.IntN(i+1)])
 		}
 		t.addAccessPaths(r)
+		if r.IntN(10) == 0 {
+			t.RowFilter = scalar.Compare(scalar.OpGt, scalar.Column(aColumn+1, scalar.Int), scalar.Const(scalar.IntValue(0), scalar.Int))
+		}
 	}
 	return db
 }
@@ -146,6 +149,17 @@ func (t *Table) addAccessPaths(r *rand.Rand) {
 		t.Indexes = append(t.Indexes, index)
 	}
 	t.DistributedBy = [][]int{nil, {idColumn}, {idColumn}, {len(t.Columns) - 1}, {aColumn}, {idColumn, aColumn}}[r.IntN(6)]
+}
+
+// Unfiltered returns the table for an engine that has no row filters, and so must be given only the visible rows.
+func (t Table) Unfiltered() Table {
+	plain := Table{Table: &catalog.Table{Name: t.Name, Columns: t.Columns}}
+	for _, row := range t.Rows {
+		if t.RowFilter == nil || row[aColumn].Int() > 0 {
+			plain.Rows = append(plain.Rows, row)
+		}
+	}
+	return plain
 }
 
 func (db *Database) table(name catalog.Name) *catalog.Table {

@@ -17,8 +17,14 @@ func (t Table) Statements() []string {
 	for _, key := range t.ForeignKeys {
 		parts = append(parts, fmt.Sprintf("FOREIGN KEY (%s) REFERENCES %s (%s)", t.names(key.Columns), key.References, list(key.Referenced)))
 	}
-	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)", t.Name, list(parts)) +
-		when(len(t.DistributedBy) > 0, " WITH (distributed_by = '"+t.names(t.DistributedBy)+"')")}
+	var options []string
+	if len(t.DistributedBy) > 0 {
+		options = append(options, "distributed_by = '"+t.names(t.DistributedBy)+"'")
+	}
+	if t.RowFilter != nil {
+		options = append(options, "row_filter = '"+scalar.Format(t.RowFilter, func(c scalar.ColID) string { return t.Columns[c-1].Name })+"'")
+	}
+	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)", t.Name, list(parts)) + when(len(options) > 0, " WITH ("+list(options)+")")}
 	for _, index := range t.Indexes {
 		keys := mapped(index.Columns, func(c catalog.IndexColumn) string {
 			return t.Columns[c.Ordinal].Name + direction(c.Desc, c.NullsFirst)

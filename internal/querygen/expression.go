@@ -17,6 +17,8 @@ const (
 	decimal
 )
 
+var typeNames = [...]string{"int", "text", "numeric(12,1)"}
+
 // term is a scalar expression.
 type term struct {
 	sql  string
@@ -60,7 +62,7 @@ func (g *generator) kind() kind { return kind(g.weighted(8, 1, 1)) }
 
 func (g *generator) constant(k kind) string {
 	if g.chance(6) {
-		return "CAST(NULL AS " + [...]string{"int", "text", "numeric(6,1)"}[k] + ")"
+		return "CAST(NULL AS " + typeNames[k] + ")"
 	}
 	switch k {
 	case text:
@@ -91,7 +93,7 @@ func (g *generator) expression(s scope, k kind) term {
 	grows := s.height < 2
 	arg := func() string { return g.expression(s.operand(), k).sql }
 	var sql string
-	switch g.weighted(75, 3, only(grows, 8), only(grows, 4), only(grows, 3), only(grows, 1), only(g.room(s.env), 6)) {
+	switch g.weighted(75, 3, only(grows, 8), only(grows, 4), only(grows, 3), only(grows, 1), only(g.room(s.env), 6), only(grows, 2)) {
 	case 0:
 		return g.leaf(s, k)
 	case 1:
@@ -108,10 +110,19 @@ func (g *generator) expression(s scope, k kind) term {
 		sql += " END"
 	case 5:
 		sql = "nullif(" + arg() + ", " + g.comparand(s.operand(), k) + ")"
-	default:
+	case 6:
 		sql = g.scalarSubquery(s, k)
+	default:
+		sql = g.conversion(s.operand(), k)
 	}
 	return term{sql: sql, kind: k, computed: true}
+}
+
+func (g *generator) conversion(s scope, k kind) string {
+	if k == integer {
+		return "CAST(" + pick(g, g.predicate(s), g.leaf(s, decimal).sql, "length("+g.leaf(s, text).sql+")") + " AS int)"
+	}
+	return "CAST(" + g.leaf(s, integer).sql + " AS " + typeNames[k] + ")"
 }
 
 // arithmetic divides only behind a guard, which a rewrite must not lift it out of.
@@ -148,7 +159,7 @@ func (g *generator) predicate(s scope) string {
 	arg, part := func() string { return g.expression(s.operand(), k).sql }, func() string { return g.predicate(s.operand()) }
 	not := when(g.chance(35), "NOT ")
 	var sql string
-	switch g.weighted(40, 10, only(grows, 10), only(grows, 5), 5, 3, 3, 2, only(g.room(s.env), 30)) {
+	switch g.weighted(40, 10, only(grows, 10), only(grows, 5), 5, 3, 3, 2, only(g.room(s.env), 30), 3, only(grows, 5)) {
 	case 0:
 		sql = arg() + g.comparison() + g.comparand(s.operand(), k)
 	case 1:
@@ -166,10 +177,30 @@ func (g *generator) predicate(s scope) string {
 		sql = arg() + " IS " + not + "DISTINCT FROM " + g.comparand(s.operand(), k)
 	case 7:
 		sql = g.leaf(s, text).sql + " " + not + "LIKE " + pick(g, "'a%'", "'%b'", "'_'", "'a'")
-	default:
+	case 8:
 		sql = g.subqueryTest(s, k, not)
+	case 9:
+		sql = g.leaf(s, integer).sql + g.comparison() + g.comparand(s.operand(), decimal)
+	default:
+		sql = g.repetitive(s.operand(), k)
 	}
 	return "(" + sql + ")"
+}
+
+// repetitive says a thing twice, or two things of one column, so that there is something to factor or combine.
+func (g *generator) repetitive(s scope, k kind) string {
+	first, second := g.leaf(s, k).sql, g.leaf(s, k).sql
+	test := func(col string) string { return "(" + col + g.comparison() + g.constant(k) + ")" }
+	switch g.below(4) {
+	case 1:
+		common := g.predicate(s)
+		return common + " AND " + g.predicate(s) + " OR " + common + when(g.chance(80), " AND "+g.predicate(s))
+	case 2:
+		return test(first) + " AND " + test(second) + " OR " + test(first) + " AND " + test(second)
+	case 3:
+		return first + " = " + g.constant(k) + " OR " + first + " = " + g.constant(k)
+	}
+	return when(g.chance(25), "NOT ") + "(" + test(first) + " AND " + test(first) + ")"
 }
 
 // inner returns what a subquery sees: at times nothing of the query around it.
@@ -183,7 +214,10 @@ func (g *generator) inner(s scope) env {
 
 func (g *generator) subqueryTest(s scope, k kind, not string) string {
 	defer g.enter("subquery")()
-	form := g.weighted(5, 5, 2)
+	form := g.weighted(10, 10, 4, 2)
+	if form == 3 {
+		return "(" + list(textsOf([]term{g.leaf(s, k), g.leaf(s, integer)})) + ") " + not + "IN (" + g.query(g.inner(s), []kind{k, integer}).sql + ")"
+	}
 	query := "(" + g.query(g.inner(s), []kind{k}).sql + ")"
 	switch sought := g.leaf(s, k).sql; form {
 	case 1:

@@ -70,7 +70,7 @@ func (g *generator) read(t *catalog.Table) source {
 
 func (g *generator) source(e env) source {
 	defer g.enter("source")()
-	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2)) {
+	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2), 2, 3) {
 	case 1:
 		return g.derived(g.query(e.deeper(), g.shape()))
 	case 2:
@@ -89,12 +89,49 @@ func (g *generator) source(e env) source {
 			relation{cols: []term{{sql: "n"}}, key: []int{0}})
 	case 5:
 		return g.derived(g.ordered(g.query(e.deeper(), g.shape())))
+	case 6:
+		return g.volatile(e)
+	case 7:
+		return g.guarded(e)
 	}
 	return g.table()
 }
 
+// volatile draws a number for each row, and shows only that it is equal to itself.
+func (g *generator) volatile(e env) source {
+	b := g.fromWhere(env{outer: e.outer, ctes: e.ctes, depth: 3})
+	from := g.derived(g.finish(b, append(g.items(b.scope, g.shape()), draw)))
+	drawn := &from.cols[len(from.cols)-1]
+	drawn.sql, drawn.computed = "("+drawn.sql+" - "+drawn.sql+")", true
+	return from
+}
+
+var draw = term{sql: "CAST(floor(random() * 1000000) AS int)"}
+
+// guarded divides in a select list by what its WHERE has shown not to be zero.
+func (g *generator) guarded(e env) source {
+	b := g.fromWhere(env{outer: e.outer, ctes: e.ctes, depth: 3})
+	inner := g.derived(g.finish(b, g.items(b.scope, []kind{integer, integer})))
+	quotient := term{sql: "(6 / " + inner.cols[0].sql + ")"}
+	b = block{sql: inner.sql + " WHERE " + inner.cols[0].sql + " <> 0", key: inner.key}
+	return g.derived(g.finish(b, append(inner.cols, quotient)))
+}
+
+// joinTree joins n tables in any shape, for the reordering of outer joins.
+func (g *generator) joinTree(n int) source {
+	defer g.enter("tree")()
+	if n == 1 {
+		return g.table()
+	}
+	left := 1 + g.below(n-1)
+	return g.joinOn(env{depth: 3}, g.joinTree(n-left), g.joinTree(left))
+}
+
 func (g *generator) from(e env) source {
 	defer g.enter("from")()
+	if g.weighted(95, only(g.reads < 3, 5)) == 1 {
+		return g.joinTree(3 + g.below(5))
+	}
 	from := g.source(e)
 	for range g.weighted(40+20*e.depth, only(g.reads < 9, 35), only(g.room(e), 15), only(g.room(e), 5)) {
 		from = g.join(e, from)
@@ -158,7 +195,16 @@ func (g *generator) link(left, right []term) string {
 	defer g.enter("link")()
 	k := g.kind()
 	operator := []string{"=", "IS NOT DISTINCT FROM", "<", "<>", ">="}[g.weighted(20, 2, 2, 1, 1)]
-	return "(" + g.leaf(scope{local: left}, k).sql + " " + operator + " " + g.leaf(scope{local: right}, k).sql + ")"
+	a, b := g.leaf(scope{local: left}, k).sql, g.leaf(scope{local: right}, k).sql
+	switch g.weighted(40, 2, 2, only(k == integer, 1)) {
+	case 1:
+		a = "coalesce(" + a + ", " + g.constant(k) + ")"
+	case 2:
+		b = "coalesce(" + b + ", " + g.constant(k) + ")"
+	case 3:
+		b = g.leaf(scope{local: right}, decimal).sql
+	}
+	return "(" + a + " " + operator + " " + b + ")"
 }
 
 // lookUp joins along a foreign key, written either way round, and now and then with a flaw that makes it no lookup.

@@ -94,13 +94,15 @@ func (g *generator) number(small ...int64) int64 {
 
 func (g *generator) count(n int64) string {
 	clamped := fmt.Sprint(min(n, duckDBMost))
-	switch g.weighted(88, 9, 2, 1) {
+	switch g.weighted(87, 9, 2, 1, 1) {
 	case 1:
 		return g.param(scalar.IntValue(n), clamped)
 	case 2:
 		return g.param(scalar.Null, "NULL")
 	case 3:
 		return "NULL"
+	case 4:
+		return "(SELECT count(*) FROM " + g.table().sql + ")"
 	}
 	return spelt(fmt.Sprint(n), clamped)
 }

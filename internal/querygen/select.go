@@ -26,6 +26,9 @@ func (g *generator) fromWhere(e env) block {
 	for range g.weighted(11, 7, 2) {
 		conds = append(conds, g.predicate(b.scope))
 	}
+	if g.weighted(95, only(from.joined, 5)) == 1 {
+		conds = append(conds, pick(g, from.cols[len(from.cols)/2:]...).sql+" IS NULL")
+	}
 	b.sql += when(len(conds) > 0, " WHERE "+strings.Join(conds, " AND "))
 	return b
 }
@@ -86,6 +89,9 @@ func (g *generator) grouped(b block, hasKeys bool) block {
 	out := block{scope: scope{env: b.env}, sql: b.sql}
 	if hasKeys {
 		out.key = g.someColumns(b.local, 1+g.weighted(6, 3, 1))
+		if g.chance(12) {
+			out.key = append(out.key, term{sql: "(" + g.leaf(scope{local: b.local}, integer).sql + " % 2)", computed: true})
+		}
 		out.sql += " GROUP BY " + list(textsOf(out.key))
 	}
 	out.local = slices.Concat(out.key, g.aggregates(b.scope))
