@@ -7,14 +7,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
 
-// Database is a source of tables that can run SQL. It is safe for concurrent use, and never changes what it was opened on.
+// Database is a source of tables that can run SQL. It is safe for concurrent use.
 type Database interface {
 	catalog.Catalog
+	// Tune makes options plan for this database.
+	Tune(*weir.Options)
+	// Dialect returns the one in which to write plans for Run.
+	Dialect() *sqlgen.Dialect
 	// Run yields the statement's rows. Its settings end with it, and so does its work on the server if ctx is cancelled.
 	Run(ctx context.Context, statement sqlgen.Statement) Rows
 	Close() error
@@ -22,6 +28,15 @@ type Database interface {
 
 // Rows yields the rows of a result, which the caller may keep. An error comes last, without a row.
 type Rows = iter.Seq2[[]scalar.Value, error]
+
+// Execute yields the rows of a plan, given the values of its parameters.
+func Execute(ctx context.Context, db Database, plan *physical.Plan, params ...scalar.Value) Rows {
+	statement, err := sqlgen.Generate(plan, db.Dialect(), params...)
+	if err != nil {
+		return func(yield func([]scalar.Value, error) bool) { yield(nil, err) }
+	}
+	return db.Run(ctx, statement)
+}
 
 // Collect returns all the rows.
 func Collect(rows Rows) ([][]scalar.Value, error) {

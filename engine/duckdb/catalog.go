@@ -3,6 +3,7 @@ package duckdb
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 const defaultSchema = "main"
 
 // Relation implements catalog.Catalog. Names match whatever their letter case.
-// A view is given as a table without keys, because its text has DuckDB's meaning and not Weir's.
+// A view whose text may mean something else in Weir is given as a table without keys.
 func (db *DB) Relation(name catalog.Name) (catalog.Relation, error) { return db.tables.Relation(name) }
 
 // Functions implements catalog.Catalog.
@@ -49,29 +50,47 @@ func named(name catalog.Name) string {
 		scalar.QuoteLiteral(cmp.Or(name.Schema, defaultSchema)), scalar.QuoteLiteral(name.Name))
 }
 
-func (db *DB) describe(name catalog.Name) (*catalog.Table, error) {
+func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 	if db.folder != nil && cmp.Or(name.Schema, defaultSchema) == defaultSchema {
 		if err := db.folder.load(db, name.Name); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 	}
 	found, err := db.query(`SELECT schema_name, table_name, sql FROM (
 		SELECT database_name, schema_name, table_name, sql FROM duckdb_tables() UNION ALL
 		SELECT database_name, schema_name, view_name, sql FROM duckdb_views()) WHERE ` + named(name))
 	if err != nil || len(found) == 0 {
-		return nil, err
+		return nil, "", err
 	}
 	name = nameOf(found[0][0].Text(), found[0][1].Text())
 	t := &catalog.Table{Schema: name.Schema, Name: name.Name}
 	if t.Columns, err = db.columnsOf(sqlgen.QuoteName(name)); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if strings.Contains(found[0][2].Text(), " COLLATE ") || strings.HasPrefix(found[0][2].Text(), "CREATE VIEW") {
 		if err := db.hideCollated(t); err != nil {
-			return nil, err
+			return nil, "", err
 		}
 	}
-	return t, db.readConstraints(t)
+	return t, portableView(found[0][2].Text()), db.readConstraints(t)
+}
+
+var (
+	viewText = regexp.MustCompile(`(?s)^CREATE VIEW [\w.]+ (?:\([\w, ]*\) )?AS (SELECT .*);\s*$`)
+	// portableCall and foreignSyntax split what DuckDB reads as Weir does from what it may not: division, escapes,
+	// the order of NULLs, casts, collations, and all but a few functions.
+	portableCall  = regexp.MustCompile(`\b(count|sum|min|max|COALESCE)\(`)
+	foreignSyntax = regexp.MustCompile(`[/\\]|[\w"]\(|ORDER BY|COLLATE|::|\b(SEMI|ANTI|ASOF|POSITIONAL)\b`)
+)
+
+// portableView returns the query of a view, if it keeps to SQL that means the same in Weir.
+func portableView(definition string) string {
+	match := viewText.FindStringSubmatch(strings.ReplaceAll(definition, "count_star()", "count(*)"))
+	if match == nil || strings.Contains(definition, "count_star()") && strings.Contains(definition, "'") ||
+		foreignSyntax.MatchString(portableCall.ReplaceAllString(match[1], " (")) {
+		return ""
+	}
+	return match[1]
 }
 
 // columnsOf returns the columns of anything that may follow FROM.
@@ -130,7 +149,6 @@ func (db *DB) readConstraints(t *catalog.Table) error {
 
 // typeOf returns the type that holds every value of the one that DuckDB names so.
 func typeOf(name string) scalar.Type {
-	var precision, scale int
 	switch name {
 	case "TINYINT", "UTINYINT":
 		return scalar.SmallInt
@@ -145,13 +163,7 @@ func typeOf(name string) scalar.Type {
 	case "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS":
 		return scalar.Timestamp
 	}
-	if t, ok := scalar.TypeNamed(name); ok {
-		return t
-	}
-	if _, err := fmt.Sscanf(name+";", "DECIMAL(%d,%d);", &precision, &scale); err == nil {
-		return scalar.Type{Kind: scalar.KindDecimal, Precision: int32(precision), Scale: int16(scale)}
-	}
-	return scalar.Opaque(name)
+	return source.TypeNamed(name)
 }
 
 const (

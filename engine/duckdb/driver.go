@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
+	"strings"
 	"time"
 
 	native "github.com/duckdb/duckdb-go/v2"
@@ -43,7 +44,9 @@ func appendText(conn *sql.Conn, table string, rows [][]scalar.Value) error {
 		for _, row := range rows {
 			cells := make([]driver.Value, len(row))
 			for i, v := range row {
-				if !v.IsNull() {
+				if v.Kind() == scalar.KindInterval {
+					cells[i] = strings.ReplaceAll(v.String(), "+", "")
+				} else if !v.IsNull() {
 					cells[i] = v.String()
 				}
 			}

@@ -2,43 +2,99 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/frontend"
+	"github.com/weir/weir/scalar"
 )
 
 // Catalog describes each relation once, when a query first names it.
 type Catalog struct {
-	// Describe returns nil for a name that the database does not have.
-	Describe func(catalog.Name) (*catalog.Table, error)
+	// Describe returns nil for a name that the database does not have. It gives a view as a table, and also
+	// its text if that means in Weir what it means in the database.
+	Describe func(catalog.Name) (t *catalog.Table, view string, err error)
 
-	mu     sync.Mutex
-	tables map[catalog.Name]*catalog.Table
+	mu        sync.Mutex
+	relations map[catalog.Name]*entry
 }
 
-// Relation implements catalog.Catalog. All the spellings of a name give the same table.
+type entry struct {
+	table  *catalog.Table
+	text   string
+	expand sync.Once
+	view   *catalog.View
+}
+
+// Relation implements catalog.Catalog. All the spellings of a name give the same relation.
+// A view that Weir cannot read stays a table, which the engine computes as it sees fit.
 func (c *Catalog) Relation(name catalog.Name) (catalog.Relation, error) {
+	return reading{Catalog: c}.Relation(name)
+}
+
+// reading is the catalog as the views that are being expanded see it.
+type reading struct {
+	*Catalog
+	views []*entry
+}
+
+func (r reading) Relation(name catalog.Name) (catalog.Relation, error) {
+	e, err := r.describe(name)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(r.views, e) {
+		return nil, fmt.Errorf("view %q reads itself", name)
+	}
+	e.expand.Do(func() { e.view = reading{r.Catalog, append(slices.Clip(r.views), e)}.expand(e) })
+	if e.view != nil {
+		return e.view, nil
+	}
+	return e.table, nil
+}
+
+// expand returns the entry as a view, if Weir binds its text to columns of the types that the database reports.
+func (r reading) expand(e *entry) *catalog.View {
+	if e.text == "" {
+		return nil
+	}
+	q, err := frontend.Bind(r, e.text)
+	if err != nil || len(q.Output) != len(e.table.Columns) {
+		return nil
+	}
+	var names []string
+	for i, c := range e.table.Columns {
+		if t := q.Columns.Get(q.Output[i].Col).Type(); t.Base() != c.Type.Base() && (!t.IsInteger() || c.Type.Kind != scalar.KindDecimal) {
+			return nil
+		}
+		names = append(names, c.Name)
+	}
+	return frontend.NewView(e.table.FullName(), e.text, names...)
+}
+
+func (c *Catalog) describe(name catalog.Name) (*entry, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if t, ok := c.tables[name]; ok {
-		return t, nil
+	if e, ok := c.relations[name]; ok {
+		return e, nil
 	}
-	t, err := c.Describe(name)
+	t, text, err := c.Describe(name)
 	switch {
 	case err != nil:
 		return nil, err
 	case t == nil:
 		return nil, fmt.Errorf("relation %q %w", name, catalog.ErrNotFound)
-	case c.tables == nil:
-		c.tables = map[catalog.Name]*catalog.Table{}
+	case c.relations == nil:
+		c.relations = map[catalog.Name]*entry{}
 	}
-	if known, ok := c.tables[t.FullName()]; ok {
-		t = known
-	}
-	c.tables[name], c.tables[t.FullName()] = t, t
-	return t, nil
+	e := cmp.Or(c.relations[t.FullName()], &entry{table: t, text: text})
+	c.relations[name], c.relations[t.FullName()] = e, e
+	return e, nil
 }
 
 // Functions implements catalog.Catalog.
@@ -48,7 +104,7 @@ func (*Catalog) Functions(string) []*catalog.Function { return nil }
 func (c *Catalog) Forget() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	clear(c.tables)
+	clear(c.relations)
 }
 
 // Ordinal returns the position of a column whatever the case of its letters, or -1.
@@ -59,4 +115,20 @@ func Ordinal(t *catalog.Table, name string) int {
 		}
 	}
 	return -1
+}
+
+// TypeNamed returns the type that a server spells like "numeric(15,2)" or "timestamp(3) with time zone".
+func TypeNamed(spelling string) scalar.Type {
+	name, rest, _ := strings.Cut(spelling, "(")
+	list, suffix, _ := strings.Cut(rest, ")")
+	var modifiers []int
+	for field := range strings.SplitSeq(list, ",") {
+		if n, err := strconv.Atoi(strings.TrimSpace(field)); err == nil {
+			modifiers = append(modifiers, n)
+		}
+	}
+	if t, ok := scalar.TypeNamed(name+suffix, modifiers...); ok {
+		return t
+	}
+	return scalar.Opaque(spelling)
 }

@@ -1,0 +1,143 @@
+// Package trino reads the catalog and statistics of a Trino cluster, and runs plans on it.
+//
+// Trino declares no keys. Settings travel with the one request that they are for.
+package trino
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"strings"
+	"time"
+
+	client "github.com/trinodb/trino-go-client/trino"
+
+	"github.com/weir/weir"
+	"github.com/weir/weir/cost"
+	"github.com/weir/weir/engine"
+	"github.com/weir/weir/engine/internal/source"
+	"github.com/weir/weir/scalar"
+	"github.com/weir/weir/sqlgen"
+)
+
+// DB is one catalog of a cluster. It implements engine.Database and stats.Source.
+type DB struct {
+	config  client.Config
+	tables  source.Catalog
+	stats   source.Statistics
+	workers int
+}
+
+// Open connects to trino://user:password@host:port/catalog/schema. It speaks HTTPS if there is a password or the URL
+// has ssl=true. Other parameters are those of Trino's Go client.
+func Open(ctx context.Context, address string) (*DB, error) {
+	u, err := source.ParseURL(address, "trino")
+	if err != nil {
+		return nil, err
+	}
+	params := u.Query()
+	server := url.URL{Scheme: "http", User: cmp.Or(u.User, url.User("weir")), Host: u.Host}
+	if _, secret := u.User.Password(); secret || params.Get("ssl") == "true" || params.Has("accessToken") {
+		server.Scheme = "https"
+	}
+	params.Del("ssl")
+	server.RawQuery = params.Encode()
+	config, err := client.ParseDSN(server.String())
+	if err != nil {
+		return nil, errors.New("the URL has a parameter that Trino's client does not accept") // its error may quote a secret
+	}
+	catalogName, schema, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
+	config.Catalog, config.Schema, config.TimeZone = cmp.Or(catalogName, config.Catalog), cmp.Or(schema, config.Schema, "default"), "UTC"
+	if config.Catalog == "" || u.Host == "" {
+		return nil, errors.New("the URL needs a host and a catalog: trino://user@host:port/catalog/schema")
+	}
+	config.RequestRetryTimeout = cmp.Or(config.RequestRetryTimeout, new(5*time.Second))
+	db := &DB{config: *config}
+	db.tables.Describe, db.stats.Read = db.describe, db.readStatistics
+	nodes, err := engine.Query(ctx, db, "SELECT count(*) FROM system.runtime.nodes WHERE state = 'active'")
+	if err != nil {
+		return nil, err
+	}
+	db.workers = int(nodes[0][0].Int())
+	return db, nil
+}
+
+// Workers returns the number of nodes that were active when the database was opened.
+func (db *DB) Workers() int { return db.workers }
+
+// Tune makes options plan for Trino: by its costs, and with only the operators that it has.
+func Tune(o *weir.Options) {
+	source.Tune(o, cost.Trino(), append(source.Indexed(), "FirstGroupsOnly")...)
+}
+
+// Tune implements engine.Database. It sets the number of workers, unless the options have one.
+func (db *DB) Tune(o *weir.Options) {
+	Tune(o)
+	o.Workers = cmp.Or(o.Workers, db.workers)
+}
+
+// Dialect implements engine.Database.
+func (*DB) Dialect() *sqlgen.Dialect { return sqlgen.Trino }
+
+// Close implements engine.Database. There is no connection to close.
+func (*DB) Close() error { return nil }
+
+// Run implements engine.Database.
+func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
+	return source.Stream(ctx, func(emit func([]scalar.Value) bool) error {
+		config := db.config
+		config.SessionProperties = map[string]string{}
+		maps.Copy(config.SessionProperties, db.config.SessionProperties)
+		for _, setting := range statement.Settings {
+			config.SessionProperties[setting.Name] = setting.Value
+		}
+		connector, err := client.NewConnector(&config)
+		if err != nil {
+			return err
+		}
+		session := sql.OpenDB(connector)
+		defer session.Close()
+		rows, err := session.QueryContext(ctx, statement.Query)
+		if err != nil {
+			return err
+		}
+		return source.Emit(rows, decode, statement.Types, emit)
+	})
+}
+
+func decode(raw any, typeName string) (scalar.Value, error) {
+	switch v := raw.(type) {
+	case bool:
+		return scalar.BoolValue(v), nil
+	case int64:
+		return scalar.IntValue(v), nil
+	case float64:
+		return scalar.DoubleValue(v), nil
+	case time.Time:
+		return source.TimeValue(v, typeOf(typeName)), nil
+	case []byte:
+		return scalar.TextValue(fmt.Sprintf(`\x%x`, v)), nil
+	case string:
+		if strings.HasPrefix(typeName, "CHAR") {
+			v = strings.TrimRight(v, " ")
+		}
+		return scalar.Parse(v, typeOf(typeName).Base())
+	}
+	return scalar.TextValue(fmt.Sprint(raw)), nil
+}
+
+func typeOf(name string) scalar.Type {
+	switch name = strings.ToLower(name); {
+	case name == "tinyint":
+		return scalar.SmallInt
+	case strings.HasPrefix(name, "interval "):
+		return scalar.Interval
+	case strings.HasPrefix(name, "varchar"), strings.HasPrefix(name, "char"):
+		return scalar.Text
+	}
+	return source.TypeNamed(name)
+}
