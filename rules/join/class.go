@@ -11,7 +11,13 @@ type class struct {
 	relations joinorder.Set
 	// written is the first of the equalities that made it, counted from 1.
 	written int32
+	// hub is the column that the equalities of a large class share.
+	hub scalar.ColID
 }
+
+// maxWrittenClass is the largest class whose written equalities are kept where they fit. In a larger one, the
+// equalities share a column: with a different one at each join, the search would ask every input for every order.
+const maxWrittenClass = 8
 
 type equality struct {
 	cond *scalar.Expr
@@ -92,6 +98,18 @@ func (t *tree) appendEqualities(conds []*scalar.Expr, c *class, left, right join
 
 // equalityAcross returns an equality of c between two inputs, a written one if there is one, and its column in each.
 func (t *tree) equalityAcross(c *class, left, right joinorder.Set) (cond *scalar.Expr, l, r scalar.ColID) {
+	if c.relations.Len() > maxWrittenClass {
+		switch hub := t.owner(c.hub); {
+		case hub >= 0 && right.Has(hub):
+			l, r = t.memberIn(c, left), c.hub
+		case hub >= 0 && left.Has(hub):
+			l, r = c.hub, t.memberIn(c, right)
+		default:
+			l, r = t.memberIn(c, left), t.memberIn(c, right)
+			c.hub = l
+		}
+		return t.equate(l, r), l, r
+	}
 	for i := c.written; i != 0; i = t.equalities[i-1].next {
 		e := &t.equalities[i-1]
 		if l, r = e.a, e.b; !left.Has(t.owner(l)) {
