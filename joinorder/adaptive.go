@@ -19,7 +19,7 @@ const (
 	defaultPairs     = 30_000
 	// maxLinearized is the most relations that linearized DP, which is cubic, takes whole. A larger tree is repaired
 	// in pieces of repairSize.
-	maxLinearized = 64
+	maxLinearized = 100
 	repairSize    = 40
 )
 

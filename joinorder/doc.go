@@ -15,5 +15,5 @@
 //
 // The default [Enumerator], [Adaptive], follows Neumann and Radke, "Adaptive Optimization of Very Large Join Queries"
 // (2018). It is exact while the graph is simple enough (DPhyp: Moerkotte and Neumann, 2008), runs dynamic programming
-// over good linear orders up to 64 relations, and repairs a greedy tree piece by piece beyond that.
+// over good linear orders up to 100 relations, and repairs a greedy tree piece by piece beyond that.
 package joinorder

@@ -9,6 +9,8 @@ const (
 	// linearWork is about how many splits each kind of extra order may try on one piece. Large pieces get none.
 	linearWork    = 10_000
 	maxRankOrders = 3
+	// maxTwoOrders is the most inputs whose given order is tried even though that of IKKBZ gave a tree.
+	maxTwoOrders = 64
 )
 
 // A repairer improves a tree by linearized DP, a piece of at most size inputs at a time, from the leaves up.
@@ -48,10 +50,13 @@ func (r *repairer) optimize(inputs []*Plan) {
 		return
 	}
 	spans := make([]*Plan, n*n)
-	linearized(r.s, inputs, spans)
-	best, rounds := spans[(n-1)*n], 6*linearWork/(n*n*n)
+	rounds := 6 * linearWork / (n * n * n)
+	var best *Plan
 	for _, order := range rankOrders(r.s, inputs, r.links, 1+min(rounds, maxRankOrders)) {
-		linearized(r.s, order, spans)
+		best = linearized(r.s, order, spans)
+	}
+	if best == nil || n <= maxTwoOrders {
+		best = linearized(r.s, inputs, spans)
 	}
 	if n <= maxPipelines {
 		pipelines(r.s, inputs)
@@ -80,8 +85,8 @@ func shuffle(order []*Plan, p *Plan, inputs []*Plan, swaps *rand.Rand) []*Plan {
 }
 
 // linearized offers every join of two adjacent runs of the order, which finds the best bushy tree with its inputs
-// in that order. spans[last*n+first] is the plan of a run, or nil if it has none.
-func linearized(s *Search, order, spans []*Plan) {
+// in that order, if there is one. spans[last*n+first] is the plan of a run, or nil if it has none.
+func linearized(s *Search, order, spans []*Plan) *Plan {
 	n := len(order)
 	ends := make([]int, 0, n) // where the runs from first that have a plan end
 	for first := n - 1; first >= 0 && !s.Stopped(); first-- {
@@ -106,4 +111,5 @@ func linearized(s *Search, order, spans []*Plan) {
 			}
 		}
 	}
+	return spans[(n-1)*n]
 }
