@@ -6,6 +6,7 @@ import (
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/aggregate"
 	"github.com/weir/weir/rules/cte"
+	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
@@ -15,6 +16,7 @@ import (
 // DefaultRules returns a new list of Weir's own passes and rules, in the order in which they run.
 func DefaultRules() []*rules.Rule {
 	return slices.Concat(
+		fulltext.Rules(),
 		normalize.Rules(),
 		join.Rules(),
 		aggregate.Rules(),

@@ -77,6 +77,13 @@ func (t *Table) Ordinal(name string) int {
 // HidesRows reports whether a read may miss rows that foreign keys refer to.
 func (t *Table) HidesRows() bool { return t.RowFilter != nil || t.RowSecurity }
 
+// HasInvertedIndex reports whether the column at ordinal is in a full-text index.
+func (t *Table) HasInvertedIndex(ordinal int) bool {
+	return slices.ContainsFunc(t.Indexes, func(index *Index) bool {
+		return index.Method == Inverted && slices.ContainsFunc(index.Columns, func(c IndexColumn) bool { return c.Ordinal == ordinal })
+	})
+}
+
 // Clone returns a copy whose lists can be changed without touching t.
 func (t *Table) Clone() *Table {
 	c := *t

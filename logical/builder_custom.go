@@ -31,6 +31,11 @@ func Custom(operator func(*Site) Operator, inputs ...Builder) Builder {
 // Then is [Custom] with b as the only input.
 func (b Builder) Then(operator func(*Site) Operator) Builder { return Custom(operator, b) }
 
+// CustomTerm is an expression of your own. Its name is that of the column that it may become.
+func CustomTerm(name string, bind func(*Site) (*scalar.Expr, error)) Term {
+	return Term{name: name, bind: func(s *stage) *scalar.Expr { return s.must(bind(&Site{stage: s})) }}
+}
+
 // Col returns an input's column.
 func (s *Site) Col(name string) scalar.ColID { return s.stage.resolve(name) }
 

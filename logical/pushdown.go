@@ -13,3 +13,9 @@ type ColumnPruner interface {
 	// InputNeeds returns the input columns that it needs, besides those it Reads, to yield the given output columns.
 	InputNeeds(output scalar.ColSet) scalar.ColSet
 }
+
+// OutputPruner is an Operator without inputs that can leave out columns. Without it, it keeps them all.
+type OutputPruner interface {
+	// PruneOutput returns an operator with the same rows and at least the given columns.
+	PruneOutput(needed scalar.ColSet) Operator
+}

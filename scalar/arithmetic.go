@@ -14,8 +14,8 @@ func (l library) addArithmetic() {
 		l.partial("+", t, onInts(t, addInts), t, t)
 		l.partial("-", t, onInts(t, subtractInts), t, t)
 		l.partial("*", t, onInts(t, multiplyInts), t, t)
-		l.partial("/", t, onDivisor(t, divideInts), t, t).cannotErr = safeDivisor
-		l.partial("%", t, onDivisor(t, func(a, b int64) (int64, bool) { return a % b, true }), t, t).cannotErr = safeDivisor
+		l.partial("/", t, onDivisor(t, divideInts), t, t).CannotFail = safeDivisor
+		l.partial("%", t, onDivisor(t, func(a, b int64) (int64, bool) { return a % b, true }), t, t).CannotFail = safeDivisor
 		l.total("+", t, firstArg, t)
 		l.partial("-", t, onInt(t, func(n int64) int64 { return -n }), t)
 		l.partial("abs", t, onInt(t, func(n int64) int64 { return max(n, -n) }), t)
@@ -26,8 +26,8 @@ func (l library) addArithmetic() {
 	l.total("+", Decimal, dyadic(addDecimals), Decimal, Decimal)
 	l.total("-", Decimal, dyadic(subtractDecimals), Decimal, Decimal)
 	l.total("*", Decimal, dyadic(multiplyDecimals), Decimal, Decimal)
-	l.partial("/", Decimal, dyadic(divideDecimals), Decimal, Decimal).cannotErr = safeDivisor
-	l.partial("%", Decimal, dyadic(decimalRemainder), Decimal, Decimal).cannotErr = safeDivisor
+	l.partial("/", Decimal, dyadic(divideDecimals), Decimal, Decimal).CannotFail = safeDivisor
+	l.partial("%", Decimal, dyadic(decimalRemainder), Decimal, Decimal).CannotFail = safeDivisor
 	l.total("+", Decimal, firstArg, Decimal)
 	l.total("-", Decimal, func(a []Value) (Value, error) { return negateDecimal(a[0]), nil }, Decimal)
 	l.total("abs", Decimal, monadic(absDecimal), Decimal)

@@ -84,7 +84,7 @@ func swapped(f func(a, b Value) (Value, error)) evalFunc {
 
 func firstArg(args []Value) (Value, error) { return args[0], nil }
 
-// constantAt returns a cannotErr that accepts calls whose i-th argument is a constant that passes the test.
+// constantAt returns a CannotFail that accepts calls whose i-th argument is a constant that passes the test.
 func constantAt(i int, test func(Value) bool) func([]*Expr) bool {
 	return func(args []*Expr) bool { return i < len(args) && args[i].op == OpConst && test(args[i].Value()) }
 }

@@ -123,8 +123,8 @@ func Call(f *Func, args ...*Expr) *Expr {
 	if x == nil || x.fn != f {
 		x = &extra{fn: f}
 	}
-	if f.newEval != nil {
-		x = &extra{fn: f, eval: f.newEval()}
+	if f.NewEval != nil {
+		x = &extra{fn: f, eval: f.NewEval()}
 	}
 	return build(OpCall, f.Result, x, args)
 }

@@ -17,7 +17,7 @@ func (l library) addFields() {
 
 // addByUnit adds a function that fails for a wrong unit, whatever the value.
 func (l library) addByUnit(name string, result, t Type, f func(unit, v Value) (Value, error)) {
-	l.partial(name, result, dyadic(f), Text, t).cannotErr = constantAt(0, func(unit Value) bool {
+	l.partial(name, result, dyadic(f), Text, t).CannotFail = constantAt(0, func(unit Value) bool {
 		_, err := f(unit, Value{head: int64(t.Kind)})
 		return err == nil
 	})

@@ -200,6 +200,12 @@ func (p *printer) caseOf(args []*Expr) {
 
 func (p *printer) call(f *Func, args []*Expr) {
 	switch builtin := f.shared != nil; {
+	case f.Spell != nil:
+		texts := make([]string, len(args))
+		for i, arg := range args {
+			texts[i] = Format(arg, p.name)
+		}
+		p.write(f.Spell(texts))
 	case !builtin:
 		p.enclosed(QuoteIdent(f.Name)+"(", args, ")")
 	case f.Name == "count" && len(args) == 0:

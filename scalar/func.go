@@ -30,6 +30,14 @@ type Func struct {
 	Infix string
 	// Eval computes a scalar function, and must not keep args. Where it is nil the function is opaque: planned, never folded.
 	Eval func(args []Value) (Value, error)
+	// NewEval, if set, makes an Eval for each call, which may keep what it compiles. That must be safe for concurrent use.
+	NewEval func() func(args []Value) (Value, error)
+	// CannotFail, if set, spots the calls of a Fallible function that are not.
+	CannotFail func(args []*Expr) bool
+	// Spell, if set, writes a call as SQL, given its arguments as SQL.
+	Spell func(args []string) string
+	// Hints is for packages above this one. A stats.FuncEstimator here estimates the function's calls.
+	Hints any
 
 	// Accumulate starts an aggregate on one group. Where it is nil the aggregate is opaque.
 	Accumulate func() Accumulator
@@ -40,12 +48,10 @@ type Func struct {
 	// Splitter, if set, lets an aggregate be computed in two phases. See Split.
 	Splitter func(f *Func, args []*Expr) Split
 
-	generic   *Func                   // the function with AnyType that this is an instance of
-	instances []Func                  // of a generic built-in, by kind
-	shared    *extra                  // saves calls of a built-in an allocation
-	cannotErr func(args []*Expr) bool // spots the calls of a Fallible function that are not
-	newEval   func() evalFunc         // makes an Eval that caches for one call
-	onClock   bool                    // Eval takes the time of the execution as its argument
+	generic   *Func  // the function with AnyType that this is an instance of
+	instances []Func // of a generic built-in, by kind
+	shared    *extra // saves calls of a built-in an allocation
+	onClock   bool   // Eval takes the time of the execution as its argument
 }
 
 // Is reports whether f and g, either of which may be nil, are the same overload.
@@ -55,7 +61,7 @@ func (f *Func) Is(g *Func) bool {
 }
 
 func (f *Func) traitsOn(args []*Expr) Traits {
-	if f.cannotErr != nil && f.cannotErr(args) {
+	if f.CannotFail != nil && f.CannotFail(args) {
 		return f.Traits &^ Fallible
 	}
 	return f.Traits

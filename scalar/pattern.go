@@ -41,8 +41,8 @@ func (l library) addLike(name, infix string, fold func(string) string) {
 	if infix != name {
 		plain.Infix, negated.Infix = infix, "NOT "+infix
 	}
-	plain.cannotErr = constantAt(1, func(v Value) bool { return !endsInEscape(v.s) })
-	negated.cannotErr = plain.cannotErr
+	plain.CannotFail = constantAt(1, func(v Value) bool { return !endsInEscape(v.s) })
+	negated.CannotFail = plain.CannotFail
 }
 
 // escapeOf returns the character of an ESCAPE clause, or -1 for none.
@@ -115,7 +115,7 @@ const flagsLast = "last"
 
 // addRegexp adds a function whose second argument is a regular expression. Each call remembers the last that it compiled.
 func (l library) addRegexp(name string, result Type, flags string, use func(*compiled, []Value) (Value, error), params ...Type) *Func {
-	newEval := func() evalFunc {
+	NewEval := func() evalFunc {
 		var last atomic.Pointer[compiled]
 		return func(a []Value) (_ Value, err error) {
 			re, flags := last.Load(), flags
@@ -131,8 +131,8 @@ func (l library) addRegexp(name string, result Type, flags string, use func(*com
 			return use(re, a)
 		}
 	}
-	f := l.partial(name, result, func(a []Value) (Value, error) { return newEval()(a) }, params...)
-	f.newEval = newEval
+	f := l.partial(name, result, func(a []Value) (Value, error) { return NewEval()(a) }, params...)
+	f.NewEval = NewEval
 	return f
 }
 

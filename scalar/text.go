@@ -59,7 +59,7 @@ func (l library) addText() {
 
 func (l library) addSlicing() {
 	l.total("substr", Text, substring, Text, Int)
-	l.partial("substr", Text, substring, Text, Int, Int).cannotErr = constantAt(2, func(v Value) bool { return v.n >= 0 })
+	l.partial("substr", Text, substring, Text, Int, Int).CannotFail = constantAt(2, func(v Value) bool { return v.n >= 0 })
 	l.alias("substring", "substr")
 	l.total("left", Text, func(a []Value) (Value, error) {
 		return TextValue(a[0].s[:cutPoint(a[0].s, a[1].n, a[1].n < 0)]), nil
@@ -69,7 +69,7 @@ func (l library) addSlicing() {
 	}, Text, Int)
 	l.partial("overlay", Text, overlay, Text, Text, Int)
 	l.partial("overlay", Text, overlay, Text, Text, Int, Int)
-	l.partial("split_part", Text, splitPart, Text, Text, Int).cannotErr = constantAt(2, func(v Value) bool { return v.n != 0 })
+	l.partial("split_part", Text, splitPart, Text, Text, Int).CannotFail = constantAt(2, func(v Value) bool { return v.n != 0 })
 }
 
 func (l library) addTrim(name string, trim func(s, characters string) string) {
@@ -88,8 +88,8 @@ func (l library) addPad(name string, attach func(text, fill string) string) {
 		return TextValue(attach(text, whole.s+fill[:runeOffset(fill, missing%fillLength)])), err
 	}
 	modest := constantAt(1, func(v Value) bool { return v.n <= maxTextLength/utf8.UTFMax })
-	l.partial(name, Text, pad, Text, Int).cannotErr = modest
-	l.partial(name, Text, pad, Text, Int, Text).cannotErr = modest
+	l.partial(name, Text, pad, Text, Int).CannotFail = modest
+	l.partial(name, Text, pad, Text, Int, Text).CannotFail = modest
 }
 
 func optional(args []Value, i int, otherwise Value) Value {

@@ -13,6 +13,11 @@ type RowEstimator interface {
 	EstimateRows(inputs []Relation) float64
 }
 
+// TableReader is an outside operator that yields every row of a scan, perhaps with columns of its own.
+type TableReader interface {
+	TableScan() logical.Scan
+}
+
 // FuncEstimator estimates conditions that call functions which it knows. It must be safe for concurrent use.
 type FuncEstimator interface {
 	// Selectivity returns the fraction of rows for which call is TRUE, or false to leave the call to others.
@@ -43,6 +48,9 @@ func (e *estimation) Derive(op logical.Operator, p *logical.Props, inputs []Rela
 	switch op := op.(type) {
 	case logical.Scan:
 		return e.newScan(op, p)
+	case TableReader:
+		table := e.newScan(op.TableScan(), logical.Derive(op.TableScan()))
+		return e.resize(p, table.Rows(), table)
 	case logical.Filter:
 		return attach(e, p, &filter{conds: op.Conds, input: input(0)})
 	case logical.Project:

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weir/weir/scalar"
 )
@@ -144,7 +145,11 @@ func (e *estimation) callSelectivity(call *scalar.Expr, in scope) (float64, bool
 	if call.Type().Kind != scalar.KindBool {
 		return 0, false
 	}
-	for _, f := range e.funcs {
+	estimators := e.funcs
+	if own, ok := call.Func().Hints.(FuncEstimator); ok {
+		estimators = append(slices.Clip(estimators), own)
+	}
+	for _, f := range estimators {
 		selectivity, ok := f.Selectivity(call, func(id scalar.ColID) *Column {
 			if c := in.column(id); c != nil {
 				return c.values

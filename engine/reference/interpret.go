@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/scalar"
 )
 
@@ -25,6 +26,8 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 	switch op := n.Op.(type) {
 	case logical.Scan:
 		return s.tableScan(s.stateOf(n), op, everyWorker)
+	case fulltext.Scan:
+		return s.scoredScan(s.stateOf(n), op, op.Reads(), 0)
 	case logical.Values:
 		return s.values(op)
 	case logical.Series:

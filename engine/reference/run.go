@@ -3,6 +3,7 @@ package reference
 import (
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
+	"github.com/weir/weir/rules/fulltext"
 )
 
 // open starts one evaluation of a node, on all workers.
@@ -47,6 +48,10 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 		return s.tableScan(s.physical[n], op.Scan, worker)
 	case physical.IndexScan:
 		return s.indexScan(s.physical[n], op, worker)
+	case fulltext.ScoredTableScan:
+		return s.scoredScan(s.physical[n], op.Scan, op.Reads(), worker)
+	case fulltext.IndexScan:
+		return s.fullTextScan(s.physical[n], op, worker)
 	case physical.CTEProducer:
 		return in[0]
 	case physical.CTEConsumer:

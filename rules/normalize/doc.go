@@ -10,5 +10,5 @@
 // Whichever rewrites are off, the result has no subquery expression and no Sort, and each With's first input is the
 // Definition of the CTE that its consumers point at. An operator may yield more columns than it did, which is
 // harmless as every column has its own ID. An operator from another package takes part through
-// [logical.FilterPasser] and [logical.ColumnPruner].
+// [logical.FilterPasser], [logical.ColumnPruner] and [logical.OutputPruner].
 package normalize

@@ -121,6 +121,11 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 	case logical.Consumer:
 		return z.pruneConsumer(n, op)
 	case logical.PartitionLimit, logical.Recursive:
+	case logical.OutputPruner:
+		pruned := logical.New(op.PruneOutput(z.live(n.Props().Cols)))
+		if pruned.Props().Cols != n.Props().Cols && z.Fire(pruneColumns) {
+			n = pruned
+		}
 	case logical.ColumnPruner:
 		z.use(op.InputNeeds(z.live(n.Props().Cols)))
 	default:
