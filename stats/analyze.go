@@ -3,6 +3,7 @@ package stats
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/weir/weir/catalog"
@@ -15,6 +16,8 @@ type Reader interface {
 	Count(ctx context.Context, table *catalog.Table) (float64, error)
 	// Sample returns each row with the given chance, with all its columns.
 	Sample(ctx context.Context, table *catalog.Table, chance float64, seed uint64) ([][]scalar.Value, error)
+	// Texts yields the whole value of one text column, NULL too, for each row with the given chance.
+	Texts(ctx context.Context, table *catalog.Table, ordinal int, chance float64, seed uint64) iter.Seq2[scalar.Value, error]
 	// Profile describes each column. It may count just one in thinning[i] of the distinct values of column i, and scale
 	// that up; where thinning is zero it need not count them.
 	Profile(ctx context.Context, table *catalog.Table, thinning []int) ([]ColumnProfile, error)
@@ -179,7 +182,7 @@ func (a *analysis) analyzeTable(ctx context.Context, table *catalog.Table) (*Tab
 		a.sample(table, t, pool)
 	}
 	delete(a.keys, table)
-	return t, nil
+	return t, a.analyzeTerms(ctx, table, t)
 }
 
 // profile corrects what a sample cannot tell: how many values there are, and the extremes.

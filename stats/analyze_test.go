@@ -3,6 +3,7 @@ package stats_test
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -26,6 +27,16 @@ func (m memoryReader) Count(_ context.Context, t *catalog.Table) (float64, error
 
 func (m memoryReader) Sample(_ context.Context, t *catalog.Table, _ float64, _ uint64) ([][]scalar.Value, error) {
 	return m[t], nil
+}
+
+func (m memoryReader) Texts(_ context.Context, t *catalog.Table, ordinal int, _ float64, _ uint64) iter.Seq2[scalar.Value, error] {
+	return func(yield func(scalar.Value, error) bool) {
+		for _, row := range m[t] {
+			if !yield(row[ordinal], nil) {
+				return
+			}
+		}
+	}
 }
 
 func (memoryReader) Profile(context.Context, *catalog.Table, []int) ([]stats.ColumnProfile, error) {

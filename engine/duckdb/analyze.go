@@ -3,6 +3,7 @@ package duckdb
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"strings"
 
@@ -89,11 +90,29 @@ func (r dataReader) Sample(ctx context.Context, t *catalog.Table, chance float64
 	for _, c := range t.Columns {
 		list, types = append(list, readable(sqlgen.Quote(c.Name), c.Type)), append(types, c.Type)
 	}
-	source := from(t)
-	if chance < 1 {
-		source = fmt.Sprintf("(FROM %s QUALIFY hash(xor(hash(row_number() OVER ()), %d::UBIGINT)) < %d::UBIGINT)", source, seed, uint64(chance*(1<<64)))
+	return r.query(ctx, types, "SELECT %s FROM %s", strings.Join(list, ", "), sampled(t, chance, seed))
+}
+
+func sampled(t *catalog.Table, chance float64, seed uint64) string {
+	if chance >= 1 {
+		return from(t)
 	}
-	return r.query(ctx, types, "SELECT %s FROM %s", strings.Join(list, ", "), source)
+	return fmt.Sprintf("(FROM %s QUALIFY hash(xor(hash(row_number() OVER ()), %d::UBIGINT)) < %d::UBIGINT)", from(t), seed, uint64(chance*(1<<64)))
+}
+
+func (r dataReader) Texts(ctx context.Context, t *catalog.Table, ordinal int, chance float64, seed uint64) iter.Seq2[scalar.Value, error] {
+	names, types := columnsAt(t, []int{ordinal})
+	return func(yield func(scalar.Value, error) bool) {
+		for row, err := range r.db.Run(ctx, sqlgen.Statement{Query: "SELECT " + names[0] + " FROM " + sampled(t, chance, seed), Types: types}) {
+			if err != nil {
+				yield(scalar.Null, err)
+				return
+			}
+			if !yield(row[0], nil) {
+				return
+			}
+		}
+	}
 }
 
 // Profile counts the values whose hash falls in one part of its range: approx_count_distinct is often off by a fifth.
