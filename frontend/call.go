@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/scalar"
 )
 
@@ -21,12 +22,14 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		fail(pos, "window function %s requires an OVER clause", name)
 	case kind == scalar.AggregateFunc, n.AggStar, n.AggDistinct, n.AggOrder != nil, n.AggFilter != nil:
 		return b.aggregate(s, n, name)
+	case name == fulltext.ScoreFunc.Name && len(n.Args) == 0 && !overloads(declared, 0):
+		return b.plainCall(fulltext.ScoreFunc, nil, pos)
+	case name == "search" && isSearch(n, declared):
+		return b.search(s, n)
 	case declared != nil:
 		return b.declaredCall(s, n, name, declared)
 	case name == seriesName:
 		return b.selectedSeries(s, n)
-	case name == "search":
-		return b.search(s, n)
 	}
 	if t, ok := scalar.TypeNamed(name); ok && len(n.Args) == 1 && scalar.Overloads(name) == nil {
 		return b.must(scalar.Cast(b.expr(s, n.Args[0]), t))

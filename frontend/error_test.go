@@ -63,7 +63,7 @@ var faults = []struct{ sql, message, near string }{
 	{"SELECT * REPLACE (1 AS a) FROM t QUALIFY true ORDER BY ‸idd", `column "idd" does not exist`, "id"},
 	{"SELECT * REPLACE (‸1 AS idd) FROM t", "a column of *", "id"},
 	{"SELECT 1 LIMIT 1 UNION SELECT 2 FROM t QUALIFY a = ‸LIMIT 1", `syntax error at or near "LIMIT"`, ""},
-	{"SELECT 1 FROM t WHERE d ‸MATCH_PHRASE 'x'", "match_phrase(date, unknown)", "*"},
+	{"SELECT 1 FROM t WHERE d ‸MATCH_PHRASE 'x'", "MATCH_PHRASE works on text, not on date", ""},
 
 	{"INSERT INTO t (‸idd) VALUES (1)", `column "idd" of table "t" does not exist`, "id"},
 	{"INSERT INTO t (id) VALUES (1, ‸2)", "more expressions than target columns", ""},

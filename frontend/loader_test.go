@@ -107,9 +107,6 @@ func TestPlanKeepsItsSource(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []int{0}, table(t, cat, "docs").DistributedBy)
 	assert.Equal(t, catalog.Inverted, table(t, cat, "docs").Indexes[0].Method)
-	cat.PutFunction(&catalog.Function{Func: &scalar.Func{
-		Name: "match_any", Params: []scalar.Type{scalar.Text, scalar.Text}, Result: scalar.Bool, Traits: scalar.Pinned,
-	}})
 	cat.Put(frontend.NewView(catalog.Name{Name: "hits"}, "SELECT id FROM docs WHERE body MATCH 'x';", "n"))
 
 	query, err := frontend.Bind(cat, "SELECT n FROM hits")

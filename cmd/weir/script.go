@@ -11,6 +11,7 @@ import (
 
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/printable"
+	"github.com/weir/weir/rules/fulltext"
 )
 
 // script is SQL text, with the name by which errors point into it.
@@ -42,7 +43,11 @@ func readScript(ctx context.Context, path string, stdin io.Reader) (script, erro
 // blame puts an error at its place in the text, or at the start of the statement if it has none.
 func (s script) blame(statement frontend.Statement, err error) error {
 	if _, located := errors.AsType[*frontend.Error](err); !located {
-		err = statement.ErrorAt(0, err.Error())
+		pos := 0
+		if misuse, ok := errors.AsType[*fulltext.Error](err); ok {
+			pos = misuse.Pos
+		}
+		err = statement.ErrorAt(pos, err.Error())
 	}
 	return s.locate(err)
 }

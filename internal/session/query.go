@@ -6,6 +6,7 @@ import (
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/scalar"
 )
 
@@ -32,6 +33,12 @@ func (q *Query) Params(texts []string) ([]scalar.Value, error) {
 		}
 	}
 	return values, nil
+}
+
+// SearchesText reports whether the query has a MATCH or SEARCH, which only the reference engine runs.
+func (q *Query) SearchesText() (found bool) {
+	walk(q.Root, func(logical.Operator) {}, func(e *scalar.Expr) { found = found || fulltext.IsPredicate(e) })
+	return found
 }
 
 // appendTables appends the tables that q reads and the list lacks.

@@ -37,9 +37,6 @@ func (e *Error) Error() string { return e.Rule.Error() + ": " + e.Message }
 // Unwrap returns the rule.
 func (e *Error) Unwrap() error { return e.Rule }
 
-// Position returns Pos, by which a caller that has the text can give the line and column.
-func (e *Error) Position() int { return e.Pos }
-
 const inSubquery = "in a subquery with ORDER BY score() DESC LIMIT n"
 
 // What each refusal says.

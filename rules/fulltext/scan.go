@@ -77,6 +77,24 @@ func (s Scan) Derive(p *logical.Props, _ []*logical.Props) {
 	}
 }
 
+// PruneOutput implements logical.OutputPruner. A scan whose score nobody reads is a plain one.
+func (s Scan) PruneOutput(needed scalar.ColSet) logical.Operator {
+	if needed.Has(s.Score) {
+		needed = needed.Union(scalar.ColsOf(s.By...))
+	}
+	all := s.Scan
+	s.Cols, s.Ordinals = nil, nil
+	for i, col := range all.Cols {
+		if needed.Has(col) {
+			s.Cols, s.Ordinals = append(s.Cols, col), append(s.Ordinals, all.Ordinals[i])
+		}
+	}
+	if !needed.Has(s.Score) {
+		return s.Scan
+	}
+	return s
+}
+
 // Remap implements logical.Operator.
 func (s Scan) Remap(m logical.Mapper) logical.Operator {
 	s.Cols, s.Score, s.By = m.Cols(s.Cols), m.Col(s.Score), m.Exprs(s.By)
