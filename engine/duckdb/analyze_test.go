@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/scalar"
@@ -81,7 +82,7 @@ func TestAnalyzeShowsViolations(t *testing.T) {
 	} {
 		db, tables := openShops(t, shopSchema, data[0], data[1])
 		_, err := db.Analyze(t.Context(), tables, stats.Options{})
-		require.ErrorIs(t, err, duckdb.ErrViolation)
+		require.ErrorIs(t, err, engine.ErrViolation)
 		require.ErrorContains(t, err, want)
 	}
 }
@@ -96,7 +97,7 @@ func TestVerifyAgainOnlyAfterAChange(t *testing.T) {
 	_, err = db.SQL().Exec("UPDATE shop SET id = 1")
 	require.NoError(t, err)
 	require.NoError(t, db.Verify(t.Context(), tables, set))
-	require.ErrorIs(t, db.Verify(t.Context(), tables, nil), duckdb.ErrViolation)
+	require.ErrorIs(t, db.Verify(t.Context(), tables, nil), engine.ErrViolation)
 
 	db, tables = openShops(t, shopSchema, "1,a\n3,a\n", sales)
 	require.ErrorContains(t, db.Verify(t.Context(), tables, set), "(shop) = (2) is not in", "the referenced data has changed")
