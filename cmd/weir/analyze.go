@@ -81,7 +81,7 @@ func (s *source) externalTables() ([]*catalog.Table, error) {
 // progressBar draws on w if that is a terminal, and leaves no trace once it is finished.
 func progressBar(w io.Writer) (report func(done, total int, step string), finish func()) {
 	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return nil, func() {}
+		return func(int, int, string) {}, func() {}
 	}
 	const stepWidth = 32
 	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(24), progressbar.OptionSetPredictTime(false))

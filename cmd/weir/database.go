@@ -2,13 +2,14 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/duckdb"
+	"github.com/weir/weir/engine/postgres"
+	"github.com/weir/weir/engine/trino"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
@@ -31,13 +32,16 @@ func (d *database) connect(ctx context.Context, f *sourceFlags, declared catalog
 	case !isURL:
 		d.kind = duckdbEngine
 		d.Database, err = duckdb.OpenFile(f.db)
+	case scheme == "postgres", scheme == "postgresql":
+		d.kind = postgresEngine
+		d.Database, err = postgres.Open(ctx, f.db)
+	case scheme == "trino":
+		d.kind = trinoEngine
+		d.Database, err = trino.Open(ctx, f.db)
 	default:
 		return wrongCallf("--db takes a DuckDB file, postgres://... or trino://..., not %s://...", scheme)
 	}
-	if err != nil {
-		return fmt.Errorf("opening %s: %w", f.data+f.db, err)
-	}
-	return nil
+	return err
 }
 
 // Catalog implements session.External.
@@ -53,9 +57,8 @@ func (d *database) Table(t *catalog.Table) *stats.Table { return d.collected.Tab
 
 // Prepare implements session.External.
 func (d *database) Prepare(ctx context.Context, tables []*catalog.Table) error {
-	db := d.Database.(*duckdb.DB)
 	if d.given != nil {
-		return db.Verify(ctx, tables, d.given)
+		return d.verify(ctx, tables)
 	}
 	set, err := d.analyze(ctx, tables, 0)
 	if err != nil {
@@ -67,8 +70,36 @@ func (d *database) Prepare(ctx context.Context, tables []*catalog.Table) error {
 	return nil
 }
 
+func (d *database) verify(ctx context.Context, tables []*catalog.Table) error {
+	if db, ok := d.Database.(*duckdb.DB); ok {
+		return db.Verify(ctx, tables, d.given)
+	}
+	for _, t := range tables {
+		checks, err := engine.ChecksOf(d.Database, t)
+		if err == nil {
+			err = checks.Run(ctx, d.Database)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// analyze verifies the tables, and returns their statistics. A server has those already.
 func (d *database) analyze(ctx context.Context, tables []*catalog.Table, seed uint64) (*stats.Set, error) {
 	report, finish := progressBar(d.progress)
 	defer finish()
-	return d.Database.(*duckdb.DB).Analyze(ctx, tables, stats.Options{Seed: seed, Progress: report})
+	if db, ok := d.Database.(*duckdb.DB); ok {
+		return db.Analyze(ctx, tables, stats.Options{Seed: seed, Progress: report})
+	}
+	set := &stats.Set{}
+	for i, t := range tables {
+		report(i, len(tables), t.FullName().String())
+		if err := d.verify(ctx, tables[i:i+1]); err != nil {
+			return nil, err
+		}
+		set.Put(t.FullName(), d.Database.(stats.Source).Table(t))
+	}
+	return set, ctx.Err()
 }

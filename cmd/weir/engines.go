@@ -8,9 +8,13 @@ import (
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
+	"github.com/weir/weir/engine/duckdb"
+	"github.com/weir/weir/engine/postgres"
 	"github.com/weir/weir/engine/reference"
+	"github.com/weir/weir/engine/trino"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
+	"github.com/weir/weir/sqlgen"
 )
 
 const (
@@ -19,6 +23,19 @@ const (
 	postgresEngine  = "postgres"
 	trinoEngine     = "trino"
 )
+
+// sqlEngine returns the dialect of an engine, and what sets its costs and operators. The reference engine has neither.
+func sqlEngine(name string) (*sqlgen.Dialect, func(*weir.Options)) {
+	switch name {
+	case duckdbEngine:
+		return sqlgen.DuckDB, duckdb.Tune
+	case postgresEngine:
+		return sqlgen.Postgres, postgres.Tune
+	case trinoEngine:
+		return sqlgen.Trino, trino.Tune
+	}
+	return nil, func(*weir.Options) {}
+}
 
 // ownEngine returns the engine that holds all the query's tables.
 func (j *job) ownEngine() string {
@@ -30,30 +47,123 @@ func (j *job) ownEngine() string {
 
 func (j *job) inMemory(t *catalog.Table) bool { return !j.source.IsExternal(t) }
 
-func (j *job) optionsFor(string) weir.Options { return j.options }
-
-func (j *job) optimizer(string) (*weir.Optimizer, error) { return weir.New(j.options) }
-
-func (j *job) rows(ctx context.Context, engineName string) (engine.Rows, error) {
-	if engineName != referenceEngine {
-		return nil, fmt.Errorf("plans cannot run on %s; use --engine reference", engineName)
+// optionsFor returns the options for a plan that is to run on an engine. A server knows its collation and its workers.
+func (j *job) optionsFor(engineName string) weir.Options {
+	options := j.options
+	options.Disable = slices.Clone(options.Disable)
+	_, tune := sqlEngine(engineName)
+	if db := j.source.database; db != nil && db.kind == engineName {
+		tune = db.Tune
 	}
-	optimizer, err := weir.New(j.options)
+	tune(&options)
+	return options
+}
+
+// optimizer returns the same one for all the queries, so that it reuses its memory.
+func (j *job) optimizer(engineName string) (optimizer *weir.Optimizer, err error) {
+	if optimizer = j.optimizers[engineName]; optimizer == nil {
+		optimizer, err = weir.New(j.optionsFor(engineName))
+		j.optimizers[engineName] = optimizer
+	}
+	return optimizer, err
+}
+
+func (j *job) plan(ctx context.Context, engineName string) (*physical.Plan, error) {
+	optimizer, err := j.optimizer(engineName)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := optimizer.Optimize(ctx, j.Query.Query)
+	return optimizer.Optimize(ctx, j.Query.Query)
+}
+
+// statement plans the query for an engine, and writes the plan in its SQL.
+func (j *job) statement(ctx context.Context, engineName string, params []scalar.Value) (sqlgen.Statement, error) {
+	plan, err := j.plan(ctx, engineName)
+	if err != nil {
+		return sqlgen.Statement{}, err
+	}
+	dialect, _ := sqlEngine(engineName)
+	return sqlgen.Generate(plan, dialect, params...)
+}
+
+// rows plans and runs the query on an engine.
+func (j *job) rows(ctx context.Context, engineName string) (engine.Rows, error) {
+	for _, t := range j.Tables {
+		if _, err := j.source.declared.Relation(t.FullName()); err == nil && j.inMemory(t) && j.source.Len(t) == 0 {
+			return nil, fmt.Errorf("table %q is in the schema, but not in the data", t.FullName())
+		}
+	}
+	if engineName == referenceEngine {
+		return j.referenceRows(ctx)
+	}
+	db, err := j.host(ctx, engineName)
+	if err != nil {
+		return nil, err
+	}
+	params, err := j.Params(j.params)
+	if err != nil {
+		return nil, err
+	}
+	statement, err := j.statement(ctx, engineName, params)
+	if err != nil {
+		return nil, err
+	}
+	return db.Run(ctx, statement), nil
+}
+
+// host returns a database of an engine that has the query's tables. Those in memory are copied to a DuckDB.
+func (j *job) host(ctx context.Context, engineName string) (engine.Database, error) {
+	src := j.source
+	switch {
+	case src.database != nil && src.database.kind == engineName && !slices.ContainsFunc(j.Tables, j.inMemory):
+		return src.database, nil
+	case engineName != duckdbEngine:
+		return nil, wrongCallf("--engine %s needs --db %[1]s://..., with all the query's tables in it", engineName)
+	case slices.ContainsFunc(j.Tables, src.IsExternal):
+		return nil, wrongCallf("--engine duckdb needs all the query's tables in memory, or all in --data or a DuckDB file")
+	}
+	return src.copyToDuckDB(ctx, j.Tables)
+}
+
+func (s *source) copyToDuckDB(ctx context.Context, tables []*catalog.Table) (_ *duckdb.DB, err error) {
+	if s.scratch == nil {
+		if s.scratch, err = duckdb.OpenMemory(); err != nil {
+			return nil, err
+		}
+	}
+	for _, t := range tables {
+		// Rows are only ever added, and a table that is made anew is another value.
+		if count, ok := s.copied[t]; ok && count == s.Len(t) {
+			continue
+		}
+		rows, err := s.AllRows(ctx, t)
+		if err == nil {
+			err = s.scratch.Load(ctx, t, rows)
+		}
+		if err != nil {
+			return nil, err
+		}
+		s.copied[t] = len(rows)
+	}
+	return s.scratch, nil
+}
+
+func (j *job) referenceRows(ctx context.Context) (engine.Rows, error) {
+	plan, err := j.plan(ctx, referenceEngine)
 	if err != nil {
 		return nil, err
 	}
 	result, err := j.runOnReference(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
 	return func(yield func([]scalar.Value, error) bool) {
 		for _, row := range result.Rows {
 			if !yield(row, nil) {
 				return
 			}
 		}
-	}, err
+	}, nil
 }
 
 func (j *job) runOnReference(ctx context.Context, plan *physical.Plan) (*reference.Result, error) {

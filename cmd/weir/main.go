@@ -45,7 +45,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 			return errors.New("a command is needed")
 		},
 	}
-	root.AddCommand(explainCommand(), runCommand(), analyzeCommand(), testCommand(), rulesCommand())
+	root.AddCommand(explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), testCommand(), rulesCommand())
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -33,13 +33,12 @@ type job struct {
 	*session.Query
 	source *source
 	// sql is the query's text, and number counts queries from 1.
-	sql     string
-	number  int
-	options weir.Options
-	// workersGiven says that an engine's own number of workers does not apply.
-	workersGiven bool
-	params       []string
-	out          *bufio.Writer
+	sql        string
+	number     int
+	options    weir.Options
+	optimizers map[string]*weir.Optimizer
+	params     []string
+	out        *bufio.Writer
 }
 
 // eachQuery carries out the statements of the input in order, and hands the queries to handle. It stops at the first error.
@@ -64,8 +63,14 @@ func (f *queryFlags) eachQuery(cmd *cobra.Command, paths []string, handle func(c
 	if err := src.Foresee(cmd.Context(), all); err != nil {
 		return err
 	}
+	if !cmd.Flags().Changed("workers") {
+		options.Workers = 0 // an engine may know its own number
+	}
 	options.Estimator = stats.New(src)
-	j := &job{source: src, options: options, workersGiven: cmd.Flags().Changed("workers"), params: f.params, out: bufio.NewWriter(cmd.OutOrStdout())}
+	j := &job{
+		source: src, options: options, optimizers: map[string]*weir.Optimizer{},
+		params: f.params, out: bufio.NewWriter(cmd.OutOrStdout()),
+	}
 	for _, s := range scripts {
 		for _, statement := range frontend.Split(s.text) {
 			err := j.exec(cmd.Context(), statement, handle)
