@@ -24,7 +24,7 @@ func (a *aggregate) estimateRows() float64 {
 
 func (a *aggregate) estimateColumn(id scalar.ColID) column {
 	if !a.keys.Has(id) {
-		return resultOf(a.calls, id, a.input, a.Rows())
+		return resultOf(callFor(a.calls, id), a.input, a.Rows())
 	}
 	c := a.input.columnOrUnknown(id)
 	if a.keys.Len() == 1 {
@@ -33,7 +33,7 @@ func (a *aggregate) estimateColumn(id scalar.ColID) column {
 		if c.guessed {
 			c.domain, c.guessed = c.distinct, false
 		}
-		if c.values != nil && len(c.values.Frequent) > 0 && c.distinct > 1 {
+		if c.values != nil && len(c.values.Frequent) > 0 && c.distinct > 1 && !c.isOrdered() {
 			c.values, c.kept = nil, 1
 		}
 	}
@@ -47,9 +47,12 @@ func (a *aggregate) estimateGroups(cols scalar.ColSet) float64 {
 	return a.input.Distinct(cols.Intersect(a.keys)) * a.independentGroups(cols.Minus(a.keys))
 }
 
-// resultOf estimates the values that the call which defines id has on the given number of groups of input.
-func resultOf(calls []logical.Call, id scalar.ColID, input *relation, groups float64) column {
-	call := calls[slices.IndexFunc(calls, func(c logical.Call) bool { return c.Col == id })]
+func callFor(calls []logical.Call, id scalar.ColID) logical.Call {
+	return calls[slices.IndexFunc(calls, func(c logical.Call) bool { return c.Col == id })]
+}
+
+// resultOf estimates the values that a call has on the given number of groups of input.
+func resultOf(call logical.Call, input *relation, groups float64) column {
 	size := max(1, input.Rows()/max(1, groups))
 	// Groups are taken to differ in size by half of what they have beyond one row.
 	spread := max((size-1)/2, math.Sqrt(size-1), 0.1)
@@ -68,10 +71,14 @@ func resultOf(calls []logical.Call, id scalar.ColID, input *relation, groups flo
 		arg.scan = nil
 		return arg
 	}
-	if arg.values == nil || !call.Args[0].Type().IsNumeric() {
-		return out
+	var b bell
+	ok := arg.bell != nil
+	if ok {
+		b = *arg.bell
+	} else if arg.values != nil && call.Args[0].Type().IsNumeric() {
+		b, ok = arg.values.bell()
 	}
-	switch b, ok := arg.values.bell(); {
+	switch {
 	case ok && call.Func.Name == "sum":
 		out.bell = &bell{mean: size * b.mean, deviation: math.Hypot(math.Sqrt(size)*b.deviation, spread*b.mean)}
 	case ok && call.Func.Name == "avg":
@@ -105,7 +112,7 @@ func (g *groupingSets) estimateColumn(id scalar.ColID) column {
 	}
 	i := slices.Index(g.op.Cols, id)
 	if i < 0 {
-		return resultOf(g.op.Calls, id, g.input, g.Rows())
+		return resultOf(callFor(g.op.Calls, id), g.input, g.Rows())
 	}
 	c := g.input.columnOrUnknown(g.op.Keys[i])
 	c.nulls = 1 - (1-c.nulls)*g.groupsOf(scalar.Cols(g.op.Keys...), g.op.Keys[i])/g.Rows()
@@ -127,7 +134,9 @@ func (w *window) estimateColumn(id scalar.ColID) column {
 	if i < 0 {
 		return *w.input.column(id)
 	}
-	if _, ranks := w.op.Calls[i].Ranking(); !ranks {
+	if call := w.op.Calls[i]; call.Func.Kind == scalar.AggregateFunc && len(w.op.Order) == 0 {
+		return resultOf(call.Call, w.input, w.input.Distinct(w.op.Partition))
+	} else if _, ranks := call.Ranking(); !ranks {
 		return unknownColumn(w.Rows())
 	}
 	c := countedColumn(w.Rows() / max(1, w.input.Distinct(w.op.Partition)))

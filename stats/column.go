@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weir/weir/scalar"
 )
@@ -55,6 +56,16 @@ func (c *column) groups(rows float64) float64 {
 		return c.distinct
 	}
 	return c.distinct + min(1, c.nulls*rows)
+}
+
+func (c *column) isOrdered() bool { return c.values != nil && c.values.ordered }
+
+// isKey reports whether the column is a key of the table that it comes from.
+func (c *column) isKey() bool { return c.scan != nil && c.scan.isKey([]int{c.ordinal}) }
+
+// narrow keeps an unknown range that has the given share of the column's rows and values.
+func (c *column) narrow(share float64) {
+	c.distinct, c.domain, c.kept = max(1, c.distinct*share), max(1, c.domain*share), max(c.kept*share, 1e-12)
 }
 
 // choices is the number of values among which an equality picks one.
@@ -172,7 +183,10 @@ func expression(e *scalar.Expr, in scope, rows float64) column {
 	}
 	limit := outcomes(e)
 	if last != nil && last.values != nil && e.Cols().Len() == 1 && computable(e) {
-		limit = min(limit, last.outcomes(e))
+		limit = min(limit, last.outcomes(e, 16))
+		if limit > out.distinct && e.Type().Kind == scalar.KindText {
+			limit = last.outcomes(e, 64)
+		}
 	}
 	if limit <= out.distinct {
 		return countedColumn(limit)
@@ -212,34 +226,28 @@ func outcomes(e *scalar.Expr) float64 {
 	return n
 }
 
-// outcomes tries e, a function of c alone, on a few of its values. If results repeat, there are few others.
-func (c *column) outcomes(e *scalar.Expr) float64 {
+// outcomes tries e, a function of c alone, on some of its values. If results repeat, there are few others.
+func (c *column) outcomes(e *scalar.Expr, tries int) float64 {
 	var row oneValue
-	var tried, once float64
-	seen, times := make([]scalar.Value, 0, 32), make([]int, 0, 32)
-	c.values.points(16, func(v scalar.Value, _ float64) {
+	results := make([]scalar.Hash, 0, 128)
+	c.values.points(tries, func(v scalar.Value, _ float64) {
 		row.value = v
-		result, err := scalar.Eval(e, &row)
-		if err != nil {
-			return
+		if result, err := scalar.Eval(e, &row); err == nil {
+			results = append(results, result.Hash())
 		}
-		tried++
-		for i := range seen {
-			if seen[i] == result {
-				if times[i]++; times[i] == 2 {
-					once--
-				}
-				return
+	})
+	slices.Sort(results)
+	var found, once float64
+	for i, hash := range results {
+		if i == 0 || hash != results[i-1] {
+			if found++; i+1 == len(results) || hash != results[i+1] {
+				once++
 			}
 		}
-		seen, times, once = append(seen, result), append(times, 1), once+1
-	})
+	}
+	tried := float64(len(results))
 	if tried < 8 || once > tried*0.8 {
 		return maxRows
 	}
-	found := float64(len(seen)) / (1 - once/tried)
-	if c.span != nil {
-		found = math.Ceil(found * c.kept)
-	}
-	return found
+	return math.Ceil(found / (1 - once/tried) * min(1, c.kept/(1-c.values.NullFraction)))
 }

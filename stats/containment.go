@@ -100,7 +100,7 @@ func (m *member) within(s span) (rows, values float64) {
 	c := m.column
 	rows, values = c.measure(s)
 	rows, values = clamp(rows/(1-c.nulls), 1/c.domain, 1), clamp(values, 1, c.domain)/c.domain
-	if kept := m.relation.Rows() / c.domain; kept < 1 && c.scan != nil && c.scan.isKey([]int{c.ordinal}) {
+	if kept := m.relation.Rows() / c.domain; kept < 1 && c.isKey() {
 		rows = min(1, rows/kept)
 	}
 	return rows, values

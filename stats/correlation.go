@@ -12,6 +12,8 @@ type step struct {
 	col         scalar.ColID
 	cond        *scalar.Expr
 	selectivity float64
+	// rough says that the histograms are no more than a first guess.
+	rough bool
 }
 
 // bySample estimates a filter of a table. Histograms say how selective each column's conditions are. The sample says
@@ -26,12 +28,16 @@ func (f *filter) bySample(s *scan) float64 {
 		}
 	}
 	independent := f.restrict(simple)
-	if len(hard) == 0 && scalar.ColsOf(simple...).Len() < 2 {
+	if len(hard) == 0 && scalar.ColsOf(simple...).Len() < 2 && (len(f.restrictions) == 0 || !f.restrictions[0].rough()) {
 		return independent
 	}
 	f.passing = s.sample().all(make([]uint64, len(s.sample().weights)))
 	correction, left := f.overlap(s, simple)
 	selectivity := min(1, independent*correction)
+	// Conditions that share a column are evaluated together, since one mostly leaves the passing rows as they were.
+	if len(hard) > 1 && hard[0].Cols().Len() > 1 && hard[0].Cols().Intersects(hard[1].Cols()) {
+		hard = append(hard[:0], scalar.And(hard...))
+	}
 	for _, cond := range hard {
 		fraction := f.evaluate(s, cond, left)
 		selectivity, left = selectivity*fraction, s.sample().tally(f.passing)
@@ -53,12 +59,12 @@ func (f *filter) overlap(s *scan, conds []*scalar.Expr) (correction float64, lef
 	for i := range f.restrictions {
 		r := &f.restrictions[i]
 		if !slices.ContainsFunc(conds, func(cond *scalar.Expr) bool { return readsOnly(cond, r.col) && s.ranges(cond) > maxRanges }) {
-			steps = append(steps, step{col: r.col, selectivity: r.fraction})
+			steps = append(steps, step{col: r.col, selectivity: r.fraction, rough: r.rough()})
 		}
 	}
 	for _, cond := range conds {
 		if cond.Cols().Len() > 1 && s.ranges(cond) <= maxRanges {
-			steps = append(steps, step{cond: cond, selectivity: f.est.selectivity(cond, f.input)})
+			steps = append(steps, step{cond: cond, selectivity: f.est.selectivity(cond, f.input), rough: true})
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(a.selectivity, b.selectivity) })
@@ -70,8 +76,11 @@ func (f *filter) overlap(s *scan, conds []*scalar.Expr) (correction float64, lef
 			}
 		}
 		passed := s.sample().tally(f.passing)
-		if (i > 0 || step.cond != nil) && step.selectivity > 0 {
-			correction *= blend(step.selectivity, left, passed) / step.selectivity
+		if (i > 0 || step.rough) && step.selectivity > 0 {
+			change := blend(step.selectivity, left, passed) / step.selectivity
+			if correction *= change; i == 0 && step.cond == nil {
+				f.restrictionFor(step.col).scale(change)
+			}
 		}
 		left = passed
 	}
@@ -114,15 +123,16 @@ func (f *filter) evaluate(s *scan, cond *scalar.Expr, left tally) float64 {
 		fraction = observed(tried, passed)
 	}
 	if id := cond.Cols().First(); readsOnly(cond, id) {
-		i := slices.IndexFunc(f.restrictions, func(r restriction) bool { return r.col == id })
-		if i < 0 {
-			i, f.restrictions = len(f.restrictions), append(f.restrictions, restriction{col: id, fraction: 1, share: 1})
-		}
-		r := &f.restrictions[i]
-		r.evaluated = cmp.Or(r.evaluated, 1) * fraction
-		r.fraction, r.share, r.rejectsNull = r.fraction*fraction, r.share*fraction, r.rejectsNull || cond.NullRejected().Has(id)
+		r := f.restrictionFor(id)
+		r.scale(fraction)
+		r.evaluated, r.rejectsNull = cmp.Or(r.evaluated, 1)*fraction, r.rejectsNull || cond.NullRejected().Has(id)
 	}
 	return fraction
+}
+
+func (f *filter) restrictionFor(id scalar.ColID) (r *restriction) {
+	f.restrictions, r = findRestriction(f.restrictions, id)
+	return r
 }
 
 // observed returns the fraction of rows that passed, or a little if none did.

@@ -2,7 +2,6 @@ package stats
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -26,7 +25,8 @@ func (t *Table) drawSample(table *catalog.Table, pool [][]scalar.Value, importan
 	if importance == nil {
 		size, importance = min(size, evenSampleRows), slices.Repeat([]float64{1}, len(pool))
 	}
-	picked, weights := stratify(importance, size/64, rand.New(rand.NewPCG(seed, 0)))
+	random := rand.New(rand.NewPCG(seed, 0))
+	picked, weights := stratify(importance, size/64, random)
 	t.sample = &sample{rows: len(picked), weights: weights}
 	for i := range weights {
 		weights[i] *= t.Rows / float64(len(pool))
@@ -36,12 +36,11 @@ func (t *Table) drawSample(table *catalog.Table, pool [][]scalar.Value, importan
 	for i, at := range picked {
 		rows[i] = pool[at]
 	}
-	columns, ranks := make([]*Column, len(table.Columns)), make([][]uint16, len(table.Columns))
 	for i, declared := range table.Columns {
-		columns[i] = t.Columns[declared.Name]
-		columns[i].sampled, ranks[i] = encodeColumn(rows, i)
+		t.Columns[declared.Name].sampled = encodeColumn(rows, i)
 	}
-	relate(columns, ranks)
+	t.relate(table, pool, random)
+	t.markOrdered(table)
 	return picked
 }
 
@@ -101,17 +100,16 @@ func stratify(importance []float64, strata int, random *rand.Rand) (picked []int
 	return picked, weights
 }
 
-func encodeColumn(rows [][]scalar.Value, ordinal int) (*sampledColumn, []uint16) {
+func encodeColumn(rows [][]scalar.Value, ordinal int) *sampledColumn {
 	runs, _ := countValues(rows, ordinal)
 	c := &sampledColumn{values: make([]scalar.Value, len(runs))}
 	for i, r := range runs {
 		c.values[i] = r.value
 	}
-	words, ranks := wordsFor(len(rows)), make([]uint16, len(rows))
+	words := wordsFor(len(rows))
 	c.planes = make([]uint64, words*c.rankBits())
 	for i, row := range rows {
 		rank := countBelow(len(c.values), c.valueAt, row[ordinal], false)
-		ranks[i] = uint16(rank)
 		for bit := 0; rank>>bit != 0; bit++ {
 			c.planes[bit*words+i/64] |= uint64(rank>>bit&1) << (i % 64)
 		}
@@ -119,60 +117,5 @@ func encodeColumn(rows [][]scalar.Value, ordinal int) (*sampledColumn, []uint16)
 	for i, v := range c.values {
 		c.values[i] = shorten(v)
 	}
-	return c, ranks
-}
-
-// relatedColumn says how many values a column has for each value of another, which has more.
-type relatedColumn struct {
-	other  *Column
-	values float64
-}
-
-// maxRelated is the most columns of a table that are compared in pairs.
-const maxRelated = 64
-
-// relate finds the pairs of columns with far fewer combinations than chance would give them, as a city and its state.
-func relate(columns []*Column, ranks [][]uint16) {
-	order := make([]int, min(len(columns), maxRelated))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(columns[b].Distinct, columns[a].Distinct) })
-	var seen []uint64
-	for n, a := range order {
-		rows, wide := float64(len(ranks[a])), len(columns[a].sampled.values)+1
-		// Only values that recur in the sample show what goes with them.
-		if float64(wide) > rows/2 {
-			continue
-		}
-		for _, b := range order[n+1:] {
-			narrow := len(columns[b].sampled.values) + 1
-			seen = append(seen[:0], make([]uint64, wordsFor(wide*narrow))...)
-			for row, rank := range ranks[a] {
-				pair := int(rank)*narrow + int(ranks[b][row])
-				seen[pair/64] |= 1 << (pair % 64)
-			}
-			pairs := 0
-			for _, word := range seen {
-				pairs += bits.OnesCount64(word)
-			}
-			values := max(1, float64(pairs)/float64(max(1, wide-1)))
-			if byChance := -float64(narrow-1) * math.Expm1(-rows/float64(wide*narrow)); values < 0.7*byChance && float64(pairs) < rows/4 ||
-				values < 1.05 && byChance > 1.3 {
-				columns[b].related = append(columns[b].related, relatedColumn{columns[a], values})
-			}
-		}
-	}
-}
-
-// valuesPer returns how many values c has for each of another column's, if that is known to be few. Either may be nil.
-func (c *Column) valuesPer(other *Column) float64 {
-	if c != nil {
-		for _, r := range c.related {
-			if r.other == other {
-				return r.values
-			}
-		}
-	}
-	return maxRows
+	return c
 }

@@ -67,6 +67,13 @@ func (f *filter) estimateColumn(id scalar.ColID) column {
 		r.apply(&c)
 		rows *= r.fraction
 	}
+	// A range of one ordered column is a range of the others. A key keeps its domain, for the sake of foreign keys.
+	for i := range f.restrictions {
+		if r := &f.restrictions[i]; r.col != id && c.isOrdered() && !c.isKey() && f.input.column(r.col).isOrdered() {
+			c.narrow(r.fraction)
+			rows *= r.fraction
+		}
+	}
 	c.distinct = survivors(c.distinct, rows, f.Rows()/rows)
 	return c
 }

@@ -33,14 +33,22 @@ type graphInput struct {
 	classes []*class
 	// factors indexes those whose first input this is.
 	factors []int
+	// calendar is set if the input is one.
+	calendar *calendar
 }
 
 // factor scales each set that has all of needs.
 type factor struct {
 	needs joinorder.Set
-	log   float64
-	// cond is nil for a join that is not inner.
+	// some, unless empty, has inputs of which the set must have one too.
+	some joinorder.Set
+	log  float64
+	// cond is set if the factor is the selectivity of a condition.
 	cond *scalar.Expr
+}
+
+func (f *factor) scales(set joinorder.Set) bool {
+	return f.needs.SubsetOf(set) && (f.some.Empty() || f.some.Intersects(set))
 }
 
 func newGraph(e *estimation, inputs []*relation, joins []TreeJoin) *graph {
@@ -62,7 +70,7 @@ func newGraph(e *estimation, inputs []*relation, joins []TreeJoin) *graph {
 			if a, b, ok := g.equates(cond); ok {
 				equalities = append(equalities, [2]scalar.ColID{a, b})
 			} else {
-				g.addFactor(factor{g.readers(cond.Cols(), j), logOf(e.selectivity(cond, g)), cond})
+				g.addFactor(factor{needs: g.readers(cond.Cols(), j), log: logOf(e.selectivity(cond, g)), cond: cond})
 			}
 		}
 	}
@@ -72,6 +80,9 @@ func newGraph(e *estimation, inputs []*relation, joins []TreeJoin) *graph {
 		if j.Op.Kind != logical.InnerJoin {
 			g.addOuter(j)
 		}
+	}
+	for i := range g.inputs {
+		g.addCalendar(i)
 	}
 	return g
 }
@@ -208,7 +219,7 @@ func (g *graph) logRows(set joinorder.Set) float64 {
 		}
 	}
 	for i := range g.factors {
-		if f := &g.factors[i]; f.needs.SubsetOf(set) {
+		if f := &g.factors[i]; f.scales(set) {
 			sum += f.log
 		}
 	}
@@ -232,7 +243,7 @@ func (g *graph) logRowsByInput(set joinorder.Set) float64 {
 			}
 		}
 		for _, k := range input.factors {
-			if f := &g.factors[k]; f.needs.SubsetOf(set) {
+			if f := &g.factors[k]; f.scales(set) {
 				sum += f.log
 			}
 		}

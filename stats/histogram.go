@@ -55,7 +55,11 @@ func (c *Column) restShare(s span, each float64) float64 {
 		to = c.shareBelow(s.high, !s.highOpen, each)
 	}
 	// A span that seems to hold nothing may hold what was added since, or what interpolation misses.
-	return max(to-from, min(each, 0.1/float64(len(c.Histogram))))
+	least := 0.1 / float64(max(len(c.Histogram), maxBuckets))
+	if c.boundAt(0).Kind() != scalar.KindText {
+		least = min(least, each)
+	}
+	return max(to-from, least)
 }
 
 func (s span) guess() float64 {

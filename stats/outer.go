@@ -15,6 +15,8 @@ const minUnmatched = 0.02
 type outerJoin struct {
 	TreeJoin
 	needs joinorder.Set
+	// keys are the left side's columns that are equated.
+	keys []scalar.ColID
 	// matched is the fraction of left rows that have a match, and padded that of output rows that have none.
 	matched, padded float64
 }
@@ -33,7 +35,7 @@ type matching struct {
 func (g *graph) addOuter(j TreeJoin) {
 	m := g.match(j)
 	right := subgraph{g, j.Right, g.Rows(j.Right)}
-	o := outerJoin{TreeJoin: j, needs: g.readers(j.Op.Reads(), j), matched: m.matched(right, m.right)}
+	o := outerJoin{TreeJoin: j, needs: g.readers(j.Op.Reads(), j), keys: m.left, matched: m.matched(right, m.right)}
 	if !o.needs.Intersects(j.Left) {
 		o.needs = o.needs.With(j.Left.First())
 	}

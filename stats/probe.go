@@ -14,7 +14,7 @@ const (
 	maxRanges = 32
 	// maxEvaluations is how often the evaluator is called. It stops at a quarter of that if enough rows have passed.
 	maxEvaluations = 256
-	enoughPassed   = 10
+	enoughPassed   = 16
 )
 
 // ranges returns how many ranges of ranks cond comes down to, or more than maxRanges if it does not.

@@ -110,10 +110,11 @@ func (r *reader) table() *Table {
 func (r *reader) column(s *sample) *Column {
 	c := &Column{kind: scalar.Kind(r.count(int(scalar.KindOpaque))), Distinct: r.float(0, maxRows), NullFraction: r.float(0, 1)}
 	c.Frequent, c.Histogram, c.Terms = r.frequencies(), r.values(), r.frequencies()
-	if r.count(1) == 0 || !r.check(s != nil, "a sample") {
+	form := r.count(2)
+	if form == 0 || !r.check(s != nil, "a sample") {
 		return c
 	}
-	c.sampled = &sampledColumn{values: r.values()}
+	c.sampled, c.ordered = &sampledColumn{values: r.values()}, form == 2
 	planes := r.bytes(8 * len(s.weights) * c.sampled.rankBits())
 	c.sampled.planes = make([]uint64, len(planes)/8)
 	for i := range c.sampled.planes {

@@ -86,14 +86,19 @@ func (s *scan) estimateGroups(cols scalar.ColSet) float64 {
 	return s.relatedGroups(cols)
 }
 
-// relatedGroups multiplies the columns' numbers of values, each cut down to what another column leaves of it.
+// relatedGroups multiplies the columns' numbers of values, each cut down to what a column with more leaves of it.
 func (s *scan) relatedGroups(cols scalar.ColSet) float64 {
 	count := 1.0
 	for id := range cols.All() {
 		c := s.column(id)
 		values := c.groups(s.Rows())
-		for other := range cols.All() {
-			values = min(values, c.values.valuesPer(s.column(other).values))
+		for otherID := range cols.All() {
+			if c.values == nil || len(c.values.related) == 0 {
+				break
+			}
+			if other := s.column(otherID); other.distinct > c.distinct || other.distinct == c.distinct && otherID < id {
+				values = min(values, c.values.valuesPer(other.values))
+			}
 		}
 		count *= values
 	}

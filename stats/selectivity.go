@@ -33,14 +33,8 @@ func (e *estimation) restrict(list []restriction, conds []*scalar.Expr, in scope
 			others *= e.selectivity(cond, in)
 			continue
 		}
-		i := 0
-		for i < len(list) && list[i].col != id {
-			i++
-		}
-		if i == len(list) {
-			list = append(list, restriction{col: id, fraction: 1, share: 1})
-		}
-		if r := &list[i]; ranged {
+		var r *restriction
+		if list, r = findRestriction(list, id); ranged {
 			r.span, r.ranged, r.rejectsNull = r.span.intersect(s), true, true
 		} else {
 			r.add(cond, e.selectivity(cond, in), in.column(id))
@@ -51,6 +45,24 @@ func (e *estimation) restrict(list []restriction, conds []*scalar.Expr, in scope
 	}
 	return list, others
 }
+
+// findRestriction returns a column's restriction, which it appends if the list has none.
+func findRestriction(list []restriction, id scalar.ColID) ([]restriction, *restriction) {
+	for i := range list {
+		if list[i].col == id {
+			return list, &list[i]
+		}
+	}
+	list = append(list, restriction{col: id, fraction: 1, share: 1})
+	return list, &list[len(list)-1]
+}
+
+func (r *restriction) scale(by float64) {
+	r.fraction, r.share = min(1, r.fraction*by), min(1, r.share*by)
+}
+
+// rough reports whether the restriction is a range of texts, in which interpolation says little.
+func (r *restriction) rough() bool { return r.span.low.Kind() == scalar.KindText && !r.span.isPoint() }
 
 // add takes in a condition that is not a range. Until finish, fraction is of the rows that are not NULL.
 func (r *restriction) add(cond *scalar.Expr, selectivity float64, c *column) {

@@ -48,6 +48,8 @@ type Column struct {
 	sampled *sampledColumn
 	// related lists the columns whose value narrows down this one's.
 	related []relatedColumn
+	// ordered says that the values rise with those of the table's key, as a calendar's years do.
+	ordered bool
 }
 
 // Frequency is a value and the fraction of rows that have it.

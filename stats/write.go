@@ -100,7 +100,11 @@ func (w *writer) column(c *Column, hasSample bool) {
 		w.count(0)
 		return
 	}
-	w.count(1)
+	if c.ordered {
+		w.count(2)
+	} else {
+		w.count(1)
+	}
 	w.values(c.sampled.values)
 	for _, word := range c.sampled.planes {
 		w.data = binary.LittleEndian.AppendUint64(w.data, word)
