@@ -107,7 +107,7 @@ func (r *restriction) consider(g *group.Group) {
 	// A CTE's readers have been weighed without the copy.
 	if copying := work(g); copying < r.work && g.Props.Producers.Empty() {
 		kept := min(g.Estimate().Distinct(cols)/max(r.input.Estimate().Distinct(keys), 1), 1)
-		if total := copying + kept*work(r.input); total < r.work && g.Props.Repeatable() {
+		if total := copying + kept*work(r.input); total < r.work && (g.Props.Repeatable() || isTopN(g)) {
 			r.source, r.work = g, total
 		}
 	}
@@ -119,6 +119,14 @@ func (r *restriction) consider(g *group.Group) {
 			r.consider(input)
 		}
 	}
+}
+
+// isTopN reports whether g is a top-N whose only freedom is which of its ties to keep. A copy that keeps them all has
+// every row that g may have.
+func isTopN(g *group.Group) bool {
+	limit, ok := rules.First[logical.Limit](g)
+	return ok && limit.Op.Phase == logical.Whole && len(limit.Op.Order) > 0 && limit.Op.Need().IsSet() &&
+		!g.Props.Traits.Has(scalar.Volatile) && limit.Input(0).Props.Repeatable()
 }
 
 // work returns the number of rows that g reads from its leaves.
@@ -136,7 +144,11 @@ func work(g *group.Group) (rows float64) {
 // semiJoin returns the aggregate's input, restricted by a copy of the source.
 func (r *restriction) semiJoin(b *rules.Builder) *group.Group {
 	copier := logical.NewCopier(b.Columns, r.source.Props.Outer)
-	copied := b.AddTree(copier.Node(memo.Tree(r.source)))
+	tree := memo.Tree(r.source)
+	if limit, ok := tree.Op.(logical.Limit); ok && !r.source.Props.Repeatable() {
+		tree = logical.New(logical.Limit{Count: limit.Need(), Order: limit.Order, Ties: true}, tree.Inputs...)
+	}
+	copied := b.AddTree(copier.Node(tree))
 	semi := logical.Join{Kind: logical.SemiJoin}
 	for _, m := range r.matches {
 		if col := m.equal.Intersect(r.source.Props.Cols).First(); col != 0 {
