@@ -81,7 +81,12 @@ func (b *binder) project(s *scope, out *output) {
 			}
 			out.literals[i], t.expr = t.expr, b.typed(t.expr)
 		}
-		b.projectTarget(s, out, t)
+		// A column that is listed twice becomes two, since grouping sets above may treat them differently.
+		if slices.Contains(out.pass, t.expr.Col()) {
+			b.computeTarget(out, t)
+		} else {
+			b.projectTarget(s, out, t)
+		}
 		out.outputs[i] = logical.Output{Name: t.name, Col: t.col}
 	}
 }
@@ -91,6 +96,10 @@ func (b *binder) projectTarget(s *scope, out *output, t *target) {
 		t.col, out.pass = t.expr.Col(), append(out.pass, t.expr.Col())
 		return
 	}
+	b.computeTarget(out, t)
+}
+
+func (b *binder) computeTarget(out *output, t *target) {
 	t.col = b.columns.New(t.name, t.expr.Type())
 	out.items = append(out.items, logical.Item{Col: t.col, Expr: t.expr})
 }
