@@ -65,8 +65,8 @@ func (z *normalizer) factor(or *scalar.Expr) *scalar.Expr {
 		return or
 	}
 	var common []*scalar.Expr
-	for _, e := range conjunctsAt(branches, 0) {
-		everywhere := !isRisky(e)
+	for k, e := range conjunctsAt(branches, 0) {
+		everywhere := k == len(common) || !e.Traits().Has(scalar.Fallible)
 		for i := 1; everywhere && i < len(branches); i++ {
 			everywhere = contains(conjunctsAt(branches, i), e)
 		}

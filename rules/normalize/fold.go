@@ -139,7 +139,7 @@ func opposite(op scalar.Op) scalar.Op {
 func (z *normalizer) simplerComparison(e *scalar.Expr) *scalar.Expr {
 	left, right := e.Arg(0), e.Arg(1)
 	switch {
-	case left.Cols().Empty() && !right.Cols().Empty():
+	case left.Cols().Empty() && !isVolatile(left) && !right.Cols().Empty():
 		return z.simplerComparison(scalar.Compare(e.Op().Mirror(), right, left))
 	case isRange(e.Op()) || left.Type().Kind != scalar.KindBool || !isConst(right) || isNull(right):
 		return e

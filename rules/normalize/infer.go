@@ -143,7 +143,7 @@ func implication(e *scalar.Expr, cols scalar.ColSet) *scalar.Expr {
 	switch {
 	case !e.Cols().Intersects(cols):
 		return nil
-	case e.Cols().SubsetOf(cols) && !e.Traits().Has(scalar.Volatile|scalar.Pinned) && !isRisky(e):
+	case e.Cols().SubsetOf(cols) && !e.Traits().Has(scalar.Volatile|scalar.Pinned|scalar.Fallible):
 		return e
 	case e.Op() != scalar.OpAnd && e.Op() != scalar.OpOr:
 		return nil

@@ -142,20 +142,29 @@ func (d *decorrelator) pullLimit(n *logical.Node, op logical.Limit) pulled {
 	return p
 }
 
-// withinLimit returns the conditions on a row's number and rank under which a limit keeps it. NULL is no bound.
+// withinLimit returns the conditions on a row's number and rank under which a limit keeps it.
 func withinLimit(op logical.Limit, number, rank *scalar.Expr) []*scalar.Expr {
 	var conds []*scalar.Expr
 	if op.Offset.IsSet() {
-		conds = append(conds, notFalse(scalar.Compare(scalar.OpGt, number, op.Offset.Expr())))
+		conds = append(conds, bounded(scalar.OpGt, number, op.Offset.Expr()))
 	} else {
 		// Adding an offset makes a negative count an error, as it is for a limit.
 		op.Offset = logical.Rows(0)
 	}
 	if need := op.Need(); need.IsSet() {
-		conds = append(conds, notFalse(scalar.Compare(scalar.OpLe, rank, need.Expr())))
+		conds = append(conds, bounded(scalar.OpLe, rank, need.Expr()))
 	}
-	if op.Ties && op.Count.IsSet() {
-		conds = append(conds, notFalse(scalar.Compare(scalar.OpGt, op.Count.Expr(), logical.Rows(0).Expr())))
+	if count, _ := op.Count.Const(); op.Ties && op.Count.IsSet() && count == 0 {
+		conds = append(conds, bounded(scalar.OpGt, op.Count.Expr(), logical.Rows(0).Expr()))
 	}
 	return conds
+}
+
+// bounded returns a comparison that also holds where one of a limit's numbers is NULL, which is no bound.
+func bounded(op scalar.Op, left, right *scalar.Expr) *scalar.Expr {
+	cond := scalar.Compare(op, left, right)
+	if cond.NeverNull(left.Cols()) {
+		return cond
+	}
+	return notFalse(cond)
 }
