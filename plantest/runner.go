@@ -65,7 +65,7 @@ func (r *runner) run(record *slt.Record) error {
 		return r.inject(record)
 	}
 	if record.Fails {
-		return expectError(record, r.statements(record))
+		return errors.Join(expectError(record, r.statements(record)), r.checkRules(record))
 	}
 	if record.Kind == slt.Statement {
 		return errors.Join(r.statements(record), r.checkRules(record))

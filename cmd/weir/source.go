@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,7 @@ func (f *sourceFlags) open(cmd *cobra.Command) (*source, error) {
 		}
 		s.database = &database{given: s.given, progress: cmd.ErrOrStderr()}
 		if err := s.database.connect(cmd.Context(), f, s.declared); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("cannot open the source: %w", err)
 		}
 		options.External = s.database
 	}

@@ -104,7 +104,11 @@ func (p *parser) record() (*Record, error) {
 			}
 		}
 	}
-	if r.Kind == Set || r.Kind == HashThreshold || r.Kind == Halt {
+	oneLine := r.Kind == Set || r.Kind == HashThreshold || r.Kind == Halt
+	if (oneLine || r.Kind == Stats) && len(r.Fires)+len(r.Never) > 0 {
+		return r, fmt.Errorf("fires and never must stand above a record with SQL, not above %s", r.Kind)
+	}
+	if oneLine {
 		p.at--
 		return r, nil
 	}

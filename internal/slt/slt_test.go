@@ -70,6 +70,7 @@ func TestMalformed(t *testing.T) {
 		"statement\nSELECT 1":          `line 1: write "statement ok" or "statement error"`,
 		"statement ok\nSELECT 1\n----": "line 1: a statement record has no ---- part",
 		"fires A\n\nplan\nSELECT 1":    "line 1: a record must follow this line, with no blank line between",
+		"fires A\nset workers 2":       "line 2: fires and never must stand above a record with SQL, not above set",
 		"never\nplan\nSELECT 1":        "line 1: never needs a name",
 	} {
 		_, err := Parse(text)
