@@ -108,7 +108,7 @@ var JoinThenDistinct = rules.Explore("JoinThenDistinct", func(b *rules.Builder, 
 	_, simpler := equatedOnRight(join)
 	if b.Unless(!simpler, "the right side can be made distinct instead") ||
 		b.Unless(b.Exhaustive || isTable && drivesLookups(b, join), "the right side is not small enough to drive lookups") ||
-		b.Unless(left.Props.Facts().IsKey(left.Props.Cols), "the left side has no key") {
+		b.Unless(!left.Props.Cols.Empty() && left.Props.Facts().IsKey(left.Props.Cols), "the left side has no key") {
 		return
 	}
 	inner := logical.Join{Ordered: true, Conds: join.Op.Conds}
