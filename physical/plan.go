@@ -46,6 +46,8 @@ type Node struct {
 	Required Required
 	// Props are the logical properties of the output.
 	Props *logical.Props
+	// SeenAs, unless nil, are those of another group with the same rows, by which the parent knows them.
+	SeenAs *logical.Props
 	// Group is the number of the memo group that the node implements.
 	Group int
 }

@@ -33,7 +33,9 @@ func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 	candidate, g := c.pick(w), w.Group
 	needed = needed.Intersect(g.Props.Cols).Union(w.Requirement.Cols())
 	if project, ok := candidate.Op.(physical.Project); ok && len(project.Items) == 0 {
-		return extract(candidate.Inputs[0].Winner, c.input(0), needed)
+		node := extract(candidate.Inputs[0].Winner, c.input(0), needed)
+		node.SeenAs = g.Props
+		return node
 	}
 	both := &struct {
 		physical.Node

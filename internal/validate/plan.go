@@ -55,6 +55,11 @@ func (c *checker) node(n *physical.Node, outer scalar.ColSet) (*stream, error) {
 	// What was required now holds, and may be stated in columns that mean more to the operators above.
 	out.orders = append(slices.Clip(out.orders), n.Required.Order)
 	out.spreads = append(slices.Clip(out.spreads), n.Required.Distribution)
+	if n.SeenAs != nil {
+		seen := *n
+		seen.Props = n.SeenAs
+		out = &stream{Node: &seen, orders: out.orders, spreads: out.spreads, ordered: out, same: out}
+	}
 	return out, nil
 }
 

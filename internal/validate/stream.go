@@ -17,6 +17,8 @@ type stream struct {
 	spreads []physical.Distribution
 	// ordered is the input whose order the node keeps, if any. It may know dependencies that the node's own group does not.
 	ordered *stream
+	// same is the node again, with the properties of its own group in place of those that its parent sees.
+	same *stream
 }
 
 func (s *stream) keepOrderOf(input *stream) { s.orders, s.ordered = input.orders, input }
@@ -55,7 +57,8 @@ func clustered(cols scalar.ColSet) physical.Distribution {
 }
 
 func (s *stream) lies(want physical.Distribution) bool {
-	return slices.ContainsFunc(s.spreads, func(have physical.Distribution) bool { return have.Satisfies(want, s.Props) })
+	return slices.ContainsFunc(s.spreads, func(have physical.Distribution) bool { return have.Satisfies(want, s.Props) }) ||
+		s.same != nil && s.same.lies(want)
 }
 
 func (c *checker) spread(s *stream, want physical.Distribution) error {
