@@ -24,15 +24,26 @@ func (j HashJoin) Describe(d *logical.Description) {
 }
 
 // HashKeys splits a join's conditions into the equalities to hash on and the rest, for inputs with the given columns.
+// A key is computed for every row, so an equality that may fail is none if it follows a condition that could be its guard.
 func HashKeys(join logical.Join, left, right scalar.ColSet) (keys []logical.Equality, rest []*scalar.Expr) {
 	for _, cond := range join.Conds {
-		if key, ok := logical.EqualityBetween(cond, left, right); ok {
+		if key, ok := logical.EqualityBetween(cond, left, right); ok && (len(rest) == 0 || !cond.IsRisky()) {
 			keys = append(keys, key)
 		} else {
 			rest = append(rest, cond)
 		}
 	}
 	return keys, rest
+}
+
+// HasHashKey reports whether HashKeys finds a key.
+func HasHashKey(join logical.Join, left, right scalar.ColSet) bool {
+	for i, cond := range join.Conds {
+		if _, ok := logical.EqualityBetween(cond, left, right); ok && (i == 0 || !cond.IsRisky()) {
+			return true
+		}
+	}
+	return false
 }
 
 // NullAwareKey returns the equality of a join that a NULL on either side makes unknown rather than false: a mark

@@ -1,5 +1,7 @@
 package scalar
 
+import "slices"
+
 // Compare returns a comparison of two expressions of one type.
 func Compare(op Op, left, right *Expr) *Expr { return New(op, Bool, left, right) }
 
@@ -139,4 +141,19 @@ func (e *Expr) NeverNull(notNull ColSet) bool {
 		}
 	}
 	return e.op != OpCoalesce
+}
+
+// IsRisky reports whether e can fail on ordinary values, as a division or a cast can, and not just by overflow.
+func (e *Expr) IsRisky() bool {
+	switch {
+	case !TraitsOf(e).Has(Fallible):
+		return false
+	case e.Op() == OpCall && e.Func().Traits.Has(Fallible):
+		if infix := e.Func().Infix; infix != "+" && infix != "-" && infix != "*" {
+			return true
+		}
+	case !TraitsOf(e.Args()...).Has(Fallible):
+		return true
+	}
+	return slices.ContainsFunc(e.Args(), (*Expr).IsRisky)
 }

@@ -1,8 +1,6 @@
 package implement
 
 import (
-	"slices"
-
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
@@ -61,10 +59,7 @@ func commutes(join logical.Join) bool {
 }
 
 func hasEquality(join rules.Match[logical.Join]) bool {
-	return slices.ContainsFunc(join.Op.Conds, func(cond *scalar.Expr) bool {
-		_, ok := logical.EqualityBetween(cond, join.Input(0).Props.Cols, join.Input(1).Props.Cols)
-		return ok
-	})
+	return physical.HasHashKey(join.Op, join.Input(0).Props.Cols, join.Input(1).Props.Cols)
 }
 
 // offerProbing offers a join that stores one input and streams the other past it, in that one's order.

@@ -79,8 +79,9 @@ func lookupKeys(keys []*scalar.Expr, scan rules.Match[logical.Scan], index *cata
 
 // valueOf returns what one of conds equates col with, if that does not depend on the table's own row.
 func valueOf(col scalar.ColID, conds []*scalar.Expr, own scalar.ColSet) *scalar.Expr {
-	for _, cond := range conds {
-		if cond.Op() != scalar.OpEq {
+	for n, cond := range conds {
+		// An earlier condition may be the guard of one that can fail.
+		if cond.Op() != scalar.OpEq || n > 0 && cond.IsRisky() {
 			continue
 		}
 		for i, arg := range cond.Args() {

@@ -194,7 +194,7 @@ func (d *decorrelator) pullFilter(p pulled, conds []*scalar.Expr) pulled {
 	p.conds = concat(p.conds, correlated)
 	// A condition that may fail must not meet rows that no outer row asks for. One that may link tables is spared.
 	risky, safe := partition(plain, func(cond *scalar.Expr) bool {
-		return isRisky(cond) && (!hidesJoin(p.node) || checksSingleRow(cond))
+		return cond.IsRisky() && (!hidesJoin(p.node) || checksSingleRow(cond))
 	})
 	if asked := d.allConds(p); len(risky) > 0 && len(asked) > 0 {
 		p.conds, plain = append(p.conds, both(scalar.And(asked...), scalar.And(risky...))), safe
@@ -216,7 +216,7 @@ func (d *decorrelator) pullProject(p pulled, items []logical.Item) pulled {
 	}
 	// An item that may fail waits until the rows that no outer row asks for are gone.
 	later, now := partition(items, func(item logical.Item) bool {
-		return p.single || d.correlated(item.Expr) || len(p.conds) > 0 && isRisky(item.Expr)
+		return p.single || d.correlated(item.Expr) || len(p.conds) > 0 && item.Expr.IsRisky()
 	})
 	p.node, p.items = extend(p.node, now...), concat(p.items, later)
 	return p

@@ -66,21 +66,6 @@ func nullWhenPadded(e *scalar.Expr, cols scalar.ColSet) bool {
 	return found && isStrict(e)
 }
 
-// isRisky reports whether e can fail on ordinary values, as a division or a cast can, and not just by overflow.
-func isRisky(e *scalar.Expr) bool {
-	switch {
-	case !scalar.TraitsOf(e).Has(scalar.Fallible):
-		return false
-	case e.Op() == scalar.OpCall && e.Func().Traits.Has(scalar.Fallible):
-		if infix := e.Func().Infix; infix != "+" && infix != "-" && infix != "*" {
-			return true
-		}
-	case !scalar.TraitsOf(e.Args()...).Has(scalar.Fallible):
-		return true
-	}
-	return slices.ContainsFunc(e.Args(), isRisky)
-}
-
 // isExact reports whether equal values of a type are identical, unlike 1.0 and 1.00, or 0 and -0.
 func isExact(t scalar.Type) bool {
 	switch t.Kind {
@@ -214,7 +199,7 @@ func eachExpr(op logical.Operator, visit func(*scalar.Expr)) {
 }
 
 func hasRiskyExpr(op logical.Operator) (risky bool) {
-	eachExpr(op, func(e *scalar.Expr) { risky = risky || isRisky(e) })
+	eachExpr(op, func(e *scalar.Expr) { risky = risky || e.IsRisky() })
 	return risky
 }
 

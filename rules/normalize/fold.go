@@ -169,7 +169,7 @@ func (z *normalizer) simplerTest(e *scalar.Expr) *scalar.Expr {
 		return arg
 	case e.Op() == scalar.OpIsFalse:
 		return z.not(arg)
-	case isRisky(arg):
+	case arg.IsRisky():
 		return e
 	}
 	return scalar.False

@@ -65,7 +65,7 @@ func (g *guard) condition() *scalar.Expr {
 
 func (u *unnester) guardExpr(e *scalar.Expr, g *guard) *scalar.Expr {
 	switch op := e.Op(); {
-	case !e.Traits().Has(scalar.Fallible) || !g.promised && !isRisky(e):
+	case !e.Traits().Has(scalar.Fallible) || !g.promised && !e.IsRisky():
 		return e
 	case op.IsComparison() || op == scalar.OpAnd:
 		// Guarding the operands keeps an equality fit for a hash join.

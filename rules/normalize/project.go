@@ -103,7 +103,7 @@ func (z *normalizer) liftProject(op *logical.Join, input *logical.Node, padded b
 	defs := define(project.Items)
 	// In a condition an item could be evaluated before the joins below have dropped the rows on which it fails.
 	read := op.Reads()
-	risky := slices.ContainsFunc(project.Items, func(item logical.Item) bool { return read.Has(item.Col) && isRisky(item.Expr) })
+	risky := slices.ContainsFunc(project.Items, func(item logical.Item) bool { return read.Has(item.Col) && item.Expr.IsRisky() })
 	if risky || !defs.canInlineAll(op.Conds) || !defs.canInline(op.Test) || !z.Fire(pullUpProject) {
 		return input, nil
 	}

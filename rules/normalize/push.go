@@ -107,7 +107,7 @@ func (z *normalizer) pushProject(n *logical.Node, op logical.Project, conds []*s
 }
 
 func readsRisky(e *scalar.Expr, items []logical.Item) bool {
-	return slices.ContainsFunc(items, func(item logical.Item) bool { return e.Cols().Has(item.Col) && isRisky(item.Expr) })
+	return slices.ContainsFunc(items, func(item logical.Item) bool { return e.Cols().Has(item.Col) && item.Expr.IsRisky() })
 }
 
 // pushOnKeys passes the conditions that keep or drop whole groups.
