@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
@@ -18,75 +15,62 @@ import (
 
 const scaleFactor = 0.1
 
-// suite is a workload with its data in DuckDB, and Weir set up for that data.
+// suite is a workload with its data, and Weir set up for that data.
 type suite struct {
 	*workload.Workload
-	duck       *duckdb.DB
+	data *duckdb.DB
+	// file is where generated data lies, without keys. Other data is in memory, with them.
+	file       string
 	catalog    *catalog.Memory
 	statistics *stats.Set
 	optimizer  *weir.Optimizer
 }
 
-// load sets up tpch, tpcds, job or shapes.
-func load(ctx context.Context, name string) (s *suite, err error) {
-	s = &suite{}
-	var fill string
-	if name == "shapes" {
-		s.Workload, fill = shapes()
-	} else if s.Workload, err = workload.Load(name); err != nil {
+// load sets up tpch, tpcds, limits, job or shapes.
+func load(ctx context.Context, name string) (*suite, error) {
+	s := &suite{}
+	err := s.open(ctx, name)
+	if err != nil {
 		return nil, err
 	}
 	if s.catalog, err = frontend.Schema(s.Schema); err != nil {
 		return nil, err
 	}
-	if fill == "" {
-		if fill, err = s.filler(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if s.duck, err = duckdb.OpenMemory(); err != nil {
-		return nil, err
-	}
-	for _, statement := range frontend.Split(s.Schema + ";" + fill) {
-		// DuckDB cannot add a foreign key to a table.
-		if !strings.HasPrefix(strings.ToLower(statement.Text()), "alter table") {
-			if _, err := s.duck.SQL().ExecContext(ctx, statement.Text()); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if s.statistics, err = s.duck.Analyze(ctx, s.catalog.Tables(), stats.Options{}); err != nil {
+	if s.statistics, err = s.data.Analyze(ctx, s.catalog.Tables(), stats.Options{}); err != nil {
 		return nil, err
 	}
 	s.optimizer, err = weir.New(weir.Options{Estimator: stats.New(s.statistics)})
 	return s, err
 }
 
-// filler returns the SQL that fills DuckDB's tables.
-func (s *suite) filler(ctx context.Context) (string, error) {
-	if s.Data == "job" {
-		path, err := workload.Path("job", "filler.sql")
-		if err != nil {
-			return "", err
-		}
-		text, err := os.ReadFile(filepath.Clean(path))
-		return string(text), err
+func (s *suite) open(ctx context.Context, name string) (err error) {
+	if name == "shapes" {
+		var fill string
+		s.Workload, fill = shapes()
+		s.data, err = inMemory(ctx, s.Schema+fill)
+		return err
 	}
-	file, err := tpc.Database(ctx, s.Data, scaleFactor)
-	if err != nil {
-		return "", err
+	if s.Workload, err = workload.Load(name); err != nil {
+		return err
 	}
-	fill := fmt.Sprintf("ATTACH '%s' AS generated (READ_ONLY);", strings.ReplaceAll(file, "'", "''"))
-	// The schema lists each table after those that it refers to.
-	loader := frontend.Loader{Catalog: catalog.NewMemory()}
-	for _, statement := range frontend.Split(s.Schema) {
-		made, err := loader.Run(statement)
-		if err != nil {
-			return "", err
+	if name == "job" {
+		path, _ := workload.Path("job", "filler.sql")
+		fill, err := os.ReadFile(path)
+		if err == nil {
+			s.data, err = inMemory(ctx, s.Schema+string(fill))
 		}
-		if strings.HasPrefix(strings.ToLower(statement.Text()), "create table") {
-			fill += fmt.Sprintf("INSERT INTO %s BY NAME FROM generated.%[1]s;", made.Table.Name)
-		}
+		return err
 	}
-	return fill + "DETACH generated", nil
+	if s.file, err = tpc.Database(ctx, s.Data, scaleFactor); err == nil {
+		s.data, err = duckdb.OpenFile(s.file)
+	}
+	return err
+}
+
+func inMemory(ctx context.Context, script string) (*duckdb.DB, error) {
+	db, err := duckdb.OpenMemory()
+	if err == nil {
+		_, err = db.SQL().ExecContext(ctx, script)
+	}
+	return db, err
 }

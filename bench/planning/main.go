@@ -1,0 +1,85 @@
+// Command planning times Weir beside PostgreSQL's planner and DuckDB's prepare, on the same schema, keys and data.
+//
+//	WEIR_WORKLOADS=DIR WEIR_POSTGRES_BIN=DIR go run ./bench/planning [-v] [tpch] [tpcds] [job] [shapes]
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+func main() {
+	each := flag.Bool("v", false, "print every query")
+	flag.Parse()
+	names := flag.Args()
+	if len(names) == 0 {
+		names = []string{"tpch", "tpcds", "job", "shapes"}
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	fmt.Printf("%-12s %12s %12s %8s %14s %12s %8s %8s\n", "µs", "optimize", "PostgreSQL", "faster", "text to plan", "DuckDB", "faster", "KB")
+	for _, name := range names {
+		if err := compare(ctx, name, *each || name == "shapes"); err != nil {
+			fmt.Fprintln(os.Stderr, name+":", err)
+			os.Exit(1)
+		}
+	}
+	stop()
+}
+
+func compare(ctx context.Context, name string, each bool) error {
+	s, err := load(ctx, name)
+	if err != nil {
+		return err
+	}
+	duckdb, err := duckdbPeer(ctx, s)
+	if err != nil {
+		return err
+	}
+	postgres, stop, err := postgresPeer(ctx, s)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	var all []timing
+	for _, q := range s.Queries {
+		t, err := s.measure(ctx, q.SQL, postgres, duckdb)
+		if err != nil {
+			return fmt.Errorf("%s: %w", q.Name, err)
+		}
+		if all = append(all, t); each {
+			t.print(q.Name)
+		}
+	}
+	summarize(all).print(name)
+	return nil
+}
+
+// summarize returns the geometric mean of each time, and the median allocation.
+func summarize(all []timing) timing {
+	column := func(of func(timing) float64) []float64 {
+		values := make([]float64, len(all))
+		for i, t := range all {
+			values[i] = of(t)
+		}
+		return values
+	}
+	mean := func(of func(timing) float64) float64 { return stat.GeometricMean(column(of), nil) }
+	kilobytes := column(func(t timing) float64 { return t.kilobytes })
+	slices.Sort(kilobytes)
+	return timing{
+		optimize: mean(func(t timing) float64 { return t.optimize }), total: mean(func(t timing) float64 { return t.total }),
+		postgres: mean(func(t timing) float64 { return t.postgres }), duckdb: mean(func(t timing) float64 { return t.duckdb }),
+		kilobytes: stat.Quantile(0.5, stat.Empirical, kilobytes, nil),
+	}
+}
+
+func (t timing) print(name string) {
+	fmt.Printf("%-12s %12.0f %12.0f %7.1fx %14.0f %12.0f %7.1fx %8.0f\n",
+		name, t.optimize, t.postgres, t.postgres/t.optimize, t.total, t.duckdb, t.duckdb/t.total, t.kilobytes)
+}
