@@ -11,6 +11,7 @@ import (
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
 	"github.com/weir/weir/rules/normalize"
+	"github.com/weir/weir/rules/source"
 )
 
 // DefaultRules returns a new list of Weir's own passes and rules, in the order in which they run.
@@ -22,6 +23,7 @@ func DefaultRules() []*rules.Rule {
 		aggregate.Rules(),
 		limit.Rules(),
 		cte.Rules(),
+		source.Rules(),
 		implement.Rules(),
 	)
 }

@@ -19,6 +19,8 @@ type Table struct {
 	RowFilter *scalar.Expr
 	// RowSecurity says that the engine itself may hide rows.
 	RowSecurity bool
+	// Source, if set, is offered the columns, filters and limits that stand on the table.
+	Source Source
 }
 
 // Column is a column of a table.

@@ -29,6 +29,7 @@ type Size struct {
 	//	IndexScan        the table's rows
 	//	IndexLookupJoin  the table's rows, and those fetched by one lookup
 	//	PartialSort      the rows of one run
+	//	SourceScan       the rows that the source examines, and those that its top-N ranks
 	//	TopNAggregate    the groups, and those that pass HAVING
 	Figures []float64
 }

@@ -14,7 +14,16 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	}
 	switch op := op.(type) {
 	case physical.TableScan:
+		if op.Table != nil && op.Table.Source != nil {
+			return p.sourceScan(physical.SourceScan{Scan: op.Scan}, size.Flow, size.Rows)
+		}
 		return size.Rows * (p.ScanRow + size.Width*p.ScanColumn)
+	case physical.SourceScan:
+		price := p.sourceScan(op, size.Flow, size.Figures[0])
+		if len(op.Limit.Order) > 0 {
+			price += p.TopN(Flow{size.Figures[1], size.Width}, size.Rows)
+		}
+		return price
 	case physical.IndexScan:
 		return p.IndexLookups(seeks(op.Seek), size.Figures[0], 0) + size.Rows*(p.IndexRow+size.Width*p.ScanColumn)
 	case physical.Filter:
@@ -74,6 +83,15 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		rows += input.Rows
 	}
 	return rows * p.Emit
+}
+
+// sourceScan prices a source's own work, and the delivery of its rows.
+func (p *Profile) sourceScan(op physical.SourceScan, out Flow, examined float64) float64 {
+	if !op.Answer.Columns {
+		out.Width = float64(len(op.Table.Columns))
+	}
+	each := p.ScanRow + out.Width*p.ScanColumn + p.conditions(op.Conds) + max(op.Answer.RowCost, 0)
+	return examined*each + out.Rows*(p.ExchangeRow+out.Width*p.CopyColumn)
 }
 
 // conditions prices a conjunction on one row. An OR counts for each of its arms.

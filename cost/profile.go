@@ -24,7 +24,7 @@ type Profile struct {
 	CopyColumn float64
 	// StoreRow and LoadRow price writing a row of a CTE, and each reading of it.
 	StoreRow, LoadRow float64
-	// ExchangeStart prices setting up an exchange, and ExchangeRow each row that it delivers.
+	// ExchangeStart prices setting up an exchange, and ExchangeRow each row that it, or a table's source, delivers.
 	ExchangeStart, ExchangeRow float64
 	// ExchangeBuffer is how many rows each worker sends ahead of those that are read.
 	ExchangeBuffer float64

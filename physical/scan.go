@@ -6,7 +6,7 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// TableScan reads a worker's partition of a table, in no order.
+// TableScan reads a worker's partition of a table, in no order. It asks nothing of the table's source.
 type TableScan struct{ logical.Scan }
 
 // Name implements Operator.

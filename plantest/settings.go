@@ -32,13 +32,15 @@ func (r *runner) set(args []string) error {
 		r.layout.Rows, err = either(value, "rows", "values")
 	case string(slt.HashThreshold):
 		r.layout.Threshold, err = count(value, 0)
+	case "source":
+		err = r.setSource(args[1:])
 	case "params":
 		r.params = nil
 		for _, item := range splitOutsideQuotes(value, ",") {
 			r.params = append(r.params, unquote(item))
 		}
 	default:
-		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, budget, params and layout", name)
+		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, budget, source, params and layout", name)
 	}
 	if err == nil {
 		_, err = weir.New(settings)

@@ -52,6 +52,8 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 		return s.scoredScan(s.physical[n], op.Scan, op.Reads(), worker)
 	case fulltext.IndexScan:
 		return s.fullTextScan(s.physical[n], op, worker)
+	case physical.SourceScan:
+		return s.sourceScan(s.physical[n], op, worker)
 	case physical.CTEProducer:
 		return in[0]
 	case physical.CTEConsumer:

@@ -99,6 +99,8 @@ func (c *checker) derive(n *physical.Node, in []*stream) (*stream, error) {
 		out.spreads[0] = placement(op.Scan)
 	case physical.IndexScan:
 		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
+	case physical.SourceScan:
+		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
 	case physical.Values, physical.Series, physical.WorkTableScan:
 		out.spreads[0] = single
 	case physical.CTEConsumer:

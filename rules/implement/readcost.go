@@ -28,7 +28,7 @@ func ReadCost(c *rules.Context, g *group.Group) (total, filterEach float64) {
 			size.Figures = append(size.Figures[:0], table.Rows())
 			var rest float64
 			if size.Rows = g.Rows(); len(seek) < len(conds) {
-				size.Rows = filteredRows(c, table, seek)
+				size.Rows = FilteredRows(c, table, seek)
 				rest = size.Rows * filterEach
 			}
 			total = min(total, profile.Cost(physical.IndexScan{Seek: seek}, size)+rest)
@@ -40,7 +40,8 @@ func ReadCost(c *rules.Context, g *group.Group) (total, filterEach float64) {
 // readSize saves each call of ReadCost an allocation.
 type readSize struct{ cost.Size }
 
-func filteredRows(c *rules.Context, g *group.Group, conds []*scalar.Expr) float64 {
+// FilteredRows estimates how many rows of g pass conds, and adds nothing to the memo.
+func FilteredRows(c *rules.Context, g *group.Group, conds []*scalar.Expr) float64 {
 	filter := logical.Filter{Conds: conds}
 	return c.Memo.Estimation().Derive(filter, logical.Derive(filter, g.Props), []stats.Relation{g.Estimate()}).Rows()
 }
