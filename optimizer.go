@@ -29,8 +29,9 @@ type Options struct {
 	Enumerator joinorder.Enumerator
 	// Rules defaults to DefaultRules(). Append to those to add your own.
 	Rules []*rules.Rule
-	// Disable names rules to switch off. An implementation rule is named for its operator, so this is also how an
-	// engine says which operators it lacks.
+	// Operators, unless nil, names all the physical operators that the engine has, as a plan shows them.
+	Operators []string
+	// Disable names rules to switch off. An implementation rule is named for its operator.
 	Disable []string
 	// Exhaustive lifts the budgets, and enters every join order into the memo.
 	Exhaustive bool
@@ -65,6 +66,13 @@ func New(o Options) (*Optimizer, error) {
 	}
 	if o.Rules == nil {
 		o.Rules = DefaultRules()
+	}
+	if o.Operators != nil {
+		lacking, err := rules.Lacking(o.Rules, o.Operators)
+		if err != nil {
+			return nil, err
+		}
+		o.Disable = append(lacking, o.Disable...)
 	}
 	set, err := rules.NewSet(o.Rules, o.Disable...)
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 type Statement struct {
 	script     string
 	start, end int
+	// lead is where the blanks and comments before it begin.
+	lead int
 }
 
 // Split divides a script at its semicolons. It drops a byte-order mark, empty statements and psql's backslash
@@ -18,16 +20,18 @@ type Statement struct {
 func Split(script string) []Statement {
 	var statements []Statement
 	l := lexer{text: script, at: len(script) - len(strings.TrimPrefix(script, byteOrderMark))}
-	for t := l.next(); t.kind != endToken; t = l.next() {
-		switch t.kind {
+	for {
+		lead := l.at
+		switch t := l.next(); t.kind {
+		case endToken:
+			return statements
 		case ';':
 		case '\\':
 			l.skipLine()
 		default:
-			statements = append(statements, Statement{script, t.start, l.endOfStatement(t)})
+			statements = append(statements, Statement{script, t.start, l.endOfStatement(t), lead})
 		}
 	}
-	return statements
 }
 
 // endOfStatement reads on past the semicolon. Only CREATE holds others: in a rule's actions or a BEGIN ATOMIC body.
@@ -65,11 +69,13 @@ func (s Statement) IsQuery() bool {
 	return first.kind == '(' || first.keyword.beginsQuery()
 }
 
-// Bind parses a query and resolves its names and types. Any error is an *Error.
+// Bind parses a query and resolves its names and types. Comments that begin with a plus sign become its hints.
+// Any error is an *Error.
 func (s Statement) Bind(cat catalog.Catalog) (query *logical.Query, err error) {
 	err = s.try(func() {
 		b := newBinder(cat, s.parse())
 		query = b.topQuery(b.selectOf(b.src.tree))
+		query.Hints = s.hints()
 	})
 	return query, err
 }

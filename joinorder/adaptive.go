@@ -34,13 +34,19 @@ func (a Adaptive) Enumerate(s *Search) *Plan {
 	if best := dphyp(s, a); best != nil || s.Stopped() {
 		return best
 	}
+	return Linearized{}.Enumerate(s)
+}
+
+// Linearized is the Enumerator that Adaptive falls back on: it improves a greedy tree by dynamic programming over
+// linear orders.
+type Linearized struct{}
+
+// Enumerate implements Enumerator.
+func (Linearized) Enumerate(s *Search) *Plan {
 	links := candidateLinks(s)
-	best := greedy(s, links)
-	if s.Stopped() {
+	best := greedyOrWritten(s, links)
+	if best == nil || s.Stopped() {
 		return nil
-	}
-	if best == nil {
-		best = Written{}.Enumerate(s)
 	}
 	r := repairer{s: s, links: links, size: maxLinearized}
 	if s.Len() > maxLinearized {
@@ -63,7 +69,13 @@ func (w Written) plan(s *Search, n Node) *Plan {
 		return s.Relation(at.relations.First())
 	}
 	left, right := w.plan(s, at.left), w.plan(s, at.right)
-	j, _ := s.sizedJoin(s.union(left, right), left, right)
+	if left == nil || right == nil {
+		return nil
+	}
+	j, ok := s.sizedJoin(s.union(left, right), left, right)
+	if !ok {
+		return nil
+	}
 	s.Offer(j)
 	return j.Out
 }

@@ -37,6 +37,7 @@ type Graph struct {
 	ordered   []Node      // the joins that are not inner
 	component forest      // by relation: its parent in a union-find forest
 	pending   []hyperedge // edges that have not yet merged two components
+	clusters  []Set       // the sets that must be subtrees
 	err       error
 }
 

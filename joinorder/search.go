@@ -33,7 +33,8 @@ const (
 	sizingWork   = 32
 )
 
-var errIncomplete = errors.New("joinorder: the enumerator did not join all relations")
+// ErrIncomplete says that the enumerator found no tree of all relations.
+var ErrIncomplete = errors.New("joinorder: the enumerator did not join all relations")
 
 // Run returns the cheapest plan that the enumerator finds. It is valid until the next Run.
 func (s *Search) Run(g *Graph, m Model) (*Plan, error) {
@@ -56,7 +57,7 @@ func (s *Search) Run(g *Graph, m Model) (*Plan, error) {
 	case s.err != nil:
 		return nil, s.err
 	case best == nil || best.Relations != g.Relations(g.root()) || best.IsRelation() && g.Len() > 1:
-		return nil, errIncomplete
+		return nil, ErrIncomplete
 	}
 	return best, nil
 }
@@ -118,6 +119,9 @@ func (s *Search) union(a, b *Plan) *Plan {
 			p.ordered++
 			p.orderedSum += int32(n)
 		}
+	}
+	if s.graph.splitsCluster(relations) {
+		p.ordered = -1 // No two inputs add up to this, so no join gives the set.
 	}
 	return p
 }

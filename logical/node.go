@@ -3,6 +3,7 @@ package logical
 import (
 	"sync/atomic"
 
+	"github.com/weir/weir/hint"
 	"github.com/weir/weir/scalar"
 )
 
@@ -13,6 +14,8 @@ type Query struct {
 	Output  []Output
 	// Order names columns of Root, which need not be in Output.
 	Order Ordering
+	// Hints overrule the optimizer's estimates and choices.
+	Hints []hint.Hint
 }
 
 // Output is a column of a query's result.

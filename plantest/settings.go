@@ -9,6 +9,7 @@ import (
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/internal/slt"
+	"github.com/weir/weir/joinorder"
 )
 
 // set changes a setting for the rest of the file.
@@ -32,6 +33,8 @@ func (r *runner) set(args []string) error {
 		r.layout.Rows, err = either(value, "rows", "values")
 	case string(slt.HashThreshold):
 		r.layout.Threshold, err = count(value, 0)
+	case "enumerator":
+		settings.Enumerator, err = joinorder.Named(value)
 	case "source":
 		err = r.setSource(args[1:])
 	case "params":
@@ -40,7 +43,7 @@ func (r *runner) set(args []string) error {
 			r.params = append(r.params, unquote(item))
 		}
 	default:
-		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, budget, source, params and layout", name)
+		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, budget, enumerator, source, params and layout", name)
 	}
 	if err == nil {
 		_, err = weir.New(settings)

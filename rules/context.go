@@ -37,6 +37,8 @@ type Context struct {
 	Columns *logical.Columns
 	// Memo is nil during the passes.
 	Memo *memo.Memo
+	// Forced says that hints choose some joins or scans, so that a rule should offer even what looks hopeless.
+	Forced bool
 
 	ctx context.Context
 	set *Set

@@ -33,6 +33,9 @@ type Rule struct {
 	// takesProperty says that the rule looks at Required.Property.
 	takesProperty bool
 
+	// operators are those that Offers has named.
+	operators []string
+
 	pass      func(*Context, *logical.Query) error
 	explore   func(*Builder, *group.Expr)
 	implement func(*Implementer, *group.Expr)
@@ -50,6 +53,13 @@ func (r *Rule) Summary() string { return r.doc }
 // Doc sets the line that lists of rules show, and returns r.
 func (r *Rule) Doc(line string) *Rule {
 	r.doc = line
+	return r
+}
+
+// Offers names the physical operators of an implementation rule or enforcer that is not named for its one operator,
+// and returns r.
+func (r *Rule) Offers(operators ...string) *Rule {
+	r.operators = operators
 	return r
 }
 

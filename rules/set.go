@@ -81,3 +81,26 @@ func (s *Set) matching(op logical.Operator) (explore, implement []*Rule) {
 	}
 	return nil, nil
 }
+
+// Lacking returns the names of the implementation rules and enforcers in list that offer none of the given operators.
+func Lacking(list []*Rule, operators []string) (names []string, err error) {
+	var known []string
+	for _, r := range list {
+		if r.kind != Implementation && r.kind != Enforcement {
+			continue
+		}
+		offered := r.operators
+		if offered == nil {
+			offered = []string{r.name}
+		}
+		if known = append(known, offered...); !slices.ContainsFunc(offered, func(op string) bool { return slices.Contains(operators, op) }) {
+			names = append(names, r.name)
+		}
+	}
+	for _, op := range operators {
+		if !slices.Contains(known, op) {
+			return nil, fmt.Errorf("no rule offers an operator %q%s", op, suggest.Hint(op, known))
+		}
+	}
+	return names, nil
+}

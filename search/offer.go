@@ -31,6 +31,9 @@ type pendingInput struct {
 
 // Offer implements rules.Search.
 func (f *frame) Offer(op physical.Operator, inputs []rules.Input, rule string, implements *group.Expr) {
+	if f.Forced && !f.allows(op, inputs, implements) {
+		return
+	}
 	f.Spend(1)
 	f.counts.Offers++
 	own := f.price(op, inputs)

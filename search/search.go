@@ -18,6 +18,7 @@ import (
 	"github.com/weir/weir/cost"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/internal/slab"
+	"github.com/weir/weir/internal/steer"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/memo"
 	"github.com/weir/weir/physical"
@@ -42,6 +43,8 @@ type search struct {
 	// keep turns pruning off, and records every candidate.
 	keep   bool
 	counts Counts
+	// guide is nil without hints.
+	guide *steer.Guide
 
 	// frames[:depth] are the winners being searched for.
 	frames []*frame
@@ -59,10 +62,11 @@ func (sr *Searcher) Optimize(ctx context.Context, q *logical.Query) (*physical.P
 		s = &search{}
 	}
 	_, plan, err := s.run(ctx, sr, q)
-	if err == nil {
-		sr.idle.Put(s)
+	if err != nil {
+		return nil, sr.blame(ctx, q, err)
 	}
-	return plan, err
+	sr.idle.Put(s)
+	return plan, nil
 }
 
 // Search is Optimize without pruning, and keeps the memo with every alternative and its cost.
@@ -70,7 +74,7 @@ func (sr *Searcher) Search(ctx context.Context, q *logical.Query) (*Result, erro
 	s := &search{keep: true}
 	root, plan, err := s.run(ctx, sr, q)
 	if err != nil {
-		return nil, err
+		return nil, sr.blame(ctx, q, err)
 	}
 	s.counts.Groups, s.counts.Expressions, s.counts.BudgetSpent = len(s.memo.Groups()), s.memo.Size(), s.Spent()
 	return &Result{Plan: plan, Query: s.Query, Memo: &s.memo, Root: root, Counts: s.counts, search: s}, nil
@@ -86,7 +90,11 @@ func (s *search) run(ctx context.Context, sr *Searcher, q *logical.Query) (root 
 	if err := s.RunPasses(); err != nil {
 		return nil, nil, err
 	}
-	s.memo.Reset(sr.Estimator.Begin(s.Columns))
+	estimation, err := s.obey(q, sr.Estimator.Begin(s.Columns))
+	if err != nil {
+		return nil, nil, err
+	}
+	s.memo.Reset(estimation)
 	s.requirements.reset()
 	s.winnerSlab.Reset()
 	s.inputSlab.Reset()

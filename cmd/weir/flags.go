@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weir/weir"
+	"github.com/weir/weir/joinorder"
 )
 
 // sourceFlags say where the tables come from.
@@ -30,6 +31,7 @@ type planFlags struct {
 	workers, budget int
 	disable         []string
 	exhaustive      bool
+	enumerator      string
 }
 
 func (f *planFlags) register(cmd *cobra.Command) {
@@ -38,12 +40,16 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.disable, "disable", nil, "switch rules off (`RULE,...`); weir rules lists them")
 	flags.BoolVar(&f.exhaustive, "exhaustive", false, "lift the search's budgets, and cost every join order")
 	flags.IntVar(&f.budget, "budget", 0, "stop exploring after `N` units of work (default: grows with the query)")
+	addChoice(cmd, &f.enumerator, "enumerator", "how joins are ordered (default adaptive)", joinorder.Names()...)
 }
 
 func (f *planFlags) options() (weir.Options, error) {
 	o := weir.Options{Workers: f.workers, Disable: f.disable, Exhaustive: f.exhaustive, Budget: f.budget}
 	if f.workers < 1 {
 		return o, wrongCallf("--workers must be at least 1")
+	}
+	if f.enumerator != "" {
+		o.Enumerator, _ = joinorder.Named(f.enumerator) // the flag takes no other name
 	}
 	if _, err := weir.New(o); err != nil {
 		return o, wrongCall{err}

@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/frontend"
+	"github.com/weir/weir/hint"
 	"github.com/weir/weir/internal/session"
 	"github.com/weir/weir/stats"
 )
@@ -19,6 +21,7 @@ type queryFlags struct {
 	plan    planFlags
 	command string
 	params  []string
+	hints   []string
 }
 
 func (f *queryFlags) register(cmd *cobra.Command) {
@@ -26,6 +29,7 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 	f.plan.register(cmd)
 	cmd.Flags().StringVarP(&f.command, "command", "c", "", "`SQL` to read after the files, if any")
 	cmd.Flags().StringArrayVar(&f.params, "param", nil, "`VALUE` of $1; repeat it for $2 and so on; NULL is NULL")
+	cmd.Flags().StringArrayVar(&f.hints, "hint", nil, "`HINTS` for every query, as in a /*+ ... */ comment: 'Leading(a b c) HashJoin(a b) Rows(a #10)'")
 }
 
 // job is one query to deal with.
@@ -38,6 +42,7 @@ type job struct {
 	options    weir.Options
 	optimizers map[string]*weir.Optimizer
 	params     []string
+	hints      []hint.Hint
 	out        *bufio.Writer
 }
 
@@ -46,6 +51,10 @@ func (f *queryFlags) eachQuery(cmd *cobra.Command, paths []string, handle func(c
 	options, err := f.plan.options()
 	if err != nil {
 		return err
+	}
+	hints, err := hint.Parse(strings.Join(f.hints, " "))
+	if err != nil {
+		return wrongCall{err}
 	}
 	scripts, err := f.readInput(cmd, paths)
 	if err != nil {
@@ -69,7 +78,7 @@ func (f *queryFlags) eachQuery(cmd *cobra.Command, paths []string, handle func(c
 	options.Estimator = stats.New(src)
 	j := &job{
 		source: src, options: options, optimizers: map[string]*weir.Optimizer{},
-		params: f.params, out: bufio.NewWriter(cmd.OutOrStdout()),
+		params: f.params, hints: hints, out: bufio.NewWriter(cmd.OutOrStdout()),
 	}
 	for _, s := range scripts {
 		for _, statement := range frontend.Split(s.text) {
@@ -91,6 +100,7 @@ func (j *job) exec(ctx context.Context, statement frontend.Statement, handle fun
 	if err := j.source.checkStats(j.Tables); err != nil {
 		return err
 	}
+	j.Hints = append(j.Hints, j.hints...)
 	j.sql, j.number = statement.Text(), j.number+1
 	return errors.Join(handle(ctx, j), j.out.Flush())
 }

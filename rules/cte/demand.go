@@ -40,7 +40,9 @@ type shared struct {
 
 	anchor *group.Group
 	greedy bool
-	costed []costing
+	// sharedByHint says that a hint, and perhaps not the query, has made it MATERIALIZED.
+	sharedByHint bool
+	costed       []costing
 }
 
 // reader is one consumer, and the places where it could read less than the whole CTE.

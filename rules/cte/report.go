@@ -85,7 +85,9 @@ func (c choice) report(chosen bool) physical.ProducerReport {
 func (s *shared) whyNot(k kind) string {
 	why := s.explain(s.ruledOut[k])
 	if k == inlineKind {
-		why = whyShared(s.cte)
+		if why = whyShared(s.cte); s.sharedByHint {
+			why = "a hint asks for a producer"
+		}
 	}
 	if why == "" {
 		return "its rule is off, or the budget was spent"

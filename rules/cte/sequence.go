@@ -22,8 +22,9 @@ var Sequence = rules.Implement("Sequence", func(b *rules.Implementer, with rules
 		return
 	}
 	s, body := collect(b.Context, with), rules.StreamEvenly(with.Input(1), required)
-	for _, c := range s.choices(b, with) {
-		if math.IsInf(c.cost, 1) || b.Spent() && c.kind != fullKind {
+	choices, forced := s.hinted(b.Context, s.choices(b, with))
+	for _, c := range choices {
+		if math.IsInf(c.cost, 1) || b.Spent() && !forced && c.kind != fullKind {
 			continue
 		}
 		if s.greedy && math.IsInf(b.Cost(body.Under(c.inForce)), 1) {
@@ -38,7 +39,7 @@ var Sequence = rules.Implement("Sequence", func(b *rules.Implementer, with rules
 			return
 		}
 	}
-}).Doc("Run one variant of a CTE's producer and then the body, or the body alone")
+}).Offers("Sequence", "Project").Doc("Run one variant of a CTE's producer and then the body, or the body alone")
 
 // maxCombinations caps how often a body is costed for different producers.
 const maxCombinations = 16

@@ -17,7 +17,7 @@ var HashJoin = rules.Implement("HashJoin", func(b *rules.Implementer, join rules
 		}
 		return
 	}
-	either := b.Exhaustive || b.Workers > 1 || len(b.Order) > 0 || b.RowGoal > 0
+	either := b.Exhaustive || b.Forced || b.Workers > 1 || len(b.Order) > 0 || b.RowGoal > 0
 	leftSmaller := left.Rows()*(buildWidth+left.Width()) < right.Rows()*(buildWidth+right.Width())
 	if either || !leftSmaller || join.Op.Kind == logical.MarkJoin {
 		offerProbing(b, physical.HashJoin{Join: join.Op}, join.Op, left, right)
@@ -43,7 +43,7 @@ const buildWidth = 20
 var NestedLoopJoin = rules.Implement("NestedLoopJoin", func(b *rules.Implementer, join rules.Match[logical.Join]) {
 	const few = 4
 	left, right := join.Input(0), join.Input(1)
-	if !b.Exhaustive && min(left.Rows(), right.Rows()) > few && b.Enabled(HashJoin) && hasEquality(join) {
+	if !b.Exhaustive && !b.Forced && min(left.Rows(), right.Rows()) > few && b.Enabled(HashJoin) && hasEquality(join) {
 		b.Decline("a hash join is cheaper")
 		return
 	}
@@ -80,8 +80,14 @@ var MergeJoin = rules.Implement("MergeJoin", func(b *rules.Implementer, join rul
 	if join.Op.Kind == logical.FullJoin || join.Op.Kind == logical.MarkJoin {
 		return
 	}
-	left, right := join.Input(0), join.Input(1)
-	for _, cond := range join.Op.Conds {
+	offerMerges(b, join.Op, join.Input(0), join.Input(1))
+	if b.Forced && join.Op.Kind == logical.InnerJoin {
+		offerMerges(b, join.Op, join.Input(1), join.Input(0))
+	}
+}).Doc("Join two sorted inputs in one pass")
+
+func offerMerges(b *rules.Implementer, join logical.Join, left, right *group.Group) {
+	for _, cond := range join.Conds {
 		l, r, ok := colsEquated(cond, left, right)
 		if !ok {
 			continue
@@ -89,7 +95,7 @@ var MergeJoin = rules.Implement("MergeJoin", func(b *rules.Implementer, join rul
 		key := logical.Asc(l)
 		if len(b.Order) > 0 {
 			key = logical.SortKey{Col: l, Desc: b.Order[0].Desc, NullsFirst: b.Order[0].NullsFirst}
-		} else if b.Enabled(HashJoin) && (!mayBeSorted(b.Context, l) || !mayBeSorted(b.Context, r)) {
+		} else if !b.Forced && b.Enabled(HashJoin) && (!mayBeSorted(b.Context, l) || !mayBeSorted(b.Context, r)) {
 			b.Decline("an input would have to be sorted, and a hash join is cheaper")
 			continue
 		}
@@ -97,14 +103,14 @@ var MergeJoin = rules.Implement("MergeJoin", func(b *rules.Implementer, join rul
 			continue
 		}
 		orders := logical.Ordering{key, {Col: r, Desc: key.Desc, NullsFirst: key.NullsFirst}}
-		op := physical.MergeJoin{Join: join.Op, Left: orders[:1:1], Right: orders[1:]}
+		op := physical.MergeJoin{Join: join, Left: orders[:1:1], Right: orders[1:]}
 		var room [4]placement
-		for _, p := range copartitionings(room[:0], b, join.Op, left, right) {
+		for _, p := range copartitionings(room[:0], b, join, left, right) {
 			b.Offer(op, rules.Stream(left, physical.Required{Order: op.Left, Distribution: p.left}),
 				rules.Stream(right, physical.Required{Order: op.Right, Distribution: p.right}))
 		}
 	}
-}).Doc("Join two sorted inputs in one pass")
+}
 
 // colsEquated returns the columns of a condition left = right.
 func colsEquated(cond *scalar.Expr, left, right *group.Group) (l, r scalar.ColID, ok bool) {

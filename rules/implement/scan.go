@@ -35,7 +35,7 @@ func Placement(c *rules.Context, scan logical.Scan) physical.Distribution {
 
 // IndexScan reads every row in an index's order, which pays when a sort is saved or a limit stops it early.
 var IndexScan = rules.Implement("IndexScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
-	if len(b.Order) == 0 {
+	if len(b.Order) == 0 && !b.Forced {
 		return
 	}
 	for _, index := range scan.Op.Table.Indexes {
@@ -56,7 +56,7 @@ var IndexSeek = rules.Implement("IndexSeek", func(b *rules.Implementer, filter r
 			offerIndex(b, physical.IndexScan{Scan: scan.Op, Index: index, Seek: seek}, scan.Group())
 		}
 	}
-}).Doc("Read the range of an index that a filter selects")
+}).Offers("IndexScan").Doc("Read the range of an index that a filter selects")
 
 // SplitIndexFilter sets apart the conditions that an index can answer, so that they get an estimate and a plan of their own.
 //

@@ -58,7 +58,7 @@ var ExplicitSort = rules.Implement("ExplicitSort", func(b *rules.Implementer, so
 	if b.Accepts(sort.Op.Order, single) {
 		b.Offer(physical.Sort{Order: sort.Op.Order}, rules.Drain(sort.Input(0), b.Single(nil)))
 	}
-}).Doc("Sort where a nested ORDER BY was left in place")
+}).Offers("Sort").Doc("Sort where a nested ORDER BY was left in place")
 
 // RecursiveUnion runs on one worker.
 var RecursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer, union rules.Match[logical.Recursive]) {

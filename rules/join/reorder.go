@@ -1,8 +1,10 @@
 package join
 
 import (
+	"errors"
 	"sync"
 
+	"github.com/weir/weir/internal/steer"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
@@ -15,6 +17,9 @@ var ReorderJoins = rules.Explore("ReorderJoins", reorderer(new(sync.Pool))).Doc(
 // exhaustive keeps even an exhaustive search within a computer's memory. The Join Order Benchmark's largest query has
 // a quarter as many joins.
 var exhaustive = joinorder.Adaptive{Subgraphs: 1_000_000, Pairs: 1_000_000}
+
+// hintedJoins is the most joins that are all entered when hints pick operators, since the cheapest order may not suit those.
+const hintedJoins = 500
 
 // A planner orders one tree. Its memory is used again for the next.
 type planner struct {
@@ -46,24 +51,35 @@ func (p *planner) reorder(b *rules.Builder, join rules.Match[logical.Join]) {
 	if b.Enumerator == nil && b.Exhaustive {
 		p.search.Enumerator = exhaustive
 	}
+	enterAll := 0
+	if b.Forced {
+		guide := rules.State[steer.Guide](b.Context)
+		if guide.Constrain(&p.tree.graph, p.tree.inputs); guide.PicksOperators() {
+			enterAll = hintedJoins
+		}
+	}
 	out := entry{b, &p.tree}
-	best := p.run()
-	if all := p.search.Joins(); b.Exhaustive && len(all) > 0 {
+	best := p.run(b)
+	if b.Unless(best != nil, "no order obeys the hints") {
+		return
+	}
+	if all := p.search.Joins(); len(all) > 0 && (b.Exhaustive || len(all) <= enterAll) {
 		out.yieldAll(all)
 	} else {
 		out.yield(best)
 		p.yieldPipelines(out, best)
 		if b.Workers > 1 {
 			p.model.distribute(b.Context)
-			out.yield(p.run())
+			out.yield(p.run(b))
 		}
 	}
 	b.Supersede()
 }
 
-func (p *planner) run() *joinorder.Plan {
+// run returns nil if hints leave no order.
+func (p *planner) run(b *rules.Builder) *joinorder.Plan {
 	best, err := p.search.Run(&p.tree.graph, &p.model)
-	if err != nil {
+	if err != nil && (!b.Forced || !errors.Is(err, joinorder.ErrIncomplete)) {
 		panic(rules.Abort{Err: err})
 	}
 	return best

@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"github.com/weir/weir/internal/steer"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -91,6 +92,7 @@ func (z *normalizer) simplifyWith(n *logical.Node, op logical.With) (*logical.No
 	}
 	definition, order := z.simplify(n.Inputs[0])
 	state.cte, state.order = redefined(op.CTE, definition), order
+	state.cte.Materialization = steer.Overrule(z.Query.Hints, op.CTE)
 	z.chooseInlining(state)
 	body, order := z.simplify(n.Inputs[1])
 	if state.moved || state.copied {

@@ -96,7 +96,7 @@ var pushColumns = rules.Implement("ColumnsToSource", func(b *rules.Implementer, 
 	if op := ask(scan.Op, nil, logical.Limit{}); !b.Unless(op.Answer.Columns, "the source yields whole rows") {
 		offer(b, read{SourceScan: op, examined: b.Group.Rows()})
 	}
-}).Doc("Have a table's source leave out the columns that nothing reads")
+}).Offers("SourceScan").Doc("Have a table's source leave out the columns that nothing reads")
 
 var sourceScan = rules.Implement("SourceScan", func(b *rules.Implementer, m rules.Match[read]) {
 	offer(b, m.Op)

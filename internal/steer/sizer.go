@@ -1,0 +1,104 @@
+package steer
+
+import (
+	"slices"
+
+	"github.com/weir/weir/hint"
+	"github.com/weir/weir/joinorder"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/stats"
+)
+
+// A sizer corrects the sizes of a join tree's subsets. A set without a hint of its own takes the corrections of the
+// largest hinted sets within it that do not overlap, and of the inputs outside those.
+type sizer struct {
+	base   stats.JoinSizer
+	joins  []stats.TreeJoin
+	inputs []*relation
+	// hinted lists the keys of hints, largest first.
+	hinted []joinorder.Set
+	hints  map[joinorder.Set]hint.Rows
+	known  map[joinorder.Set]float64
+}
+
+// Joins implements stats.Estimation.
+func (e *estimation) Joins(tree stats.JoinTree) stats.JoinSizer {
+	s := &sizer{joins: slices.Clone(tree.Joins), hints: map[joinorder.Set]hint.Rows{}, known: map[joinorder.Set]float64{}}
+	plain, reads := slices.Clone(tree.Inputs), make([]joinorder.Set, len(tree.Inputs))
+	for i, input := range tree.Inputs {
+		r := input.Relation.(*relation)
+		if s.inputs, plain[i].Relation = append(s.inputs, r), r.base; !r.altered {
+			reads[i] = r.reads
+		}
+	}
+	s.base = e.base.Joins(stats.JoinTree{Inputs: plain, Joins: tree.Joins})
+	for _, wanted := range e.joined {
+		if set, found := cover(reads, wanted); found == wanted && set.Len() > 1 {
+			s.hinted, s.hints[set] = append(s.hinted, set), e.rows[subject{reads: wanted}]
+		}
+	}
+	return s
+}
+
+// Rows implements stats.JoinSizer.
+func (s *sizer) Rows(set joinorder.Set) float64 {
+	rows, ok := s.known[set]
+	if ok {
+		return rows
+	}
+	h, hinted := s.hints[set]
+	if !hinted || h.Change != hint.SetTo {
+		rows = scaled(s.base.Rows(set), s.inherited(set))
+	}
+	if hinted {
+		rows = h.Apply(rows)
+	}
+	s.known[set] = rows
+	return rows
+}
+
+// inherited returns the product of the corrections within a set. A semi or anti join is not in proportion to its right
+// side, whose corrections are left out.
+func (s *sizer) inherited(set joinorder.Set) float64 {
+	open, factor := set, 1.0
+	for _, j := range s.joins {
+		if kind := j.Op.Kind; kind != logical.InnerJoin && kind != logical.FullJoin && set.Intersects(j.Left) {
+			open = open.Minus(j.Right)
+		}
+	}
+	taken := joinorder.Set{}
+	for _, part := range s.hinted {
+		if part != set && part.SubsetOf(set) && part.Intersects(open) && !part.Intersects(taken) {
+			factor, taken = factor*ratio(s.Rows(part), s.base.Rows(part)), taken.Union(part)
+		}
+	}
+	for _, j := range slices.Backward(s.joins) {
+		if padded := set.Intersect(j.Right); j.Op.Kind == logical.LeftJoin && j.Left.Intersects(open) && !padded.Empty() && !padded.Intersects(taken) {
+			// However few rows match, those of the left side remain.
+			least := ratio(s.base.Rows(j.Left), s.base.Rows(j.Left.Union(j.Right)))
+			factor, taken = factor*max(ratio(s.Rows(padded), s.base.Rows(padded)), min(least, 1)), taken.Union(padded)
+		}
+	}
+	for i := range open.Minus(taken).All() {
+		factor *= s.inputs[i].factor()
+	}
+	return factor
+}
+
+// sizeJoin sizes a join of the memo as the enumerator would.
+func (e *estimation) sizeJoin(join *relation) float64 {
+	var tree stats.JoinTree
+	var add func(r *relation) joinorder.Set
+	add = func(r *relation) joinorder.Set {
+		if r.join == nil {
+			tree.Inputs = append(tree.Inputs, stats.JoinInput{Relation: r, Props: r.props})
+			return joinorder.SetOf(len(tree.Inputs) - 1)
+		}
+		left := add(r.left)
+		right := add(r.right)
+		tree.Joins = append(tree.Joins, stats.TreeJoin{Op: *r.join, Left: left, Right: right})
+		return left.Union(right)
+	}
+	all := add(join)
+	return e.Joins(tree).Rows(all)
+}

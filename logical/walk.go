@@ -1,0 +1,28 @@
+package logical
+
+import "github.com/weir/weir/scalar"
+
+// Walk visits every operator and expression in and below root, those of subqueries too. What the binder shares, it
+// visits once.
+func Walk(root *Node, onOperator func(Operator), onExpr func(*scalar.Expr)) {
+	nodes, seen := []*Node{root}, map[*scalar.Expr]bool{}
+	var visit func(e *scalar.Expr) *scalar.Expr
+	visit = func(e *scalar.Expr) *scalar.Expr {
+		if len(e.Args()) > 0 {
+			if seen[e] {
+				return e
+			}
+			seen[e] = true
+		}
+		onExpr(e)
+		if op := e.Op(); op == scalar.OpExists || op == scalar.OpAny || op == scalar.OpSubquery {
+			nodes = append(nodes, e.Relation().(*Node))
+		}
+		return e.MapArgs(visit)
+	}
+	for i := 0; i < len(nodes); i++ {
+		onOperator(nodes[i].Op)
+		nodes[i].Op.Remap(Mapper{ExprFunc: visit})
+		nodes = append(nodes, nodes[i].Inputs...)
+	}
+}
