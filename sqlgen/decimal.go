@@ -202,7 +202,7 @@ func (g *generator) decimalCall(e *scalar.Expr, args []term) scale {
 // roundedScale returns the places that a call of round or trunc asks for.
 func (g *generator) roundedScale(e *scalar.Expr) scale {
 	places := g.bind(e.Arg(1))
-	if places.Op() != scalar.OpConst || places.Value().Int() > int64(maxScale) {
+	if places.Op() != scalar.OpConst || places.Value().IsNull() || places.Value().Int() > int64(maxScale) {
 		g.unsupported("%s to a number of places that is not a small constant", e.Func().Name)
 		return 0
 	}

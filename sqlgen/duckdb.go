@@ -21,9 +21,12 @@ var DuckDB = &Dialect{
 	functions: spellings{
 		"/:integer,integer": "$1 // $2", "-:date,date": "CAST($1 - $2 AS INTEGER)", "-:time,time": "(DATE '1970-01-01' + $1) - (DATE '1970-01-01' + $2)",
 		"+:date,integer": "$1 + CAST($2 AS INTEGER)", "+:integer,date": "$2 + CAST($1 AS INTEGER)", "-:date,integer": "$1 - CAST($2 AS INTEGER)",
-		"&": "$1 & $2", "|": "$1 | $2", "#": "xor($*)", "~/1": "~ $1", ">>": "$1 >> $2",
-		"round:double": "round_even($1, 0)",
-		"~":            "regexp_matches($1, $2, 's')", "!~": "NOT regexp_matches($1, $2, 's')", "regexp_like/2": "regexp_matches($1, $2, 's')",
+		"&": "$1 & $2", "|": "$1 | $2", "#": "xor($*)", "~/1": "~ $1",
+		"split_part":            "split_part($1, CASE WHEN $2 = '' THEN chr(0) ELSE $2 END, $3)",
+		"make_date":             "make_date(CASE WHEN $1 < 0 THEN $1 + 1 ELSE $1 END, $2, $3)",
+		"extract week:interval": "",
+		"round:double":          "round_even($1, 0)",
+		"~":                     "regexp_matches($1, $2, 's')", "!~": "NOT regexp_matches($1, $2, 's')", "regexp_like/2": "regexp_matches($1, $2, 's')",
 		"~*": "regexp_matches($1, $2, 'si')", "!~*": "NOT regexp_matches($1, $2, 'si')",
 		"octet_length": "strlen($1)", "lpad/2": "lpad($1, $2, ' ')", "rpad/2": "rpad($1, $2, ' ')",
 		"text:double": `regexp_replace(CAST($1 AS VARCHAR), '\.0$', '')`,
@@ -39,8 +42,8 @@ var DuckDB = &Dialect{
 		"substr_length": "CASE WHEN $2 < 0 THEN error('negative substring length not allowed') WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",
 		"single_row":    "CASE WHEN $1 > 1 THEN error('" + scalar.ErrMultipleRows.Error() + "') ELSE $2 END",
 		"limit_need":    "$1 + coalesce($2, 0)",
-	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_date make_time make_timestamp md5 regexp_replace
-		repeat right rpad/3 split_part to_timestamp/1 trunc`).and(standard()),
+	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_time md5 regexp_replace
+		repeat right rpad/3 to_timestamp/1 trunc`).and(standard()),
 	aggregates: map[string]string{"every": "bool_and"},
 	interval: func(months, days, micros int64) string {
 		return fmt.Sprintf("INTERVAL '%d months %d days %d microseconds'", months, days, micros)

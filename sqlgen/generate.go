@@ -183,7 +183,7 @@ func (g *generator) unary(op physical.Operator, b *block) *block {
 	case physical.TopN:
 		return g.limit(b, op.Limit)
 	case physical.PartitionTopN:
-		return g.best(b, op.Ranking, op.Partition, op.Order, strconv.FormatInt(op.Count, 10))
+		return g.ranked(b, op.Ranking, op.Partition, op.Order, "<= "+strconv.FormatInt(op.Count, 10))
 	}
 	g.unsupported("the operator %s", op.Name())
 	return b

@@ -32,7 +32,7 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 		return g.member(j, left, right, test)
 	}
 	switch keyword := g.dialect.semiJoins[j.Kind]; {
-	case keyword[1] != "" && buildLeft:
+	case keyword[1] != "" && buildLeft && g.repeated == 0: // DuckDB cannot decorrelate this form
 		return g.link(g.closed(right), keyword[1], left, j.Conds)
 	case keyword[0] != "":
 		return g.link(left, keyword[0], g.closed(right), j.Conds)

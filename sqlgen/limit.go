@@ -59,12 +59,17 @@ func (g *generator) limit(b *block, l logical.Limit) *block {
 	if l.Ties && count != "" {
 		// A row ties with one of the first n exactly if its rank is at most n.
 		if need := g.count(l.Need()); need != "" {
-			b = g.best(b, logical.Rank, scalar.ColSet{}, l.Order, need)
-		}
-		if count == "0" {
-			b.where = append(b.where, term{sql: "FALSE"})
+			if n, _ := l.Count.Const(); n == 0 { // or is not known
+				need = "CASE WHEN " + count + " = 0 THEN 0 ELSE " + need + " END"
+			}
+			b = g.ranked(b, logical.Rank, scalar.ColSet{}, l.Order, "<= "+need)
 		}
 		count = ""
+	}
+	if !g.dialect.native && !scalar.ColsOf(l.Count.Expr(), l.Offset.Expr()).Empty() {
+		// Only PostgreSQL lets the clause read an enclosing row.
+		skipped := "coalesce(" + cmp.Or(offset, "0") + ", 0)"
+		return g.ranked(b, logical.RowNumber, scalar.ColSet{}, l.Order, "> "+skipped, "- "+skipped+" <= "+cmp.Or(count, "NULL"))
 	}
 	if offset == "0" {
 		offset = ""
@@ -100,9 +105,6 @@ func (g *generator) count(c logical.Count) string {
 	if !c.IsSet() {
 		return ""
 	}
-	if !g.dialect.native && !c.Expr().Cols().Empty() {
-		return g.unsupported("a LIMIT or OFFSET that reads an enclosing row").sql
-	}
 	return g.spell("limit", scalar.BigInt, []term{g.expr(&block{}, c.Expr())}).operand()
 }
 
@@ -119,16 +121,18 @@ func (g *generator) bind(e *scalar.Expr) *scalar.Expr {
 	return e.WithArgs(scalar.Map(e.Args(), g.bind)...)
 }
 
-// best keeps the rows that rank at most count in their partition. A NULL count keeps all.
-func (g *generator) best(b *block, ranking logical.Ranking, partition scalar.ColSet, order logical.Ordering, count string) *block {
+// ranked keeps the rows whose place in their partition passes the tests. A test against NULL, which is no limit, passes.
+func (g *generator) ranked(b *block, ranking logical.Ranking, partition scalar.ColSet, order logical.Ordering, tests ...string) *block {
 	b = g.upTo(grouping, b)
 	place := item{term{sql: ranking.String() + "()" + g.over(b, partition, order, ""), form: computed}, "place"}
 	alias := g.alias("ranked")
 	b = g.named(enclose(b.render(append(g.selectList(b), place))), alias, b)
-	cond := alias + ".place <= " + count
-	if _, err := strconv.Atoi(count); err != nil {
-		cond = "coalesce(" + cond + ", TRUE)"
+	for _, test := range tests {
+		cond := alias + ".place " + test
+		if strings.Trim(test, "<=> 0123456789") != "" {
+			cond = "coalesce(" + cond + ", TRUE)"
+		}
+		b.where = append(b.where, term{sql: cond, form: infix})
 	}
-	b.where = []term{{sql: cond, form: infix}}
 	return b
 }

@@ -56,7 +56,9 @@ func (t term) scaled(s scale) term {
 	return t
 }
 
-func (t term) as(typeName string) term { return combine("CAST("+t.sql+" AS "+typeName+")", computed, t) }
+func (t term) as(typeName string) term {
+	return combine("CAST("+t.sql+" AS "+typeName+")", computed, t)
+}
 
 func joinTerms(list []term, separator string, text func(term) string) string {
 	parts := make([]string, len(list))

@@ -57,6 +57,8 @@ type Checker struct {
 	Rules []*rules.Rule
 	// Peers are asked in turn, until one agrees with the oracle.
 	Peers []Peer
+	// Execute, if set, runs the plans in place of the reference engine. It may decline one with ErrRefused.
+	Execute func(context.Context, Case, *physical.Plan) ([][]scalar.Value, error)
 	Counts
 
 	loaded []*querygen.Database
@@ -184,7 +186,7 @@ func (r *run) try(ctx context.Context, trial Trial) *Failure {
 		r.Plans++
 		stage, err := "validation", validate.Plan(plan)
 		if err == nil {
-			stage, err = "a plan", r.judge(r.engine.Run(ctx, plan, r.Query.Params...))
+			stage, err = "a plan", r.judge(r.execute(ctx, plan))
 		}
 		if err != nil {
 			f := r.failure(stage, err)
@@ -197,8 +199,16 @@ func (r *run) try(ctx context.Context, trial Trial) *Failure {
 	return nil
 }
 
+func (r *run) execute(ctx context.Context, plan *physical.Plan) (*reference.Result, error) {
+	if r.Execute == nil {
+		return r.engine.Run(ctx, plan, r.Query.Params...)
+	}
+	rows, err := r.Execute(ctx, r.Case, plan)
+	return &reference.Result{Rows: rows}, err
+}
+
 func (r *run) judge(result *reference.Result, err error) error {
-	if errors.Is(err, reference.ErrTooManyRows) {
+	if errors.Is(err, reference.ErrTooManyRows) || errors.Is(err, ErrRefused) {
 		r.Plans--
 		return nil
 	} else if err != nil {

@@ -3,8 +3,6 @@ package crosscheck
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -18,8 +16,6 @@ import (
 	"github.com/weir/weir/internal/validate"
 	"github.com/weir/weir/internal/workload"
 	"github.com/weir/weir/internal/workload/tpc"
-	"github.com/weir/weir/logical"
-	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
 
@@ -59,38 +55,8 @@ func checkQuery(t *testing.T, db *duckdb.DB, cat catalog.Catalog, statistics *st
 		require.NoError(t, validate.Plan(plan))
 		got, err := oracle.Run(t.Context(), plan)
 		require.NoError(t, err)
-		require.Len(t, got.Rows, len(want), "on %d workers", workers)
-		keys := sortedOutputs(q)
-		require.True(t, slices.EqualFunc(narrow(want, keys), narrow(got.Rows, keys), nearlyRows), "on %d workers the order differs", workers)
-		// Rows that tie may come in any order.
-		for left, i := slices.Clone(want), 0; i < len(want); i++ {
-			at := slices.IndexFunc(left, func(r row) bool { return nearlyRows(r, got.Rows[i]) })
-			require.GreaterOrEqual(t, at, 0, "on %d workers row %d is %v, and DuckDB's is %v", workers, i, got.Rows[i], want[i])
-			left = slices.Delete(left, at, at+1)
-		}
+		require.NoError(t, SameRows(q, want, got.Rows, 0), "on %d workers", workers)
 	}
-}
-
-// sortedOutputs returns the positions of the leading sort keys, as far as they are output.
-func sortedOutputs(q *logical.Query) (positions []int) {
-	for _, key := range q.Order {
-		at := slices.IndexFunc(q.Output, func(out logical.Output) bool { return out.Col == key.Col })
-		if at < 0 {
-			break
-		}
-		positions = append(positions, at)
-	}
-	return positions
-}
-
-func nearlyRows(want, got row) bool { return slices.EqualFunc(want, got, nearly) }
-
-// nearly allows for DuckDB's dividing decimals in floating point.
-func nearly(want, got scalar.Value) bool {
-	if want.Kind() == scalar.KindDouble && !got.IsNull() {
-		return math.Abs(want.Float()-got.Float()) <= 1e-9*max(1, math.Abs(want.Float()))
-	}
-	return want.Compare(got) == 0
 }
 
 type cachedSource struct {

@@ -1,0 +1,166 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/weir/weir"
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine"
+	"github.com/weir/weir/engine/duckdb"
+	"github.com/weir/weir/engine/postgres"
+	"github.com/weir/weir/engine/trino"
+	"github.com/weir/weir/frontend"
+	"github.com/weir/weir/internal/testserver"
+	"github.com/weir/weir/internal/workload"
+	"github.com/weir/weir/internal/workload/tpc"
+	"github.com/weir/weir/sqlgen"
+	"github.com/weir/weir/stats"
+)
+
+// suite is a workload with its data in an engine, and Weir set up for it as the weir command would be.
+type suite struct {
+	*workload.Workload
+	options *options
+	scale   float64
+	// generated has the data in DuckDB, which may be db itself.
+	generated *duckdb.DB
+	db        engine.Database
+	catalog   catalog.Catalog
+	optimizer *weir.Optimizer
+	// rounding is how far a number that the query as written yields may be from the exact one.
+	rounding float64
+	cleanUp  []func()
+}
+
+func openSuite(ctx context.Context, o *options, engineName, name string) (_ *suite, err error) {
+	s := &suite{options: o, scale: cmp.Or(o.scale, 0.1)}
+	defer func() {
+		if err != nil {
+			s.close()
+		}
+	}()
+	if s.Workload, err = workload.Load(name); err != nil {
+		return nil, err
+	}
+	var statistics stats.Source
+	switch engineName {
+	case "duckdb":
+		s.scale = cmp.Or(o.scale, 1)
+		statistics, err = s.openDuckDB(ctx)
+	case "postgres":
+		statistics, err = s.openPostgres(ctx)
+	case "trino":
+		statistics, err = s.openTrino(ctx)
+	default:
+		err = fmt.Errorf("there is no engine %q", engineName)
+	}
+	if err != nil {
+		return nil, err
+	}
+	options := weir.Options{Estimator: stats.New(statistics)}
+	s.db.Tune(&options)
+	s.optimizer, err = weir.New(options)
+	return s, err
+}
+
+func (s *suite) close() {
+	for _, f := range slices.Backward(s.cleanUp) {
+		f()
+	}
+}
+
+func (s *suite) generate(ctx context.Context) error {
+	path, err := tpc.Database(ctx, s.Data, s.scale)
+	if err != nil {
+		return err
+	}
+	if s.generated, err = duckdb.OpenFile(path); err == nil {
+		s.cleanUp = append(s.cleanUp, func() { _ = s.generated.Close() })
+	}
+	return err
+}
+
+// openDuckDB takes the keys from the schema, and verifies them as it collects the statistics.
+func (s *suite) openDuckDB(ctx context.Context) (stats.Source, error) {
+	if err := s.generate(ctx); err != nil {
+		return nil, err
+	}
+	declared, err := frontend.Schema(s.Schema)
+	if err != nil {
+		return nil, err
+	}
+	s.db, s.catalog = s.generated, declared
+	return s.generated.Analyze(ctx, declared.Tables(), stats.Options{})
+}
+
+// serve returns the URL of a server that has the data.
+func (s *suite) serve(ctx context.Context, start func(context.Context) (*testserver.Server, error), fill func(url string) error) (string, error) {
+	if s.options.server != "" {
+		return s.options.server, nil
+	}
+	server, err := start(ctx)
+	if err != nil {
+		return "", err
+	}
+	s.cleanUp = append(s.cleanUp, server.Stop)
+	return server.URL, fill(server.URL)
+}
+
+// openPostgres takes the keys and the statistics from the server, so that Weir knows no more than it does.
+func (s *suite) openPostgres(ctx context.Context) (stats.Source, error) {
+	if err := s.generate(ctx); err != nil {
+		return nil, err
+	}
+	url, err := s.serve(ctx, testserver.Postgres, func(url string) error { return testserver.CopyToPostgres(ctx, url, s.Schema, s.generated) })
+	if err != nil {
+		return nil, err
+	}
+	db, err := postgres.Open(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	s.db, s.catalog, s.cleanUp = db, db, append(s.cleanUp, func() { _ = db.Close() })
+	return db, nil
+}
+
+// openTrino takes the keys from the schema and the statistics from the server, where the tables are in memory.
+func (s *suite) openTrino(ctx context.Context) (stats.Source, error) {
+	declared, err := frontend.Schema(s.Schema)
+	if err != nil {
+		return nil, err
+	}
+	url, err := s.serve(ctx, testserver.Trino, func(url string) error {
+		db, err := trino.Open(ctx, url)
+		for _, name := range declared.Names() {
+			if err == nil {
+				_, err = engine.Query(ctx, db, fmt.Sprintf(`CREATE TABLE %s AS SELECT * FROM tpch."sf%g".%[1]s`, name, s.scale))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	db, err := trino.Open(ctx, url)
+	// Trino's average has only the places of its argument.
+	s.db, s.catalog, s.rounding = db, declared, 0.005
+	return db, err
+}
+
+// asWritten returns the query for an engine to plan by itself, with only what it takes to mean the same there.
+func asWritten(db engine.Database, sql string) sqlgen.Statement {
+	statement := sqlgen.Statement{Query: strings.TrimRight(sql, "; \r\n")}
+	switch db.Dialect() {
+	case sqlgen.DuckDB:
+		statement.Settings = []sqlgen.Setting{{Name: "integer_division", Value: "true"}, {Name: "default_null_order", Value: "postgres"}}
+	case sqlgen.Trino:
+		statement.Query = strings.ReplaceAll(statement.Query, "AS MATERIALIZED", "AS")
+	}
+	return statement
+}
