@@ -81,13 +81,25 @@ func (b *binder) project(s *scope, out *output) {
 			}
 			out.literals[i], t.expr = t.expr, b.typed(t.expr)
 		}
-		// A column that is listed twice becomes two, since grouping sets above may treat them differently.
-		if slices.Contains(out.pass, t.expr.Col()) {
-			b.computeTarget(out, t)
-		} else {
-			b.projectTarget(s, out, t)
-		}
+		b.projectTarget(s, out, t)
+	}
+	if scalar.Cols(out.pass...).Len() < len(out.pass) {
+		b.separateTwins(s, out)
+	}
+	for i, t := range s.targets {
 		out.outputs[i] = logical.Output{Name: t.name, Col: t.col}
+	}
+}
+
+// separateTwins makes two columns of one that is listed twice, since grouping sets above may treat them differently.
+func (b *binder) separateTwins(s *scope, out *output) {
+	listed := make(map[scalar.ColID]bool, len(s.targets))
+	for i := range s.targets {
+		t := &s.targets[i]
+		if listed[t.col] {
+			b.computeTarget(out, t)
+		}
+		listed[t.col] = true
 	}
 }
 

@@ -19,6 +19,9 @@ func (z *normalizer) simplifyJoin(n *logical.Node, op logical.Join) *logical.Nod
 	switch {
 	case slices.ContainsFunc(now.Conds, hasSubquery) || hasSubquery(now.Test):
 		return z.unnestJoin(now, left, right)
+	case lateral && right.Props().Traits.Has(scalar.Volatile) && (!z.asWritten || isCorrelated(n.Inputs[0], n.Inputs[1])):
+		// It draws new values for each row, even if it no longer reads that row.
+		return rebuild(n, logical.Apply{Join: now}, left, right)
 	case lateral:
 		return z.apply(now, left, right)
 	}
@@ -40,6 +43,8 @@ func (z *normalizer) simplifyJoin(n *logical.Node, op logical.Join) *logical.Nod
 	}
 	return extend(logical.New(now, left, right), items...)
 }
+
+func isCorrelated(left, right *logical.Node) bool { return right.Props().Outer.Intersects(left.Props().Cols) }
 
 // trivialJoin returns what is left of a join in which nothing matches or one input is a bare row, or else nil.
 func (z *normalizer) trivialJoin(op logical.Join, left, right *logical.Node) *logical.Node {

@@ -96,7 +96,7 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 		z.use(op.Reads())
 		right := z.prune(n.Inputs[1], counted)
 		z.use(right.Props().Outer)
-		z.untidy = z.untidy || !right.Props().Outer.Intersects(n.Inputs[0].Props().Cols)
+		z.untidy = z.untidy || !isCorrelated(n.Inputs[0], right) && !right.Props().Traits.Has(scalar.Volatile)
 		return withInputs(n, z.prune(n.Inputs[0], counted), right)
 	case logical.Aggregate:
 		return z.pruneAggregate(n, op, dups)
