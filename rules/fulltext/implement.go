@@ -40,7 +40,7 @@ var ScanIndex = rules.Implement("FullTextScan", func(b *rules.Implementer, filte
 }).Doc("Find the rows that match through an inverted index")
 
 // TopNInScan lets the scan keep only its best rows. A predicate that followed might drop some of those, and miss the next best.
-var TopNInScan = rules.Implement("FullTextTopN", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
+var TopNInScan = rules.Implement("FullTextTopNScan", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	filter, ok := rules.First[logical.Filter](limit.Input(0))
 	if !ok || len(limit.Op.Order) == 0 || !limit.Op.Count.IsSet() {
 		return

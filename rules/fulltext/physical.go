@@ -38,7 +38,7 @@ type IndexScan struct {
 // Name implements physical.Operator.
 func (s IndexScan) Name() string {
 	if s.Best.Count.IsSet() {
-		return "FullTextTopN"
+		return "FullTextTopNScan"
 	}
 	return "FullTextScan"
 }
