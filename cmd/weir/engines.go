@@ -37,9 +37,9 @@ func sqlEngine(name string) (*sqlgen.Dialect, func(*weir.Options)) {
 	return nil, func(*weir.Options) {}
 }
 
-// ownEngine returns the engine that holds all the query's tables.
+// ownEngine returns the engine that holds all the query's tables, if it can run the query.
 func (j *job) ownEngine() string {
-	if j.source.database == nil || slices.ContainsFunc(j.Tables, j.inMemory) {
+	if j.source.database == nil || slices.ContainsFunc(j.Tables, j.inMemory) || j.SearchesText() {
 		return referenceEngine
 	}
 	return j.source.database.kind
@@ -78,6 +78,9 @@ func (j *job) plan(ctx context.Context, engineName string) (*physical.Plan, erro
 
 // statement plans the query for an engine, and writes the plan in its SQL.
 func (j *job) statement(ctx context.Context, engineName string, params []scalar.Value) (sqlgen.Statement, error) {
+	if j.SearchesText() {
+		return sqlgen.Statement{}, fmt.Errorf("%s cannot run MATCH, SEARCH or score(); use weir run --engine reference", engineName)
+	}
 	plan, err := j.plan(ctx, engineName)
 	if err != nil {
 		return sqlgen.Statement{}, err

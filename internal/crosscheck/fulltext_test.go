@@ -1,4 +1,4 @@
-package crosscheck_test
+package crosscheck
 
 import (
 	"math/rand/v2"
