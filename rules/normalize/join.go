@@ -44,7 +44,9 @@ func (z *normalizer) simplifyJoin(n *logical.Node, op logical.Join) *logical.Nod
 	return extend(logical.New(now, left, right), items...)
 }
 
-func isCorrelated(left, right *logical.Node) bool { return right.Props().Outer.Intersects(left.Props().Cols) }
+func isCorrelated(left, right *logical.Node) bool {
+	return right.Props().Outer.Intersects(left.Props().Cols)
+}
 
 // trivialJoin returns what is left of a join in which nothing matches or one input is a bare row, or else nil.
 func (z *normalizer) trivialJoin(op logical.Join, left, right *logical.Node) *logical.Node {
