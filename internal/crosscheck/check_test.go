@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir"
+	"github.com/weir/weir/internal/testserver"
 	"github.com/weir/weir/rules/cte"
 	"github.com/weir/weir/rules/limit"
 )
@@ -21,7 +22,7 @@ var (
 	first    = flag.Int("first", 0, "the number of the first query")
 	seed     = flag.Uint64("seed", 1, "the seed of the queries")
 	duckDB   = flag.Bool("duckdb", true, "ask DuckDB too")
-	postgres = flag.String("postgres", "", "the URL of a PostgreSQL to ask where DuckDB does not agree")
+	postgres = flag.Bool("postgres", false, "start a PostgreSQL, and ask it where DuckDB does not agree")
 	scale    = flag.Float64("scale", 0.01, "the scale factor of TPC-H and TPC-DS")
 	failures = flag.Int("failures", 1, "stop after this many failures")
 )
@@ -64,8 +65,8 @@ func peers(t *testing.T) (peers []Peer) {
 			peers = append(peers, db)
 		}
 	}
-	if *postgres != "" {
-		conn, err := pgx.Connect(t.Context(), *postgres)
+	if *postgres {
+		conn, err := pgx.Connect(t.Context(), testserver.Require(t, testserver.Postgres).URL)
 		require.NoError(t, err)
 		t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
 		peers = append(peers, Postgres{conn})

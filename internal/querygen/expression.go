@@ -159,7 +159,7 @@ func (g *generator) predicate(s scope) string {
 	arg, part := func() string { return g.expression(s.operand(), k).sql }, func() string { return g.predicate(s.operand()) }
 	not := when(g.chance(35), "NOT ")
 	var sql string
-	switch g.weighted(40, 10, only(grows, 10), only(grows, 5), 5, 3, 3, 2, only(g.room(s.env), 30), 3, only(grows, 5)) {
+	switch g.weighted(40, 10, only(grows, 10), only(grows, 5), 5, 3, 3, 2, only(g.room(s.env), 30), 3, only(grows, 5), 3) {
 	case 0:
 		sql = arg() + g.comparison() + g.comparand(s.operand(), k)
 	case 1:
@@ -181,8 +181,11 @@ func (g *generator) predicate(s scope) string {
 		sql = g.subqueryTest(s, k, not)
 	case 9:
 		sql = g.leaf(s, integer).sql + g.comparison() + g.comparand(s.operand(), decimal)
-	default:
+	case 10:
 		sql = g.repetitive(s.operand(), k)
+	default:
+		divisor := g.leaf(s, integer).sql
+		sql = fmt.Sprintf("%s <> 0 AND 6 / %[1]s%s%s", divisor, g.comparison(), g.leaf(s, integer).sql)
 	}
 	return "(" + sql + ")"
 }
@@ -228,11 +231,11 @@ func (g *generator) subqueryTest(s scope, k kind, not string) string {
 	return not + "EXISTS " + query
 }
 
-// scalarSubquery has one row at most: by aggregating, by a limit, or by a key.
+// scalarSubquery has one row at most: by aggregating, by a limit, by a key, or behind a guard.
 func (g *generator) scalarSubquery(s scope, k kind) string {
 	defer g.enter("scalar")()
 	e := g.inner(s)
-	switch g.weighted(5, 3, 2) {
+	switch g.weighted(5, 3, 2, 2) {
 	case 1:
 		r := g.unsealed(g.query(e, []kind{k}))
 		return "(" + r.sql + r.orderBy(g.sortKeys(r, 1)) + " LIMIT 1" + when(g.chance(20), " OFFSET 1") + ")"
@@ -241,6 +244,9 @@ func (g *generator) scalarSubquery(s scope, k kind) string {
 			return fmt.Sprintf("(SELECT %s FROM %s WHERE %s = %s)", g.expression(scope{env: e, local: from.cols}, k).sql,
 				from.sql, from.key[0].sql, g.leaf(scope{env: e}, integer).sql)
 		}
+	case 3:
+		b := g.fromWhere(env{outer: e.outer, ctes: e.ctes, depth: 3})
+		return fmt.Sprintf("CASE WHEN (SELECT count(*) FROM %s) <= 1 THEN (SELECT %s FROM %[1]s) END", b.sql, g.leaf(b.scope, k).sql)
 	}
 	b := g.fromWhere(e)
 	return "(SELECT " + g.aggregate(b.scope, k).sql + " FROM " + b.sql + ")"

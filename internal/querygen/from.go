@@ -70,7 +70,7 @@ func (g *generator) read(t *catalog.Table) source {
 
 func (g *generator) source(e env) source {
 	defer g.enter("source")()
-	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2), 2, 3) {
+	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2), 2, 3, 2) {
 	case 1:
 		return g.derived(g.query(e.deeper(), g.shape()))
 	case 2:
@@ -93,6 +93,8 @@ func (g *generator) source(e env) source {
 		return g.volatile(e)
 	case 7:
 		return g.guarded(e)
+	case 8:
+		return g.using()
 	}
 	return g.table()
 }
@@ -115,6 +117,13 @@ func (g *generator) guarded(e env) source {
 	quotient := term{sql: "(6 / " + inner.cols[0].sql + ")"}
 	b = block{sql: inner.sql + " WHERE " + inner.cols[0].sql + " <> 0", key: inner.key}
 	return g.derived(g.finish(b, append(inner.cols, quotient)))
+}
+
+// using selects the merged column of a join with USING, and one of each side.
+func (g *generator) using() source {
+	left, right, merged := g.table(), g.table(), pick(g, "a", "id", "b")
+	return g.derived(g.selectFrom([]term{{sql: merged}, pick(g, left.cols...), pick(g, right.cols...)},
+		left.sql+pick(g, " JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ")+right.sql+" USING ("+merged+")"))
 }
 
 // joinTree joins n tables in any shape, for the reordering of outer joins.
