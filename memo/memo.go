@@ -62,16 +62,21 @@ func (m *Memo) Estimation() stats.Estimation { return m.estimation }
 // Definition returns the group of a CTE's definition.
 func (m *Memo) Definition(cte *logical.CTE) *group.Group { return m.definitions[cte.ID] }
 
+// Define sets the group of a CTE's definition, before any of its consumers is added. Insert does so itself.
+func (m *Memo) Define(cte *logical.CTE, definition *group.Group) {
+	if m.definitions == nil {
+		m.definitions = map[logical.ID]*group.Group{}
+	}
+	m.definitions[cte.ID] = definition
+}
+
 // Insert interns a whole tree, and returns its root's group.
 func (m *Memo) Insert(n *logical.Node) *group.Group {
 	inputs := make([]*group.Group, 0, 4)
 	for i, input := range n.Inputs {
 		inputs = append(inputs, m.Insert(input))
 		if with, ok := n.Op.(logical.With); ok && i == 0 {
-			if m.definitions == nil {
-				m.definitions = map[logical.ID]*group.Group{}
-			}
-			m.definitions[with.CTE.ID] = inputs[0]
+			m.Define(with.CTE, inputs[0])
 		}
 	}
 	e, _ := m.intern(nil, n.Op, inputs, n.Props())

@@ -98,7 +98,7 @@ const selective = 0.25
 
 // assess completes a site, and reports whether aggregating there is sound and may pay.
 func (p *pusher) assess(s *site) bool {
-	b, cols := p.b, s.cols()
+	b, cols := p.b, s.Cols()
 	s.keys = p.grouped
 	for _, above := range s.above {
 		s.keys = s.keys.Union(above.op.Reads())
@@ -108,7 +108,7 @@ func (p *pusher) assess(s *site) bool {
 	if b.Unless(!s.keys.Empty(), "nothing above reads the side that would be aggregated") {
 		return false
 	}
-	s.input = s.join(b)
+	s.input = s.Build(b)
 	rows := s.input.Rows()
 	if b.Unless(b.Exhaustive || p.joins.Rows() >= selective*rows, "the joins drop most of the rows that would be aggregated") {
 		return false

@@ -22,6 +22,8 @@ var Restrict = rules.Explore("RestrictAggregate", func(b *rules.Builder, join ru
 	left, right := join.Input(0), join.Input(1)
 	if restricted, ok := restrict(b, join.Op, right, left); ok {
 		b.Yield(join.Op, left, restricted)
+	} else if shared, ok := restrictByShared(b, join.Op, right, left); ok {
+		b.YieldGroup(shared)
 	} else if join.Op.Kind == logical.InnerJoin || join.Op.Kind == logical.SemiJoin {
 		if restricted, ok := restrict(b, join.Op, left, right); ok {
 			b.Yield(join.Op, restricted, right)
@@ -48,9 +50,20 @@ type restriction struct {
 	work float64
 }
 
-func restrict(b *rules.Builder, join logical.Join, side, other *group.Group) (*group.Group, bool) {
+func restrictable(side *group.Group) (rules.Match[logical.Aggregate], bool) {
 	agg, ok := aggregateOf(side)
-	if !ok || agg.Op.Pushed || agg.Op.Phase != logical.Whole || side.Props.Traits.Has(scalar.Volatile) {
+	return agg, ok && !agg.Op.Pushed && agg.Op.Phase == logical.Whole && !side.Props.Traits.Has(scalar.Volatile)
+}
+
+// keyEquality returns cond if it equates a column of the other side with a key of the aggregate.
+func keyEquality(cond *scalar.Expr, agg logical.Aggregate, side, other *group.Group) (logical.Equality, bool) {
+	eq, ok := logical.EqualityBetween(cond, other.Props.Cols, side.Props.Cols)
+	return eq, ok && eq.Left.Col() != 0 && agg.Keys.Has(eq.Right.Col())
+}
+
+func restrict(b *rules.Builder, join logical.Join, side, other *group.Group) (*group.Group, bool) {
+	agg, ok := restrictable(side)
+	if !ok {
 		return nil, false
 	}
 	r := restriction{input: agg.Input(0), work: pays * work(agg.Input(0))}
@@ -58,7 +71,7 @@ func restrict(b *rules.Builder, join logical.Join, side, other *group.Group) (*g
 		r.work = math.Inf(1)
 	}
 	for _, cond := range join.Conds {
-		if eq, ok := logical.EqualityBetween(cond, other.Props.Cols, side.Props.Cols); ok && eq.Left.Col() != 0 && agg.Op.Keys.Has(eq.Right.Col()) {
+		if eq, ok := keyEquality(cond, agg.Op, side, other); ok {
 			r.matches = append(r.matches, match{cond.Op(), eq.Right.Col(), other.Props.Facts().Equal(eq.Left.Col())})
 		}
 	}

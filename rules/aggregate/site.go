@@ -7,6 +7,7 @@ import (
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/internal/region"
 	"github.com/weir/weir/scalar"
 )
 
@@ -15,7 +16,7 @@ const maxInputs = 64
 
 // A site is a part of a tree of joins that has all the columns that the calls read.
 type site struct {
-	region
+	region.Region
 	// above are the joins with the rest of the tree, outermost first.
 	above []step
 	// padded says that one of them is a left join with the site on its right.
@@ -36,57 +37,19 @@ type step struct {
 	pads  bool
 }
 
-// A region is some inputs that are inner-joined on conds, in whatever order they were written.
-type region struct {
-	inputs []*group.Group
-	conds  []*scalar.Expr
-}
-
 func writtenJoin(g *group.Group) (rules.Match[logical.Join], bool) {
 	join, ok := rules.First[logical.Join](g)
-	traits := scalar.TraitsOf(join.Op.Conds...) | scalar.TraitsOf(join.Op.Test)
-	return join, ok && !join.Op.Ordered && join.Op.Kind != logical.FullJoin && !traits.Has(scalar.Volatile)
+	return join, ok && join.Op.Kind != logical.FullJoin && region.Movable(join.Op)
 }
 
-func (r *region) add(g *group.Group) {
+func flatten(r *region.Region, g *group.Group) {
 	if join, ok := writtenJoin(g); ok && join.Op.Kind == logical.InnerJoin {
-		r.add(join.Input(0))
-		r.add(join.Input(1))
-		r.conds = append(r.conds, join.Op.Conds...)
+		flatten(r, join.Input(0))
+		flatten(r, join.Input(1))
+		r.Conds = append(r.Conds, join.Op.Conds...)
 	} else {
-		r.inputs = append(r.inputs, g)
+		r.Inputs = append(r.Inputs, g)
 	}
-}
-
-func (r region) cols() (cols scalar.ColSet) {
-	for _, g := range r.inputs {
-		cols = cols.Union(g.Props.Cols)
-	}
-	return cols
-}
-
-// steps returns the joins that add the inputs in turn to whatever else the conditions read, each with the
-// conditions that it completes.
-func (r region) steps() []step {
-	steps, missing, pending := make([]step, len(r.inputs)), r.cols(), r.conds
-	for i, g := range r.inputs {
-		missing = missing.Minus(g.Props.Cols)
-		steps[i].other = g
-		steps[i].op.Conds, pending = partition(pending, func(cond *scalar.Expr) bool { return !cond.Cols().Intersects(missing) })
-	}
-	return steps
-}
-
-// join returns the group of the region. The join enumerator will order it.
-func (r region) join(b *rules.Builder) *group.Group {
-	g := r.inputs[0]
-	if len(r.inputs) == 1 && len(r.conds) > 0 {
-		return b.Add(logical.Filter{Conds: r.conds}, g)
-	}
-	for _, s := range (region{r.inputs[1:], r.conds}).steps() {
-		g = b.Add(s.op, g, s.other)
-	}
-	return g
 }
 
 func partition[E any](list []E, first func(E) bool) (yes, no []E) {
@@ -102,9 +65,9 @@ func partition[E any](list []E, first func(E) bool) (yes, no []E) {
 
 // sites returns the places where the aggregate could stand.
 func (p *pusher) sites() (sites []*site) {
-	at := site{region: region{inputs: []*group.Group{p.joins}}}
-	for len(at.inputs) == 1 && len(at.conds) == 0 && len(at.above) < maxInputs {
-		join, ok := writtenJoin(at.inputs[0])
+	at := site{Region: region.Region{Inputs: []*group.Group{p.joins}}}
+	for len(at.Inputs) == 1 && len(at.Conds) == 0 && len(at.above) < maxInputs {
+		join, ok := writtenJoin(at.Inputs[0])
 		if !ok {
 			break
 		}
@@ -133,7 +96,7 @@ func (p *pusher) passJoin(at *site, join rules.Match[logical.Join]) bool {
 	if pads {
 		side, other = other, side
 	}
-	at.inputs, at.padded = []*group.Group{side}, at.padded || pads
+	at.Inputs, at.padded = []*group.Group{side}, at.padded || pads
 	at.above = append(slices.Clip(at.above), step{join.Op, other, pads})
 	return p.measured.SubsetOf(side.Props.Cols)
 }
@@ -141,20 +104,20 @@ func (p *pusher) passJoin(at *site, join rules.Match[logical.Join]) bool {
 // passRegion moves a site to just those inputs of an inner join that the calls read, if they are connected. It also
 // returns the wider site that keeps all inputs but the ones that supply keys, since those it keeps may filter.
 func (p *pusher) passRegion(at *site) (wide *site, ok bool) {
-	var all region
-	if all.add(at.inputs[0]); len(all.inputs) > maxInputs {
+	var all region.Region
+	if flatten(&all, at.Inputs[0]); len(all.Inputs) > maxInputs {
 		return nil, false
 	}
 	measured := func(g *group.Group) bool { return g.Props.Cols.Intersects(p.measured) }
 	if p.measured.Empty() {
-		largest := slices.MaxFunc(all.inputs, func(a, b *group.Group) int { return cmp.Compare(a.Rows(), b.Rows()) })
+		largest := slices.MaxFunc(all.Inputs, func(a, b *group.Group) int { return cmp.Compare(a.Rows(), b.Rows()) })
 		measured = func(g *group.Group) bool { return g == largest }
 	}
 	outer := *at
-	narrow := all.connected(measured, measured)
+	narrow := connected(all, measured, measured)
 	ok = p.narrowTo(at, all, narrow)
 	if !p.grouped.Empty() {
-		kept := all.connected(measured, func(g *group.Group) bool { return measured(g) || !g.Props.Cols.Intersects(p.grouped) })
+		kept := connected(all, measured, func(g *group.Group) bool { return measured(g) || !g.Props.Cols.Intersects(p.grouped) })
 		if kept != narrow && p.narrowTo(&outer, all, kept) {
 			wide = &outer
 		}
@@ -163,16 +126,16 @@ func (p *pusher) passRegion(at *site) (wide *site, ok bool) {
 }
 
 // connected returns, as bits, the first input that is a seed, and the allowed ones that conditions link it to.
-func (r region) connected(seed, allowed func(*group.Group) bool) (inputs uint64) {
-	first := slices.IndexFunc(r.inputs, seed)
-	inputs, cols := 1<<first, r.inputs[first].Props.Cols
+func connected(r region.Region, seed, allowed func(*group.Group) bool) (inputs uint64) {
+	first := slices.IndexFunc(r.Inputs, seed)
+	inputs, cols := 1<<first, r.Inputs[first].Props.Cols
 	for before := uint64(0); inputs != before; {
 		before = inputs
-		for i, g := range r.inputs {
+		for i, g := range r.Inputs {
 			links := func(cond *scalar.Expr) bool {
 				return cond.Cols().Intersects(cols) && cond.Cols().SubsetOf(cols.Union(g.Props.Cols)) && cond.Cols().Intersects(g.Props.Cols)
 			}
-			if inputs&(1<<i) == 0 && allowed(g) && slices.ContainsFunc(r.conds, links) {
+			if inputs&(1<<i) == 0 && allowed(g) && slices.ContainsFunc(r.Conds, links) {
 				inputs, cols = inputs|1<<i, cols.Union(g.Props.Cols)
 			}
 		}
@@ -181,22 +144,23 @@ func (r region) connected(seed, allowed func(*group.Group) bool) (inputs uint64)
 }
 
 // narrowTo moves a site to some of a region's inputs, if they are not all, and have the columns that the calls read.
-func (p *pusher) narrowTo(at *site, all region, inputs uint64) bool {
-	var inside, outside region
-	for i, g := range all.inputs {
+func (p *pusher) narrowTo(at *site, all region.Region, inputs uint64) bool {
+	var inside, outside region.Region
+	for i, g := range all.Inputs {
 		if inputs&(1<<i) != 0 {
-			inside.inputs = append(inside.inputs, g)
+			inside.Inputs = append(inside.Inputs, g)
 		} else {
-			outside.inputs = append(outside.inputs, g)
+			outside.Inputs = append(outside.Inputs, g)
 		}
 	}
-	if len(outside.inputs) == 0 || !p.measured.SubsetOf(inside.cols()) {
+	if len(outside.Inputs) == 0 || !p.measured.SubsetOf(inside.Cols()) {
 		return false
 	}
-	others := outside.cols()
-	outside.conds, inside.conds = partition(all.conds, func(cond *scalar.Expr) bool { return cond.Cols().Intersects(others) })
-	steps := outside.steps()
-	slices.Reverse(steps)
-	at.region, at.above = inside, slices.Concat(at.above, steps)
+	others := outside.Cols()
+	outside.Conds, inside.Conds = partition(all.Conds, func(cond *scalar.Expr) bool { return cond.Cols().Intersects(others) })
+	at.Region, at.above = inside, slices.Clip(at.above)
+	for i, join := range slices.Backward(outside.Joins()) {
+		at.above = append(at.above, step{op: join, other: outside.Inputs[i]})
+	}
 	return true
 }

@@ -12,7 +12,7 @@ func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		SplitIndexFilter,
 		TableScan, IndexScan, IndexSeek, Values, Series,
-		Filter, Project, UnionAll, Window, ExplicitSort,
+		Filter, Project, UnionAll, Window,
 		IndexLookupJoin, HashJoin, MergeJoin, NestedLoopJoin, Apply,
 		HashAggregate, StreamAggregate, GroupingSets,
 		TopN, Limit, TopNAggregate, PartitionTopN,

@@ -53,13 +53,6 @@ var Window = rules.Implement("Window", func(b *rules.Implementer, window rules.M
 	}
 }).Doc("Compute window functions over sorted rows")
 
-// ExplicitSort keeps an ORDER BY that normalization has left in place.
-var ExplicitSort = rules.Implement("ExplicitSort", func(b *rules.Implementer, sort rules.Match[logical.Sort]) {
-	if b.Accepts(sort.Op.Order, single) {
-		b.Offer(physical.Sort{Order: sort.Op.Order}, rules.Drain(sort.Input(0), b.Single(nil)))
-	}
-}).Offers("Sort").Doc("Sort where a nested ORDER BY was left in place")
-
 // RecursiveUnion runs on one worker.
 var RecursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer, union rules.Match[logical.Recursive]) {
 	const rounds = 10

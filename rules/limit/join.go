@@ -3,6 +3,7 @@ package limit
 import (
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/internal/region"
 	"github.com/weir/weir/scalar"
 )
 
@@ -41,7 +42,10 @@ var BelowOuterJoin = overJoins("LimitBelowOuterJoin", func(b *rules.Builder, lim
 // BelowCrossJoin copies a bare limit to every side of a cross join, and a top-N to the side with its first key. Either
 // another side is empty, or each row yields at least one.
 var BelowCrossJoin = overJoins("LimitBelowCrossJoin", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
-	sides := joins.sides()
+	if len(joins.semis) > 0 || len(joins.keys) > 0 {
+		return
+	}
+	sides := joins.Sides()
 	if b.Unless(len(sides) > 1, "the join has a condition between its sides") {
 		return
 	}
@@ -49,17 +53,17 @@ var BelowCrossJoin = overJoins("LimitBelowCrossJoin", func(b *rules.Builder, lim
 	if !ok {
 		return
 	}
-	product, shortened := joinList{b: b}, false
+	product, shortened := region.Region{}, false
 	for _, side := range sides {
-		whole := side.core()
+		whole := side.Build(b)
 		g := whole
 		if len(pushed.Order) == 0 || g.Props.Cols.Has(pushed.Order[0].Col) {
 			g = cutByPrefix(b, pushed, g)
 		}
-		product.inputs, shortened = append(product.inputs, g), shortened || g != whole
+		product.Inputs, shortened = append(product.Inputs, g), shortened || g != whole
 	}
 	if shortened {
-		b.Yield(rest, product.core())
+		b.Yield(rest, product.Build(b))
 	}
 }).Doc("Copy a limit to the sides of a cross join")
 

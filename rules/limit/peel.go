@@ -21,23 +21,23 @@ const (
 // peel removes every join that has the given yield, and that neither the rest nor the first keep keys of the order read.
 // Sort keys that a removed table equates with the core's columns are restated on those.
 func (l *joinList) peel(order *logical.Ordering, keep int, want yield) {
-	for i := len(l.inputs) - 1; i >= 0; i-- {
+	for i := len(l.Inputs) - 1; i >= 0; i-- {
 		held := logical.Project{Items: l.keys}.Reads()
 		for _, semi := range l.semis {
 			held = held.Union(semi.op.Reads())
 		}
 		if l.peelPreserving(i, held.Union((*order)[:keep].Cols()), want) || l.peelForeignKey(i, held, order, keep) {
-			i = len(l.inputs)
+			i = len(l.Inputs)
 		}
 	}
 }
 
 // peelPreserving removes an input that is a single row, or the right side of an input that keeps all its left rows.
 func (l *joinList) peelPreserving(i int, held scalar.ColSet, want yield) bool {
-	g := l.inputs[i]
-	held = held.Union(scalar.ColsOf(l.conds...))
-	if len(l.inputs) > 1 && !g.Props.Cols.Intersects(held) && isOneRow(g) {
-		l.inputs = slices.Delete(l.inputs, i, i+1)
+	g := l.Inputs[i]
+	held = held.Union(scalar.ColsOf(l.Conds...))
+	if len(l.Inputs) > 1 && !g.Props.Cols.Intersects(held) && isOneRow(g) {
+		l.Inputs = slices.Delete(l.Inputs, i, i+1)
 		l.peeled = append(l.peeled, step{logical.Join{}, g})
 		return true
 	}
@@ -55,7 +55,7 @@ func (l *joinList) peelPreserving(i int, held scalar.ColSet, want yield) bool {
 	if !lookup && (want == exactlyOne || join.Kind != logical.LeftJoin) {
 		return false
 	}
-	l.inputs = slices.Delete(l.inputs, i, i+1)
+	l.Inputs = slices.Delete(l.Inputs, i, i+1)
 	l.add(e.Inputs[0].Exprs[0])
 	l.peeled, l.onlyLookups = append(l.peeled, step{e.Op, right}), l.onlyLookups && lookup
 	return true
@@ -67,12 +67,12 @@ func isOneRow(g *group.Group) bool {
 
 // peelForeignKey removes a table that another input refers to by a foreign key with no NULL, if nothing else narrows it.
 func (l *joinList) peelForeignKey(i int, held scalar.ColSet, order *logical.Ordering, keep int) bool {
-	g := l.inputs[i]
+	g := l.Inputs[i]
 	scan, filter, ok := implement.TableOf(g)
 	if !ok || scan.Op.Table.HidesRows() || g.Props.Cols.Intersects(held) {
 		return false
 	}
-	ref, ok := l.reference(scan.Op, scalar.ColsOf(l.conds...).Intersect(g.Props.Cols), g)
+	ref, ok := l.reference(scan.Op, scalar.ColsOf(l.Conds...).Intersect(g.Props.Cols), g)
 	if !ok {
 		return false
 	}
@@ -88,7 +88,7 @@ func (l *joinList) peelForeignKey(i int, held scalar.ColSet, order *logical.Orde
 		}
 	}
 	var conds []*scalar.Expr
-	for _, cond := range l.conds {
+	for _, cond := range l.Conds {
 		moved, ok := ref.restate(cond, g.Props.Cols, l.b.Columns)
 		if !ok {
 			return false
@@ -101,7 +101,7 @@ func (l *joinList) peelForeignKey(i int, held scalar.ColSet, order *logical.Orde
 	for k, key := range ref.key {
 		lookup.Conds = append(lookup.Conds, scalar.Eq(l.b.Columns.Ref(ref.cols[k]), l.b.Columns.Ref(key)))
 	}
-	l.inputs, l.conds, *order = slices.Delete(l.inputs, i, i+1), conds, restated
+	l.Inputs, l.Conds, *order = slices.Delete(l.Inputs, i, i+1), conds, restated
 	l.peeled = append(l.peeled, step{lookup, g})
 	return true
 }
@@ -116,7 +116,7 @@ type reference struct {
 func (l *joinList) reference(table logical.Scan, joined scalar.ColSet, own *group.Group) (reference, bool) {
 	for col := range l.equalTo(joined.First()).Minus(own.Props.Cols).All() {
 		origin := l.b.Columns.Get(col)
-		from := slices.IndexFunc(l.inputs, func(g *group.Group) bool { return g.Props.NotNull.Has(col) })
+		from := slices.IndexFunc(l.Inputs, func(g *group.Group) bool { return g.Props.NotNull.Has(col) })
 		if origin.Table == nil || from < 0 {
 			continue
 		}
@@ -124,7 +124,7 @@ func (l *joinList) reference(table logical.Scan, joined scalar.ColSet, own *grou
 			if fk.References != table.Table.FullName() {
 				continue
 			}
-			if ref, ok := l.follow(fk, origin.Read, l.inputs[from], table); ok && scalar.Cols(ref.key...) == joined {
+			if ref, ok := l.follow(fk, origin.Read, l.Inputs[from], table); ok && scalar.Cols(ref.key...) == joined {
 				return ref, true
 			}
 		}
@@ -155,7 +155,7 @@ func (l *joinList) equalTo(col scalar.ColID) scalar.ColSet {
 	class := scalar.Cols(col)
 	for before := (scalar.ColSet{}); class != before; {
 		before = class
-		for _, cond := range l.conds {
+		for _, cond := range l.Conds {
 			if _, _, ok := cond.EquatedCols(); ok && cond.Cols().Intersects(class) {
 				class = class.Union(cond.Cols())
 			}
