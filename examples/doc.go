@@ -1,0 +1,7 @@
+// Package examples holds programs that use Weir through its public packages alone.
+//
+//	engine      its own catalog, source push-down and executor, with no SQL
+//	nearest     a new operator with its rules, cost and physical property, and their golden test
+//	estimators  an experiment that compares cardinality estimators
+//	shop        a schema, data and a query for the weir command
+package examples
