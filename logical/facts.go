@@ -133,21 +133,33 @@ func (f *Facts) Closure(cols scalar.ColSet) scalar.ColSet {
 func (f *Facts) closure(cols, notNull scalar.ColSet) (closure scalar.ColSet, isKey bool) {
 	cols = cols.Union(f.constant)
 	keyed := f.keyed && f.keyNeeds.SubsetOf(notNull)
+	if !keyed || !f.key.SubsetOf(cols) {
+		cols = f.follow(cols, func(d *dependency) bool { return d.needs.SubsetOf(notNull) })
+	}
+	return cols, keyed && f.key.SubsetOf(cols)
+}
+
+// follow adds to cols all that the usable dependencies lead to. Each is applied once, and the passes change direction,
+// so that a long chain takes two of them whichever way it runs.
+func (f *Facts) follow(cols scalar.ColSet, usable func(*dependency) bool) scalar.ColSet {
+	pending := append(make([]*dependency, 0, 64), f.deps...)
 	for {
-		if keyed && f.key.SubsetOf(cols) {
-			return cols, true
-		}
-		before := cols
-		for _, d := range f.deps {
-			if d.from.SubsetOf(cols) && d.needs.SubsetOf(notNull) {
+		before, kept := cols, pending[:0]
+		for _, d := range pending {
+			switch {
+			case d.from.SubsetOf(cols) && usable(d):
 				cols = cols.Union(d.to)
-			} else if d.equal && d.to.SubsetOf(cols) {
+			case d.equal && d.to.SubsetOf(cols):
 				cols = cols.Union(d.from)
+			default:
+				kept = append(kept, d)
 			}
 		}
 		if cols == before {
-			return cols, false
+			return cols
 		}
+		pending = kept
+		slices.Reverse(pending)
 	}
 }
 
@@ -186,16 +198,7 @@ func (f *Facts) Minimize(cols scalar.ColSet) scalar.ColSet {
 
 // Equal returns the output columns that have col's value in every row, col among them.
 func (f *Facts) Equal(col scalar.ColID) scalar.ColSet {
-	class := scalar.Cols(col)
-	for before := (scalar.ColSet{}); class != before; {
-		before = class
-		for _, d := range f.deps {
-			if d.equal && (d.from.SubsetOf(class) || d.to.SubsetOf(class)) {
-				class = class.Union(d.from).Union(d.to)
-			}
-		}
-	}
-	return class.Intersect(f.cols).With(col)
+	return f.follow(scalar.Cols(col), func(d *dependency) bool { return d.equal }).Intersect(f.cols).With(col)
 }
 
 // absorb adds the dependencies of one side of a join, whose key no longer is one but still determines that side.

@@ -103,6 +103,13 @@ func (s ColSet) hasHigh(c ColID) bool {
 
 // seek drops the blocks before index, and returns the rest with the word at index.
 func seek(s string, index uint32) (string, uint64) {
+	if s == "" {
+		return "", 0
+	}
+	// Sets that are walked together mostly have the same blocks.
+	if i, word := block(s); i == index {
+		return s, word
+	}
 	lo, hi := 0, len(s)/blockSize
 	for lo < hi {
 		mid := (lo + hi) / 2
@@ -166,12 +173,16 @@ func (s ColSet) Intersects(t ColSet) bool {
 }
 
 func covers(big, small string) bool {
+	if len(small) > len(big) {
+		return false
+	}
 	for ; small != ""; small = small[blockSize:] {
 		index, word := block(small)
 		var other uint64
 		if big, other = seek(big, index); word&^other != 0 {
 			return false
 		}
+		big = big[blockSize:]
 	}
 	return true
 }
@@ -200,6 +211,12 @@ const (
 
 // combine merges two block lists, and allocates only when the result is neither of them.
 func combine(a, b string, op setOp) string {
+	switch {
+	case op == union && covers(a, b), op == intersection && covers(b, a), op == difference && !overlaps(a, b):
+		return a
+	case op == union && covers(b, a), op == intersection && covers(a, b):
+		return b
+	}
 	out := make([]byte, 0, 16*blockSize)
 	x, y := a, b
 	if op == intersection && len(x) > len(y) {
@@ -224,12 +241,6 @@ func combine(a, b string, op setOp) string {
 	}
 	if op == union {
 		out = append(out, y...)
-	}
-	switch string(out) {
-	case a:
-		return a
-	case b:
-		return b
 	}
 	return string(out)
 }
