@@ -24,6 +24,8 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		return b.aggregate(s, n, name)
 	case name == fulltext.ScoreFunc.Name && len(n.Args) == 0 && !overloads(declared, 0):
 		return b.plainCall(fulltext.ScoreFunc, nil, pos)
+	case name == fulltext.ScoreFunc.Name && declared == nil:
+		fail(pos, "score() takes no arguments")
 	case name == "search" && isSearch(n, declared):
 		return b.search(s, n)
 	case declared != nil:

@@ -112,10 +112,10 @@ func (b *binder) expr(e *scalar.Expr, scan *Scan) *scalar.Expr {
 	}
 	switch subquery := b.selection(e.Relation().(*logical.Node), true); e.Op() {
 	case scalar.OpExists:
-		return scalar.Exists(subquery)
+		return scalar.Exists(subquery).At(e.Pos())
 	case scalar.OpAny:
-		return scalar.Any(subquery, e.Arg(0))
+		return scalar.Any(subquery, e.Arg(0)).At(e.Pos())
 	default:
-		return scalar.Subquery(subquery, e.Arg(0))
+		return scalar.Subquery(subquery, e.Arg(0)).At(e.Pos())
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/scalar"
-	"github.com/weir/weir/stats"
 )
 
 // Rules returns the package's rules. They must come before any other pass.
@@ -62,8 +61,7 @@ func offer(b *rules.Implementer, scan IndexScan, filter rules.Match[logical.Filt
 	table, passing := filter.Input(0), filter.Group().Rows()
 	matching := passing
 	if len(scan.Minimum) > 0 {
-		match := logical.Filter{Conds: scan.Match}
-		matching = b.Memo.Estimation().Derive(match, logical.Derive(match, table.Props), []stats.Relation{table.Estimate()}).Rows()
+		matching = implement.FilteredRows(b.Context, table, scan.Match)
 	}
 	b.Offer(scan, rules.Figure(table.Rows()), rules.Figure(matching), rules.Figure(passing))
 }

@@ -42,15 +42,17 @@ func predicateFunc(name string, parse language) *scalar.Func {
 }
 
 func matchFunc(keyword string, f form) *scalar.Func {
-	parse := func(text string) (*query, error) { return parseTerms(f, 0, text), nil }
-	if f == pattern {
-		parse = parsePattern
-	}
+	parse := language(func(text string) (*query, error) {
+		if f == pattern {
+			return parsePattern(text)
+		}
+		return parseTerms(f, 0, text), nil
+	})
 	match := predicateFunc(strings.ToLower(keyword), parse)
 	match.Infix, match.Strict = keyword, true
 	if f == pattern {
 		match.Traits |= scalar.Fallible
-		match.CannotFail = func(args []*scalar.Expr) bool { return language(parse).constant(args[1]) != nil }
+		match.CannotFail = func(args []*scalar.Expr) bool { return parse.constant(args[1]) != nil }
 	}
 	return match
 }
