@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -112,4 +115,36 @@ func BenchmarkKeyLookup(b *testing.B) {
 		optimizing += float64(took)
 	}
 	b.ReportMetric(optimizing/float64(b.N), "optimize-ns/op")
+}
+
+// watch is a context that measures the longest time for which nobody asks whether it is cancelled.
+type watch struct {
+	context.Context
+	asked   time.Time
+	longest time.Duration
+}
+
+func (w *watch) Err() error {
+	w.longest, w.asked = max(w.longest, time.Since(w.asked)), time.Now()
+	return w.Context.Err()
+}
+
+// BenchmarkCancellation reports how late, at worst, the optimization of each input would notice that it is cancelled.
+func BenchmarkCancellation(b *testing.B) {
+	for _, input := range largeInputs {
+		for _, size := range []int{input.size, 10 * input.size} {
+			b.Run(fmt.Sprint(input.name, "/", size), func(b *testing.B) {
+				ddl, sql := input.make(size)
+				s, w := largeSuite(b, ddl), &watch{Context: b.Context()}
+				for b.Loop() {
+					q, err := frontend.Bind(s.catalog, sql)
+					require.NoError(b, err)
+					w.asked = time.Now()
+					_, err = s.optimizer.Optimize(w, q)
+					require.NoError(b, errors.Join(err, w.Err()))
+				}
+				b.ReportMetric(w.longest.Seconds()*1000, "worst-ms")
+			})
+		}
+	}
 }
