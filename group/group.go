@@ -25,8 +25,9 @@ type Group struct {
 	rows   float64
 	sized  bool
 
-	exprRoom   [2]*Expr
-	winnerRoom [2]*Winner
+	exprRoom     [2]*Expr
+	winnerRoom   [2]*Winner
+	estimateRoom [2]stats.Relation
 }
 
 // Expr is an operator over groups.
@@ -54,9 +55,9 @@ func (g *Group) Init(id int, first *Expr, props *logical.Props, estimation stats
 func (g *Group) Estimate() stats.Relation {
 	if g.estimate == nil {
 		first := g.Exprs[0]
-		inputs := make([]stats.Relation, len(first.Inputs))
-		for i, input := range first.Inputs {
-			inputs[i] = input.Estimate()
+		inputs := g.estimateRoom[:0]
+		for _, input := range first.Inputs {
+			inputs = append(inputs, input.Estimate())
 		}
 		if g.source != nil {
 			inputs = append(inputs, g.source.Estimate())

@@ -11,7 +11,7 @@ import (
 )
 
 // AggregateByLookup aggregates, for each of a few rows, just the group that it joins, found through an index. It undoes
-// decorrelation once a limit or a filter has made the outer side small.
+// decorrelation, so the outer side must be sure to be small, as a limit makes it: an estimate is not enough.
 //
 //	few ⟕ Aggregate by k (t)  →  few Apply Aggregate by k (Filter k = few.k (t))
 var AggregateByLookup = rules.Explore("AggregateByLookup", func(b *rules.Builder, join rules.Match[logical.Join]) {
@@ -35,7 +35,8 @@ func lookUpGroups(b *rules.Builder, join logical.Join, outer, inner *group.Group
 		return
 	}
 	scan, filter, ok := implement.TableOf(agg.Input(0))
-	if !ok || b.Unless(outer.Rows() < groups.Rows() || b.Exhaustive, "the other side has more rows than there are groups") {
+	if !ok || b.Unless(outer.Props.Facts().MaxRows != logical.NoBound, "nothing bounds the other side's rows") ||
+		b.Unless(outer.Rows() < groups.Rows() || b.Exhaustive, "the other side has more rows than there are groups") {
 		return
 	}
 	var sought []*scalar.Expr
