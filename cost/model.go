@@ -6,7 +6,8 @@ package cost
 
 import "github.com/weir/weir/physical"
 
-// Model prices operators. To change a few prices, embed a *Profile and override Cost.
+// Model prices operators. To change a few prices, embed a *Profile and override Cost. A model that is not a
+// *Profile is offered more operators, since the rules cannot tell which are hopeless.
 type Model interface {
 	// Cost returns the price of op, without its inputs. It must not be negative, and must not keep size.
 	Cost(op physical.Operator, size *Size) float64

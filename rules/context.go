@@ -37,8 +37,9 @@ type Context struct {
 	Columns *logical.Columns
 	// Memo is nil during the passes.
 	Memo *memo.Memo
-	// Forced says that hints choose some joins or scans, so that a rule should offer even what looks hopeless.
-	Forced bool
+	// Thorough says that an implementation rule should offer even what the built-in prices make hopeless, since hints
+	// or an engine's own cost model choose.
+	Thorough bool
 
 	ctx context.Context
 	set *Set
@@ -54,7 +55,8 @@ func NewContext(ctx context.Context, q *logical.Query, set *Set, settings Settin
 	own := *q
 	own.Columns = q.Columns.Fork()
 	c := &Context{Settings: settings, Query: &own, Columns: own.Columns, ctx: ctx, set: set}
-	c.Workers, c.builder.Context = max(c.Workers, 1), c
+	_, builtIn := c.CostModel.(*cost.Profile)
+	c.Workers, c.Thorough, c.builder.Context = max(c.Workers, 1), !builtIn, c
 	return c
 }
 

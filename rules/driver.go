@@ -128,6 +128,9 @@ func (d Driver) Recovered(value any) error {
 		return abort.Err
 	}
 	err := fmt.Errorf("panic: %v", value)
+	if value == any(ErrLoops) {
+		err = ErrLoops
+	}
 	if d.rule == nil {
 		return err
 	}

@@ -82,10 +82,13 @@ func (b *Builder) Provides(g *group.Group, order logical.Ordering) bool {
 	return order.Cols().SubsetOf(g.Props.Cols)
 }
 
+// maxBred is the size of a group past which a rule that still matches its own output is taken to loop.
+const maxBred = 1 << 15
+
 func (b *Builder) made(e *group.Expr) {
 	e.Rule, e.From, e.Depth = b.rule.name, b.matched, b.matched.Depth+1
 	b.Spend(1)
-	if int(e.Depth) > b.maxDepth {
-		panic(Abort{&Error{Rule: b.rule.name, Err: ErrLoops}})
+	if int(e.Depth) > b.maxDepth || len(e.Group.Exprs) > maxBred && e.From.Rule == e.Rule {
+		panic(ErrLoops)
 	}
 }

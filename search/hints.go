@@ -19,12 +19,14 @@ func (s *search) obey(q *logical.Query, estimation stats.Estimation) (stats.Esti
 	if s.guide = nil; len(q.Hints) == 0 {
 		return estimation, nil
 	}
-	s.guide = rules.State[steer.Guide](s.Context)
-	if err := s.guide.Resolve(q, s.Query); err != nil {
+	guide := rules.State[steer.Guide](s.Context)
+	if err := guide.Resolve(q, s.Query); err != nil {
 		return nil, err
 	}
-	s.Forced = s.guide.Forces()
-	return s.guide.Correct(estimation), nil
+	if guide.Forces() {
+		s.guide, s.Thorough = guide, true
+	}
+	return guide.Correct(estimation), nil
 }
 
 // blame turns the lack of a plan into an error that names the first hint with which there is none.

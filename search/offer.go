@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/weir/weir/cost"
@@ -31,12 +32,15 @@ type pendingInput struct {
 
 // Offer implements rules.Search.
 func (f *frame) Offer(op physical.Operator, inputs []rules.Input, rule string, implements *group.Expr) {
-	if f.Forced && !f.allows(op, inputs, implements) {
+	if f.guide != nil && !f.allows(op, inputs, implements) {
 		return
 	}
 	f.Spend(1)
 	f.counts.Offers++
 	own := f.price(op, inputs)
+	if !(own >= 0) {
+		panic(rules.Abort{Err: fmt.Errorf("the cost of %s for %v rows is %v: the estimator or the cost model is at fault", op.Name(), f.size.Rows, own)})
+	}
 	// Until the inputs are known, assume that all workers share the work.
 	total := own / float64(f.Workers)
 	for i := range f.inputs {

@@ -43,7 +43,7 @@ type search struct {
 	// keep turns pruning off, and records every candidate.
 	keep   bool
 	counts Counts
-	// guide is nil without hints.
+	// guide is nil unless hints force joins or scans.
 	guide *steer.Guide
 
 	// frames[:depth] are the winners being searched for.
@@ -126,6 +126,10 @@ func (s *search) optimize(g *group.Group, r *group.Requirement, bound float64) *
 	s.Explore(g)
 
 	if s.depth == len(s.frames) {
+		// A real plan has only a few enforcers over each expression.
+		if s.depth > 1000+8*s.memo.Size() {
+			panic(rules.ErrLoops)
+		}
 		s.frames = append(s.frames, &frame{search: s})
 	}
 	f := s.frames[s.depth]

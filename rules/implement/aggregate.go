@@ -20,7 +20,7 @@ var HashAggregate = rules.Implement("HashAggregate", func(b *rules.Implementer, 
 // StreamAggregate takes rows sorted by the keys, and can stop early.
 var StreamAggregate = rules.Implement("StreamAggregate", func(b *rules.Implementer, agg rules.Match[logical.Aggregate]) {
 	keys := agg.Op.Keys
-	if !keys.Empty() && len(b.Order) == 0 && b.Enabled(HashAggregate) && sortedAmong(b.Context, keys) == 0 {
+	if !keys.Empty() && len(b.Order) == 0 && !b.Thorough && b.Enabled(HashAggregate) && sortedAmong(b.Context, keys) == 0 {
 		b.Decline("the input would have to be sorted, and hashing is cheaper")
 		return
 	}

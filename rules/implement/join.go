@@ -17,7 +17,7 @@ var HashJoin = rules.Implement("HashJoin", func(b *rules.Implementer, join rules
 		}
 		return
 	}
-	either := b.Exhaustive || b.Forced || b.Workers > 1 || len(b.Order) > 0 || b.RowGoal > 0
+	either := b.Exhaustive || b.Thorough || b.Workers > 1 || len(b.Order) > 0 || b.RowGoal > 0
 	leftSmaller := left.Rows()*(buildWidth+left.Width()) < right.Rows()*(buildWidth+right.Width())
 	if either || !leftSmaller || join.Op.Kind == logical.MarkJoin {
 		offerProbing(b, physical.HashJoin{Join: join.Op}, join.Op, left, right)
@@ -43,7 +43,7 @@ const buildWidth = 20
 var NestedLoopJoin = rules.Implement("NestedLoopJoin", func(b *rules.Implementer, join rules.Match[logical.Join]) {
 	const few = 4
 	left, right := join.Input(0), join.Input(1)
-	if !b.Exhaustive && !b.Forced && min(left.Rows(), right.Rows()) > few && b.Enabled(HashJoin) && hasEquality(join) {
+	if !b.Exhaustive && !b.Thorough && min(left.Rows(), right.Rows()) > few && b.Enabled(HashJoin) && hasEquality(join) {
 		b.Decline("a hash join is cheaper")
 		return
 	}
@@ -81,7 +81,7 @@ var MergeJoin = rules.Implement("MergeJoin", func(b *rules.Implementer, join rul
 		return
 	}
 	offerMerges(b, join.Op, join.Input(0), join.Input(1))
-	if b.Forced && join.Op.Kind == logical.InnerJoin {
+	if b.Thorough && join.Op.Kind == logical.InnerJoin {
 		offerMerges(b, join.Op, join.Input(1), join.Input(0))
 	}
 }).Doc("Join two sorted inputs in one pass")
@@ -95,7 +95,7 @@ func offerMerges(b *rules.Implementer, join logical.Join, left, right *group.Gro
 		key := logical.Asc(l)
 		if len(b.Order) > 0 {
 			key = logical.SortKey{Col: l, Desc: b.Order[0].Desc, NullsFirst: b.Order[0].NullsFirst}
-		} else if !b.Forced && b.Enabled(HashJoin) && (!mayBeSorted(b.Context, l) || !mayBeSorted(b.Context, r)) {
+		} else if !b.Thorough && b.Enabled(HashJoin) && (!mayBeSorted(b.Context, l) || !mayBeSorted(b.Context, r)) {
 			b.Decline("an input would have to be sorted, and a hash join is cheaper")
 			continue
 		}

@@ -35,7 +35,7 @@ func Placement(c *rules.Context, scan logical.Scan) physical.Distribution {
 
 // IndexScan reads every row in an index's order, which pays when a sort is saved or a limit stops it early.
 var IndexScan = rules.Implement("IndexScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
-	if len(b.Order) == 0 && !b.Forced {
+	if len(b.Order) == 0 && !b.Thorough {
 		return
 	}
 	for _, index := range scan.Op.Table.Indexes {

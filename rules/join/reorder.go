@@ -52,7 +52,7 @@ func (p *planner) reorder(b *rules.Builder, join rules.Match[logical.Join]) {
 		p.search.Enumerator = exhaustive
 	}
 	enterAll := 0
-	if b.Forced {
+	if len(b.Query.Hints) > 0 {
 		guide := rules.State[steer.Guide](b.Context)
 		if guide.Constrain(&p.tree.graph, p.tree.inputs); guide.PicksOperators() {
 			enterAll = hintedJoins
@@ -79,7 +79,7 @@ func (p *planner) reorder(b *rules.Builder, join rules.Match[logical.Join]) {
 // run returns nil if hints leave no order.
 func (p *planner) run(b *rules.Builder) *joinorder.Plan {
 	best, err := p.search.Run(&p.tree.graph, &p.model)
-	if err != nil && (!b.Forced || !errors.Is(err, joinorder.ErrIncomplete)) {
+	if err != nil && (len(b.Query.Hints) == 0 || !errors.Is(err, joinorder.ErrIncomplete)) {
 		panic(rules.Abort{Err: err})
 	}
 	return best
