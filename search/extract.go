@@ -28,11 +28,17 @@ func (s *search) plan(root *group.Winner, c choice) *physical.Plan {
 	return plan
 }
 
+// traceless reports whether op only passes its input on, and is left out of plans.
+func traceless(op physical.Operator) bool {
+	project, ok := op.(physical.Project)
+	return ok && len(project.Items) == 0
+}
+
 // extract builds the node for w, of which the operators above read the needed columns.
 func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 	candidate, g := c.pick(w), w.Group
 	needed = needed.Intersect(g.Props.Cols).Union(w.Requirement.Cols())
-	if project, ok := candidate.Op.(physical.Project); ok && len(project.Items) == 0 {
+	if traceless(candidate.Op) {
 		node := extract(candidate.Inputs[0].Winner, c.input(0), needed)
 		node.SeenAs = g.Props
 		return node
