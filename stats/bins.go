@@ -269,8 +269,12 @@ func (p presentMembers) logByBins() float64 {
 	for bin, n := range keys {
 		sum += n * product[bin]
 	}
-	if sum < 1e-290 {
-		return p.logByContainment() + logOf(0)/2
+	if sum == 0 && p.count() <= maxCached {
+		return logOf(0)
+	}
+	// The product of very many members may leave the range of a float.
+	if !(sum > 1e-290 && sum < maxRows) {
+		return p.logByContainment()
 	}
 	return math.Log(sum)
 }

@@ -2,9 +2,11 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
 )
 
 // calendar is an input of whose key the tables that refer to it use one small range, as sales use five years of a
@@ -21,7 +23,7 @@ func (g *graph) addCalendar(input int) {
 	r := &g.inputs[input]
 	for _, c := range r.classes {
 		key := c.memberOf(input)
-		if key.column == nil || !key.column.isOrdered() || !key.column.isKey() || r.Rows() < key.domain/2 || len(c.members) > maxCached {
+		if key.column == nil || !key.column.isOrdered() || !key.column.isKey() || len(c.members) > maxCached {
 			continue
 		}
 		days := calendar{}
@@ -34,7 +36,7 @@ func (g *graph) addCalendar(input int) {
 		}
 		if !days.facts.Empty() {
 			r.calendar = new(days)
-			if needs, picked := g.narrowest(input, c); picked < 1 {
+			if needs, picked := g.narrowest(input, c); picked < 1 && r.Rows() > key.domain/2 {
 				g.addFactor(factor{needs: needs, some: days.facts, log: -math.Log(max(picked, days.used))})
 			}
 			return
@@ -45,6 +47,7 @@ func (g *graph) addCalendar(input int) {
 // narrowest returns the join on an ordered column that keeps the least of an input: what it needs, and what share it keeps.
 func (g *graph) narrowest(input int, except *class) (needs joinorder.Set, share float64) {
 	r := &g.inputs[input]
+	ordered := func(id scalar.ColID) bool { return r.has(id) && r.column(id).isOrdered() }
 	share = 1
 	for _, c := range r.classes {
 		own := c.memberOf(input)
@@ -54,9 +57,16 @@ func (g *graph) narrowest(input int, except *class) (needs joinorder.Set, share 
 			}
 		}
 	}
+	for _, f := range g.factors {
+		if f.cond != nil && f.cond.Op() == scalar.OpEq && f.needs.Len() == 2 && slices.ContainsFunc(f.cond.Args(), func(e *scalar.Expr) bool { return ordered(e.Col()) }) {
+			if kept := g.Rows(f.needs) / r.Rows(); kept < share {
+				needs, share = f.needs, kept
+			}
+		}
+	}
 	for i := range g.outer {
 		o := &g.outer[i]
-		if o.Op.Kind == logical.SemiJoin && len(o.keys) == 1 && r.has(o.keys[0]) && r.column(o.keys[0]).isOrdered() && o.matched < share {
+		if o.Op.Kind == logical.SemiJoin && len(o.keys) == 1 && ordered(o.keys[0]) && o.matched < share {
 			needs, share = o.needs, o.matched
 		}
 	}

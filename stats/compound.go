@@ -93,7 +93,7 @@ func compoundDomain(r *relation, cols []scalar.ColID) (domain float64, guessed b
 		}
 	}
 	if origin == nil {
-		return min(product, max(widest, r.Rows())), true
+		return min(product, max(widest, r.Distinct(scalar.Cols(cols...)))), true
 	}
 	if origin.isKey(ordinals) {
 		return max(1, origin.Rows()*kept, r.Distinct(scalar.Cols(cols...))), false

@@ -96,3 +96,45 @@ func TestRowCountsAloneUseKeys(t *testing.T) {
 	assert.InEpsilon(t, 1e6, w.rows(inner(s.Node, l.Node, scalar.Eq(s.col["id"], l.col["ref"]))), 1e-6)
 	assert.InDelta(t, 1000, derive(stats.New(nil).Begin(&w.columns), s.Node, map[*logical.Node]stats.Relation{}).Rows(), 0)
 }
+
+// calendarWorld has sales in two of a calendar's hundred years. Each receipt has one day, one customer and ten lines.
+func calendarWorld() (w *world, days, sales read) {
+	w = &world{}
+	days = w.fill(table("days", 1, "id", "week", "year"), 35000, func(i int) []int { return []int{i, i / 7, i / 350} })
+	sales = w.fill(table("sales", 0, "day", "receipt", "customer"), 35000, func(i int) []int {
+		return []int{7000 + i/10%700, i / 10, i / 10 * 7 % 1009}
+	})
+	return w, days, sales
+}
+
+func TestCalendar(t *testing.T) {
+	w, days, sales := calendarWorld()
+	sold := scalar.Eq(days.col["id"], sales.col["day"])
+	joined := inner(days.Node, sales.Node, sold)
+	assert.InEpsilon(t, 100, w.rows(groupBy(joined, days.col["week"])), 0.1)
+	assert.InEpsilon(t, 2, w.rows(groupBy(joined, days.col["year"])), 0.1)
+	oneWeek := w.fill(table("chosen", 1, "week"), 1, func(int) []int { return []int{1010} })
+	for _, kind := range []logical.JoinKind{logical.InnerJoin, logical.SemiJoin} {
+		week := joinOf(kind, days.Node, oneWeek.Node, scalar.Eq(days.col["week"], oneWeek.col["week"]))
+		assert.InEpsilon(t, 350, w.rows(inner(week, sales.Node, sold)), 0.1, kind)
+	}
+}
+
+func TestRowsThatGoTogether(t *testing.T) {
+	w, days, sales := calendarWorld()
+	joined := inner(where(days.Node, is(days.col["week"], scalar.OpEq, 1010)), sales.Node, scalar.Eq(days.col["id"], sales.col["day"]))
+	assert.InEpsilon(t, 35, w.rows(groupBy(joined, sales.col["receipt"], sales.col["customer"])), 0.1)
+}
+
+func TestImpliedDisjunctionCountsOnce(t *testing.T) {
+	var w world
+	row := func(i int) []int { return []int{i, i % 10, i / 10 % 10} }
+	a, b := w.fill(table("a", 1, "id", "x", "y"), 1000, row), w.fill(table("b", 1, "id", "x", "y"), 1000, row)
+	own := func(n int) []*scalar.Expr {
+		return []*scalar.Expr{is(a.col["x"], scalar.OpEq, n), is(a.col["y"], scalar.OpEq, n)}
+	}
+	whole := scalar.Or(scalar.And(append(own(1), is(b.col["x"], scalar.OpEq, 1))...), scalar.And(append(own(2), is(b.col["x"], scalar.OpEq, 2))...))
+	implied := where(a.Node, scalar.Or(scalar.And(own(1)...), scalar.And(own(2)...)))
+	assert.InEpsilon(t, 2000, w.rows(inner(a.Node, b.Node, whole)), 0.01)
+	assert.InEpsilon(t, 2000, w.rows(inner(implied, b.Node, whole)), 0.01)
+}

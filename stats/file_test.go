@@ -140,3 +140,11 @@ func FuzzUnmarshal(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkUnmarshal(b *testing.B) {
+	data := marshal(b, &newForum(b, 5000).set)
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		require.NoError(b, new(stats.Set).UnmarshalBinary(data))
+	}
+}

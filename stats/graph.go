@@ -2,7 +2,6 @@ package stats
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/weir/weir/joinorder"
@@ -23,8 +22,10 @@ type graph struct {
 	outer   []outerJoin
 	// owners maps a column to its input, in a graph too large to search.
 	owners map[scalar.ColID]int
-	// visit numbers the calls of logRows on large sets, so that each takes a class once.
-	visit int
+	// index is set in a large graph. While a set is sized, present is one for its inputs, and visit numbers the call.
+	index   []inputIndex
+	present []float64
+	visit   int
 }
 
 type graphInput struct {
@@ -70,12 +71,13 @@ func newGraph(e *estimation, inputs []*relation, joins []TreeJoin) *graph {
 			if a, b, ok := g.equates(cond); ok {
 				equalities = append(equalities, [2]scalar.ColID{a, b})
 			} else {
-				g.addFactor(factor{needs: g.readers(cond.Cols(), j), log: logOf(e.selectivity(cond, g)), cond: cond})
+				g.addFactor(factor{needs: g.readers(cond.Cols(), j), log: logOf(min(1, e.selectivity(cond, g)/g.applied(cond))), cond: cond})
 			}
 		}
 	}
 	g.addClasses(equalities)
 	g.addCompounds()
+	g.indexIfLarge()
 	for _, j := range joins {
 		if j.Op.Kind != logical.InnerJoin {
 			g.addOuter(j)
@@ -159,6 +161,26 @@ func (g *graph) readers(cols scalar.ColSet, j TreeJoin) joinorder.Set {
 	return set
 }
 
+// applied returns the selectivity of what filters on the inputs have already taken from an OR over several of them:
+// (a AND b) OR (c AND d) implies a OR c. The estimates of single columns account for it where it reads only one.
+func (g *graph) applied(or *scalar.Expr) float64 {
+	selectivity := 1.0
+	if or.Op() != scalar.OpOr {
+		return selectivity
+	}
+	for i := range g.readers(or.Cols(), TreeJoin{}).All() {
+		if f, ok := g.inputs[i].model.(*filter); ok {
+			at := slices.IndexFunc(f.conds, func(cond *scalar.Expr) bool {
+				return cond.Op() == scalar.OpOr && cond.Cols().Len() > 1 && cond.Cols().SubsetOf(or.Cols()) && len(cond.Args()) <= len(or.Args())
+			})
+			if at >= 0 {
+				selectivity *= g.est.selectivity(f.conds[at], g)
+			}
+		}
+	}
+	return selectivity
+}
+
 func (g *graph) addFactor(f factor) {
 	first := &g.inputs[f.needs.First()]
 	first.factors, g.factors = append(first.factors, len(g.factors)), append(g.factors, f)
@@ -191,62 +213,4 @@ func (g *graph) has(op logical.Join, left, right joinorder.Set) bool {
 		}
 	}
 	return len(op.Conds) > 0 || g.Rows(left.Union(right)) >= g.Rows(left)*g.Rows(right)
-}
-
-// Rows implements JoinSizer.
-func (g *graph) Rows(set joinorder.Set) float64 {
-	if word, whole := set.Word(); whole && bits.OnesCount64(word) == 1 {
-		return g.inputs[bits.TrailingZeros64(word)].Rows()
-	}
-	rows := clamp(math.Exp(g.logRows(set)), 1, maxRows)
-	// Rounding off the last bits hides the order in which the logarithms were added.
-	const noise = 1 << 16
-	return math.Float64frombits((math.Float64bits(rows) + noise/2) &^ (noise - 1))
-}
-
-func (g *graph) logRows(set joinorder.Set) float64 {
-	word, _ := set.Word()
-	if len(g.inputs) > 64 || len(g.classes)+len(g.factors) > 32 {
-		return g.logRowsByInput(set)
-	}
-	sum := 0.0
-	for rest := word; rest != 0; rest &= rest - 1 {
-		sum += g.inputs[bits.TrailingZeros64(rest)].logRows
-	}
-	for _, c := range g.classes {
-		if present := word & c.word; present&(present-1) != 0 {
-			sum += c.logFactor(joinorder.SetOfWord(present))
-		}
-	}
-	for i := range g.factors {
-		if f := &g.factors[i]; f.scales(set) {
-			sum += f.log
-		}
-	}
-	return sum
-}
-
-// logRowsByInput looks only at what touches the set, which in a large graph is a small part.
-func (g *graph) logRowsByInput(set joinorder.Set) float64 {
-	g.visit++
-	sum := 0.0
-	for i := range set.All() {
-		input := &g.inputs[i]
-		sum += input.logRows
-		for _, c := range input.classes {
-			// The second member that is met brings the class in.
-			if c.visit != g.visit {
-				c.visit, c.met = g.visit, 0
-			}
-			if c.met++; c.met == 2 {
-				sum += c.logFactor(set)
-			}
-		}
-		for _, k := range input.factors {
-			if f := &g.factors[k]; f.scales(set) {
-				sum += f.log
-			}
-		}
-	}
-	return sum
 }

@@ -100,14 +100,17 @@ func (m matching) matched(side subgraph, cols []scalar.ColID) float64 {
 	if side.rows == 0 {
 		return 0
 	}
+	keys := clamp(side.groups(scalar.Cols(cols...)), 1, side.rows)
 	if m.binned != nil {
 		probe, build := &m.binned[0], &m.binned[1]
 		if side.set.Has(probe.input) {
 			probe, build = build, probe
 		}
-		return matchedByBins(probe, build, side.rows*m.residual)
+		// Bins take rows to be dropped one by one, and so keep too many keys where those of a key go together.
+		stored := max(1, build.relation.Rows())
+		apart := survivors(build.relation.Distinct(scalar.Cols(cols...)), stored, side.rows/stored)
+		return matchedByBins(probe, build, side.rows*m.residual) * min(1, keys/apart)
 	}
-	keys := clamp(side.groups(scalar.Cols(cols...)), 1, side.rows)
 	if len(cols) == 1 && side.graph.column(cols[0]).guessed {
 		keys = min(side.rows, 0.5/m.keyed)
 	}

@@ -1,11 +1,9 @@
 package stats
 
 import (
-	"math"
+	"cmp"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/scalar"
@@ -86,23 +84,28 @@ func (c *Column) valuesPer(other *Column) float64 {
 	return maxRows
 }
 
-// markOrdered finds the columns that rise or fall with a key of one column, which is among them if there are any.
+// markOrdered finds the columns that rise with a key of one column, which is among them if there are any.
 func (t *Table) markOrdered(table *catalog.Table) {
 	at := slices.IndexFunc(table.Keys, func(k catalog.Key) bool { return len(k.Columns) == 1 })
 	if at < 0 {
 		return
 	}
-	ranks := func(c *Column) []float64 {
-		list := make([]float64, t.sample.rows)
-		for row := range list {
-			list[row] = float64(c.sampled.rank(row, len(t.sample.weights)))
-		}
-		return list
+	key, words := t.Columns[table.Columns[table.Keys[at].Columns[0]].Name], len(t.sample.weights)
+	byKey := make([]int, len(key.sampled.values)+1)
+	for row := range t.sample.rows {
+		byKey[key.sampled.rank(row, words)] = row
 	}
-	key := t.Columns[table.Columns[table.Keys[at].Columns[0]].Name]
-	keyRanks := ranks(key)
 	for _, c := range t.Columns {
-		if c != key && math.Abs(stat.Correlation(keyRanks, ranks(c), nil)) > 0.99 {
+		var rises, falls int
+		for i := 1; i < len(key.sampled.values); i++ {
+			switch cmp.Compare(c.sampled.rank(byKey[i-1], words), c.sampled.rank(byKey[i], words)) {
+			case -1:
+				rises++
+			case 1:
+				falls++
+			}
+		}
+		if c != key && rises > 1 && falls <= rises/50 {
 			c.ordered, key.ordered = true, true
 		}
 	}

@@ -21,9 +21,9 @@ func (s subgraph) estimateColumn(id scalar.ColID) column {
 	}
 	c := *g.inputs[input].column(id)
 	c.distinct = s.survivors(input, scalar.Cols(id), c.distinct)
-	if days := g.inputs[input].calendar; days != nil && c.isOrdered() && days.facts.Intersects(s.set) {
+	if days := g.inputs[input].calendar; days != nil && c.isOrdered() && c.kept > days.used && days.facts.Intersects(s.set) {
 		distinct := c.distinct
-		c.narrow(days.used)
+		c.narrow(days.used / c.kept)
 		c.distinct = min(distinct, c.domain)
 	}
 	if class := g.classOf(id); class != nil {
