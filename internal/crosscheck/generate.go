@@ -38,7 +38,7 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 	}
 	for _, workers := range []int{1, 4} {
 		one.Trials = append(one.Trials,
-			Trial{Workers: workers, Stats: madeUpStats(r, c.db), Draws: 2, Seed: r.Uint64()},
+			Trial{Workers: workers, Stats: madeUpStats(r, c.db), Draws: 6, Seed: r.Uint64()},
 			Trial{Workers: workers, Stats: madeUpStats(r, c.db), Disable: c.someRules(r)})
 	}
 	switch odd := &one.Trials[r.IntN(len(one.Trials))]; r.IntN(10) {

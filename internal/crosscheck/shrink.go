@@ -12,7 +12,7 @@ import (
 // Shrink returns the smallest case that it can find which fails at the same stage.
 func (c *Checker) Shrink(ctx context.Context, f *Failure) *Failure {
 	// A plan that was drawn by luck is likelier to be drawn again among more.
-	const draws = 12
+	const draws = 20
 	checker := Checker{Rules: c.Rules}
 	if f.Stage == peerStage {
 		checker.Peers, c.loaded = c.Peers, nil

@@ -32,7 +32,7 @@ func NewDatabase(r *rand.Rand) *Database {
 	db := &Database{}
 	for i := range 4 {
 		t := Table{Table: newTable(r, fmt.Sprint("t", i))}
-		for range []int{0, 1, 1, 2, 2, 3, 5, 6, 6, 7, 8, 9, 10, 12}[r.IntN(14)] {
+		for range []int{0, 1, 2, 3, 5, 6, 7, 7, 8, 8, 9, 10, 11, 12}[r.IntN(14)] {
 			t.addRow(r)
 		}
 		db.Tables = append(db.Tables, t)
@@ -141,6 +141,8 @@ func (t *Table) addAccessPaths(r *rand.Rand) {
 		ordinals := r.Perm(len(t.Columns))[:1+r.IntN(2)]
 		if i < len(t.Keys) && r.IntN(3) > 0 {
 			ordinals = t.Keys[i].Columns
+		} else if r.IntN(3) == 0 {
+			ordinals = [][]int{{aColumn}, {aColumn, idColumn}, {len(t.Columns) - 1}}[r.IntN(3)]
 		}
 		for _, ordinal := range ordinals {
 			desc := r.IntN(4) == 0

@@ -3,6 +3,7 @@ package querygen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/scalar"
@@ -109,13 +110,21 @@ func (g *generator) expression(s scope, k kind) term {
 		}
 		sql += " END"
 	case 5:
-		sql = "nullif(" + arg() + ", " + g.comparand(s.operand(), k) + ")"
+		sql = "nullif(" + g.reusable(s, k) + ", " + g.comparand(s.operand(), k) + ")"
 	case 6:
 		sql = g.scalarSubquery(s, k)
 	default:
 		sql = g.conversion(s.operand(), k)
 	}
 	return term{sql: sql, kind: k, computed: true}
+}
+
+// reusable is an operand for a form that reads it twice, which the binder refuses in some clauses if it is volatile.
+func (g *generator) reusable(s scope, k kind) string {
+	if sql := g.expression(s.operand(), k).sql; !strings.Contains(sql, draw.sql) {
+		return sql
+	}
+	return g.leaf(s, k).sql
 }
 
 func (g *generator) conversion(s scope, k kind) string {
@@ -170,9 +179,9 @@ func (g *generator) predicate(s scope) string {
 		sql = pick(g, "NOT %s", "%s IS NOT TRUE", "%s IS NOT FALSE", "%s IS NULL", "%s IS TRUE")
 		sql = fmt.Sprintf(sql, part())
 	case 4:
-		sql = arg() + " " + not + "IN (" + g.constant(k) + ", " + g.constant(k) + ", " + g.comparand(s.operand(), k) + ")"
+		sql = g.reusable(s, k) + " " + not + "IN (" + g.constant(k) + ", " + g.constant(k) + ", " + g.comparand(s.operand(), k) + ")"
 	case 5:
-		sql = arg() + " " + not + "BETWEEN " + g.constant(k) + " AND " + g.comparand(s.operand(), k)
+		sql = g.reusable(s, k) + " " + not + "BETWEEN " + g.constant(k) + " AND " + g.comparand(s.operand(), k)
 	case 6:
 		sql = arg() + " IS " + not + "DISTINCT FROM " + g.comparand(s.operand(), k)
 	case 7:

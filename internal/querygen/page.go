@@ -65,6 +65,42 @@ func (g *generator) reshaped(r relation, want []kind, first, n int) relation {
 	return g.selectFrom(mapped(want, func(k kind) term { return g.leaf(s, k) }), from.sql)
 }
 
+// summary aggregates a join, with arguments from one table and keys mostly from others, so that part may be done below.
+func (g *generator) summary(e env, want []kind) relation {
+	defer g.enter("summary")()
+	flat := env{outer: e.outer, ctes: e.ctes, depth: 3}
+	left, right := g.source(flat), g.source(flat)
+	from := g.joinOn(flat, left, right)
+	for range g.weighted(3, 2, 1) {
+		from = g.attach(flat, from)
+	}
+	measured := scope{local: pick(g, left, right).cols}
+	calls := []term{g.aggregate(measured, integer), g.aggregate(measured, g.kind())}
+	if g.chance(15) {
+		divisor := g.leaf(measured, integer).sql
+		calls[0].sql = "max(6 / " + divisor + ")"
+		from.sql += " JOIN (VALUES (1), (2), (3)) " + g.name("x") + " (nonzero) ON nonzero = " + divisor
+	}
+	b := block{sql: from.sql + " HAVING count(*) >= 0"}
+	if keys := g.someColumns(slices.Concat(from.cols, from.key), g.weighted(1, 4, 2)); len(keys) > 0 {
+		b = block{sql: from.sql + " GROUP BY " + list(textsOf(keys)), key: keys}
+	}
+	return g.finish(b, g.items(scope{env: env{depth: 3}, local: slices.Concat(calls, b.key), favored: 1}, want))
+}
+
+// matched keeps the rows of a table that have, or lack, a partner in another.
+func (g *generator) matched(e env, want []kind) relation {
+	defer g.enter("matched")()
+	left, right := g.table(), g.source(env{ctes: e.ctes, depth: 3})
+	conds := g.link(left.cols[:2], right.cols)
+	if g.chance(60) {
+		conds += " AND " + g.leaf(scope{local: left.cols}, integer).sql + g.comparison() + g.leaf(scope{local: right.cols}, integer).sql
+	}
+	b := block{scope: scope{env: e.deeper(), local: left.cols}, key: left.key}
+	b.sql = left.sql + " WHERE " + when(g.chance(20), "NOT ") + "EXISTS (SELECT 1 FROM " + right.sql + " WHERE " + conds + ")"
+	return g.finish(b, g.items(b.scope, want))
+}
+
 // extremes takes the least or greatest values of a table's columns, which an index may have at one end.
 func (g *generator) extremes(e env, want []kind) relation {
 	defer g.enter("extremes")()

@@ -123,7 +123,8 @@ func (g *generator) shape() []kind {
 }
 
 func (g *generator) statement() relation {
-	want := g.shape()
+	// The more columns a result has, the fewer faults it hides.
+	want := slices.Concat(g.shape(), g.shape())
 	switch g.weighted(35, 7, 18, 22, 18) {
 	case 1:
 		return g.ordered(g.query(env{}, want))
@@ -170,7 +171,7 @@ func (g *generator) openQuery(e env, want []kind, arm func(env) relation) relati
 func (g *generator) query(e env, want []kind) relation {
 	defer g.enter("query")()
 	room := g.room(e)
-	switch g.weighted(50, only(e.depth < 4, 22), only(room, 10), only(room, 7), only(room, 7), only(room, 1), only(room, 5), 2) {
+	switch g.weighted(44, only(e.depth < 4, 20), only(room, 10), only(room, 7), only(room, 7), only(room, 1), only(room, 5), 2, only(room, 7), only(room, 4)) {
 	case 1:
 		return g.decided(e, g.limited(g.query(e.deeper(), want), nil), want)
 	case 2:
@@ -185,6 +186,10 @@ func (g *generator) query(e env, want []kind) relation {
 		return g.decided(e, g.page(e, want), want)
 	case 7:
 		return g.extremes(e, want)
+	case 8:
+		return g.summary(e, want)
+	case 9:
+		return g.matched(e, want)
 	}
 	return g.selection(e, want)
 }

@@ -3,6 +3,7 @@ package querygen
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // totalOrder returns sort keys under which only rows that are alike tie.
@@ -22,7 +23,7 @@ func (g *generator) windowOrder(b block, n int) []string {
 }
 
 func (g *generator) partitionBy(b block) string {
-	cols := g.someColumns(b.local, g.weighted(4+only(b.order != nil, 40), 5, 1))
+	cols := g.someColumns(b.local, g.weighted(4+only(b.order != nil, 14), 5, 1))
 	return when(len(cols) > 0, "PARTITION BY "+list(textsOf(cols))+" ")
 }
 
@@ -84,14 +85,16 @@ func (g *generator) ranked(e env, want []kind) relation {
 	over := " OVER (" + partition + "ORDER BY " + order + ")"
 	bound := pick(g, " <= ", " < ", " = ", " <= ", " > ") + fmt.Sprint(pick(g, 1, 2, 3, 0))
 	items := []term{{sql: function + "()" + over}}
-	if g.chance(30) {
-		items = append(items, term{sql: pick(g, "count(*)"+over, "count(*) OVER ("+partition+")", "rank()"+over, "dense_rank()"+over)})
+	if g.chance(50) {
+		whole := strings.TrimSuffix(over, ")") + " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)"
+		beside := pick(g, "count(*)"+over, "count(*)"+whole, "count(*) OVER ("+partition+")", "rank()"+over, "dense_rank()"+over)
+		items = append(items, term{sql: beside})
 	}
 	if g.chance(15) {
 		b.sql += " QUALIFY " + items[0].sql + bound
 		return g.finish(b, g.items(b.scope, want))
 	}
 	from := g.derived(g.finish(b, slices.Concat(items, g.items(b.scope, g.shape()))))
-	s := scope{env: e.deeper(), local: from.cols}
+	s := scope{env: e.deeper(), local: from.cols, favored: len(items)}
 	return g.finish(block{scope: s, sql: from.sql + " WHERE " + from.cols[0].sql + bound, key: from.key}, g.items(s, want))
 }
