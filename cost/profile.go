@@ -12,6 +12,8 @@ type Profile struct {
 	Expression float64
 	// HashBuild and HashProbe price a row that enters or probes a hash table.
 	HashBuild, HashProbe float64
+	// GroupProbe prices a row that finds its group. It may be dearer than a join's probe, which most rows fail quickly.
+	GroupProbe float64
 	// CacheRows is the largest hash table that stays in cache. Each doubling past it makes an access dearer by CacheMiss.
 	CacheRows, CacheMiss float64
 	// Compare prices one comparison of rows in a sort, heap or merge.
@@ -39,7 +41,7 @@ func Default() *Profile {
 		ScanRow: 1, ScanColumn: 0.05,
 		IndexLevel: 0.5, IndexRow: 3,
 		Expression: 0.2,
-		HashBuild:  3, HashProbe: 1,
+		HashBuild:  3, HashProbe: 1, GroupProbe: 1,
 		CacheRows: 1 << 15, CacheMiss: 0.2,
 		Compare:    0.4,
 		LoopPair:   0.5,
@@ -56,12 +58,16 @@ func (p *Profile) Constants() *Profile { return p }
 
 // HashJoin prices a hash join that yields rows.
 func (p *Profile) HashJoin(probeRows float64, build Flow, rows float64) float64 {
-	return p.HashTable(build, probeRows) + rows*p.Emit
+	return p.hashing(build, probeRows*p.HashProbe) + rows*p.Emit
 }
 
-// HashTable prices building a hash table and probing it.
-func (p *Profile) HashTable(table Flow, probes float64) float64 {
-	price := table.Rows*(p.HashBuild+table.Width*p.CopyColumn) + probes*p.HashProbe
+// HashTable prices a hash table of groups, and finding each row's group in it.
+func (p *Profile) HashTable(groups Flow, rows float64) float64 {
+	return p.hashing(groups, rows*p.GroupProbe)
+}
+
+func (p *Profile) hashing(table Flow, probing float64) float64 {
+	price := table.Rows*(p.HashBuild+table.Width*p.CopyColumn) + probing
 	if table.Rows > p.CacheRows {
 		price *= 1 + p.CacheMiss*log2(table.Rows/p.CacheRows)
 	}

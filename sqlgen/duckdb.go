@@ -10,14 +10,9 @@ import (
 
 // DuckDB is the dialect of DuckDB 2.0.
 var DuckDB = &Dialect{
-	name: "DuckDB",
-	settings: func(*physical.Plan) []Setting {
-		return []Setting{
-			{Name: "disabled_optimizers", Value: "join_order,build_side_probe_side"},
-			{Name: "ieee_floating_point_ops", Value: "false"}, // division by zero is an error
-		}
-	},
-	types: map[scalar.Kind]string{scalar.KindText: "VARCHAR"},
+	name:     "DuckDB",
+	settings: duckdbSettings,
+	types:    map[scalar.Kind]string{scalar.KindText: "VARCHAR"},
 	functions: spellings{
 		"/:integer,integer": "$1 // $2", "-:date,date": "CAST($1 - $2 AS INTEGER)", "-:time,time": "(DATE '1970-01-01' + $1) - (DATE '1970-01-01' + $2)",
 		"+:date,integer": "$1 + CAST($2 AS INTEGER)", "+:integer,date": "$2 + CAST($1 AS INTEGER)", "-:date,integer": "$1 - CAST($2 AS INTEGER)",
@@ -53,4 +48,43 @@ var DuckDB = &Dialect{
 		logical.AntiJoin: {"ANTI JOIN", "JOIN BY (TYPE right_anti)"},
 	},
 	joinsByIn: true, materializes: true, numbersParams: true, hasILike: true, floatsQuotients: true, splitsIntervals: true,
+}
+
+// duckdbSettings turns off the passes that would change the plan, and leaves on those that speed up any plan.
+func duckdbSettings(plan *physical.Plan) []Setting {
+	disabled := "join_order,build_side_probe_side,partial_aggregate_pushdown"
+	// This pass packs short texts into integers, which speeds up grouping by them. It also packs the keys of any join
+	// that it takes to be large, as without join_order it takes most, and that slows the join down.
+	if !groupsMuchText(plan) {
+		disabled += ",compressed_materialization"
+	}
+	return []Setting{
+		{Name: "disabled_optimizers", Value: disabled},
+		{Name: "ieee_floating_point_ops", Value: "false"}, // division by zero is an error
+	}
+}
+
+// groupsMuchText reports whether the plan groups by texts often, compared with how many rows it scans.
+func groupsMuchText(plan *physical.Plan) bool {
+	const scansPerText = 20
+	var scanned, texts float64
+	for n := range plan.Root.All() {
+		var keys scalar.ColSet
+		switch op := n.Op.(type) {
+		case physical.TableScan:
+			scanned += n.Rows
+		case physical.HashAggregate:
+			keys = op.Keys
+		case physical.TopNAggregate:
+			keys = op.Aggregate.Keys
+		case physical.GroupingSets:
+			keys = scalar.Cols(op.Keys...)
+		}
+		for col := range keys.All() {
+			if plan.Columns.Get(col).Type().Kind == scalar.KindText {
+				texts += n.Inputs[0].Rows
+			}
+		}
+	}
+	return texts*scansPerText > scanned
 }

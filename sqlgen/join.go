@@ -18,7 +18,7 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 		return g.link(left, "JOIN", g.joinable(right), j.Conds)
 	case logical.LeftJoin:
 		if buildLeft {
-			return g.link(g.closed(right), "RIGHT JOIN", left, j.Conds)
+			return g.link(g.closed(right), "RIGHT JOIN", g.closed(left), j.Conds)
 		}
 		return g.link(left, "LEFT JOIN", g.closed(right), j.Conds)
 	case logical.FullJoin:
@@ -33,7 +33,7 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 	}
 	switch keyword := g.dialect.semiJoins[j.Kind]; {
 	case keyword[1] != "" && buildLeft && g.repeated == 0: // DuckDB cannot decorrelate this form
-		return g.link(g.closed(right), keyword[1], left, j.Conds)
+		return g.link(g.closed(right), keyword[1], g.closed(left), j.Conds)
 	case keyword[0] != "":
 		return g.link(left, keyword[0], g.closed(right), j.Conds)
 	case len(keys) == 1 && len(rest) == 0 && !keys[0].NullSafe && j.Test == nil && g.dialect.joinsByIn:
@@ -52,7 +52,8 @@ func (g *generator) joinable(b *block) *block {
 	return g.upTo(joining, b)
 }
 
-// closed is joinable for a side whose conditions and terms must be evaluated before the join, as it may be extended with NULLs.
+// closed is joinable for a side whose conditions and terms must be evaluated before the join: one that may be extended
+// with NULLs, or any that is on the right, where DuckDB does not push a condition.
 func (g *generator) closed(b *block) *block {
 	b = g.joinable(b)
 	open := len(b.where) > 0

@@ -50,7 +50,8 @@ func (g *generator) values(v logical.Values) *block {
 		for i, col := range v.Cols {
 			b.cols[col] = rows[0][i]
 		}
-		b.stage = sealed
+		// Without the fence, PostgreSQL would evaluate guarded expressions of these constants while it plans.
+		b.stage, b.limit = sealed, g.dialect.fence
 		return b
 	}
 	lines := make([]string, len(rows))

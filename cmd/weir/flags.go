@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/weir/weir"
+	"github.com/weir/weir/cost"
 	"github.com/weir/weir/joinorder"
 )
 
@@ -32,6 +34,7 @@ type planFlags struct {
 	disable         []string
 	exhaustive      bool
 	enumerator      string
+	profile         string
 }
 
 func (f *planFlags) register(cmd *cobra.Command) {
@@ -40,6 +43,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.disable, "disable", nil, "switch rules off (`RULE,...`); weir rules lists them")
 	flags.BoolVar(&f.exhaustive, "exhaustive", false, "lift the search's budgets, and cost every join order")
 	flags.IntVar(&f.budget, "budget", 0, "stop exploring after `N` units of work (default: grows with the query)")
+	flags.StringVar(&f.profile, "profile", "", "`FILE` from weir calibrate, in place of the engine's own cost profile")
 	addChoice(cmd, &f.enumerator, "enumerator", "how joins are ordered (default adaptive)", joinorder.Names()...)
 }
 
@@ -50,6 +54,15 @@ func (f *planFlags) options() (weir.Options, error) {
 	}
 	if f.enumerator != "" {
 		o.Enumerator, _ = joinorder.Named(f.enumerator) // the flag takes no other name
+	}
+	if f.profile != "" {
+		data, err := os.ReadFile(f.profile)
+		if err != nil {
+			return o, err
+		}
+		if o.CostModel, err = cost.ParseProfile(data); err != nil {
+			return o, fmt.Errorf("%s: %w", f.profile, err)
+		}
 	}
 	if _, err := weir.New(o); err != nil {
 		return o, wrongCall{err}

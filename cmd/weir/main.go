@@ -4,6 +4,7 @@
 //	weir run     [SOURCE] [PLAN] [--engine ENGINE] [--format table|csv]    [FILE... | -c SQL]
 //	weir sql     [SOURCE] [PLAN] --dialect duckdb|postgres|trino           [FILE... | -c SQL]
 //	weir analyze  SOURCE -o FILE
+//	weir calibrate [--db URL]
 //	weir test    [PLAN] [--rewrite] FILE.slt...
 //	weir rules
 //
@@ -45,7 +46,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 			return errors.New("a command is needed")
 		},
 	}
-	root.AddCommand(explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), testCommand(), rulesCommand())
+	root.AddCommand(explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), calibrateCommand(), testCommand(), rulesCommand())
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)
 	root.SetOut(stdout)

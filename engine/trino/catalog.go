@@ -25,7 +25,9 @@ func (*DB) FoldsCase() bool { return true }
 // Table implements stats.Source, with what the table's connector knows.
 func (db *DB) Table(t *catalog.Table) *stats.Table { return db.stats.Table(t) }
 
-func (db *DB) query(sql string) ([][]scalar.Value, error) { return engine.Query(context.Background(), db, sql) }
+func (db *DB) query(sql string) ([][]scalar.Value, error) {
+	return engine.Query(context.Background(), db, sql)
+}
 
 // Names implements catalog.Lister, for the relations of the URL's schema.
 func (db *DB) Names() (names []catalog.Name) {
