@@ -98,7 +98,12 @@ func (j joiner) stored(left, right Rows, search func(right []*Row) func(left *Ro
 	})
 }
 
+// nestedLoop stores no more of the right input than it tries, so that EXISTS stops at the first row.
 func (j joiner) nestedLoop(left, right Rows) Rows {
+	if j.Kind != logical.FullJoin {
+		rows := sync.OnceValue(func() *spool { return j.spool(right) })
+		return j.join(left, func(*Row) Rows { return rows().all })
+	}
 	return j.stored(left, right, func(rows []*Row) func(*Row) Rows {
 		return func(*Row) Rows { return slices.Values(rows) }
 	})

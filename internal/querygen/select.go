@@ -133,7 +133,7 @@ func (g *generator) aggregate(s scope, k kind) term {
 	defer g.enter("aggregate")()
 	s = scope{env: env{depth: 3}, local: s.local}
 	form, arg := g.weighted(4, 2, 2, 3, 1), func(k kind) string { return g.expression(s, k).sql }
-	before, call, after := "", "", ""
+	var before, call, after string
 	switch {
 	case form == 1, k != integer && form == 2:
 		call = pick(g, "min(", "max(") + arg(k) + ")"

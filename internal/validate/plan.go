@@ -46,6 +46,9 @@ func (c *checker) node(n *physical.Node, outer scalar.ColSet) (*stream, error) {
 	}
 	out, err := c.derive(n, inputs)
 	err = errors.Join(c.columns(n, outer), c.stored(n), err)
+	if n.Props.Traits.Has(scalar.HasSubquery) {
+		err = errors.Join(err, errors.New("an expression still holds a subquery"))
+	}
 	if err == nil {
 		err = errors.Join(c.sorted(out, n.Required.Order), c.spread(out, n.Required.Distribution))
 	}
