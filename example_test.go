@@ -62,5 +62,5 @@ func Example_hints() {
 	fmt.Println(err)
 	// Output:
 	// MergeJoin 42
-	// hint Leading(a z): the query reads no "z"
+	// hint Leading(a z): the query has no table or alias "z"
 }

@@ -126,3 +126,29 @@ func TestWrongOptionsAreRefused(t *testing.T) {
 	_, err := optimizer(t, weir.Options{}).Optimize(t.Context(), nil)
 	assert.ErrorContains(t, err, "no plan")
 }
+
+func TestAMalformedHintIsAnErrorThatNamesIt(t *testing.T) {
+	two := []string{"orders", "item"}
+	for want, h := range map[string]hint.Hint{
+		"hint <nil>: a <nil> is no hint":                   nil,
+		"give it by value":                                 &hint.Scan{Table: "item"},
+		"hint Leading(): a join has at least two tables":   hint.Leading{},
+		"hint Leading((item ?)): a side is <nil>":          hint.Pair{Outer: hint.Table("item")},
+		"hint ?(orders item): there is no such method":     hint.Join{Method: 9, Tables: two},
+		"hint ?(orders item ?0): there is no such subject": hint.Rows{Of: 9, Change: 9, Tables: two},
+		"hint Rows(orders item #-1): -1 is not":            hint.Rows{Tables: two, Value: -1},
+	} {
+		q := build(t, chain())
+		q.Hints = []hint.Hint{h}
+		_, err := optimizer(t, weir.Options{}).Optimize(t.Context(), q)
+		assert.ErrorAs(t, err, new(*hint.Error))
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAHintThatTheBudgetCannotReachSaysSo(t *testing.T) {
+	q := build(t, chain().Project(col("item.x").Plus(lit(1))))
+	q.Hints = []hint.Hint{hint.Leading{"item", "orders"}}
+	_, err := optimizer(t, weir.Options{Budget: 1, Workers: 4}).Optimize(t.Context(), q)
+	assert.EqualError(t, err, "hint Leading(item orders): the budget was spent before a plan obeyed it")
+}

@@ -1,6 +1,7 @@
 package hint
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ type Error struct {
 	Reason string
 }
 
-func (e *Error) Error() string { return "hint " + e.Hint.String() + ": " + e.Reason }
+func (e *Error) Error() string { return fmt.Sprintf("hint %v: %s", e.Hint, e.Reason) }
 
 // Rows sets or corrects the estimate of a sub-plan. The estimates above it change in proportion.
 type Rows struct {
@@ -75,7 +76,7 @@ func (r Rows) Apply(estimate float64) float64 {
 }
 
 func (r Rows) String() string {
-	return call(subjectNames[r.Of], r.Tables, changeSigns[r.Change:r.Change+1]+strconv.FormatFloat(r.Value, 'g', -1, 64))
+	return call(word(subjectNames, r.Of), r.Tables, word(strings.Split(changeSigns, ""), r.Change)+strconv.FormatFloat(r.Value, 'g', -1, 64))
 }
 
 // Leading joins the first two tables, then the third to those, and so on, before any other table.
@@ -134,9 +135,9 @@ var methodNames = []string{"HashJoin", "MergeJoin", "NestLoop", "IndexJoin"}
 
 func (j Join) String() string {
 	if j.Forbid {
-		return call("No"+methodNames[j.Method], j.Tables)
+		return call("No"+word(methodNames, j.Method), j.Tables)
 	}
-	return call(methodNames[j.Method], j.Tables)
+	return call(word(methodNames, j.Method), j.Tables)
 }
 
 // Scan has a table read through an index, by a seek or a join's lookups, or else through none.
@@ -173,6 +174,13 @@ const (
 )
 
 func (c CTE) String() string { return call("CTE", []string{c.Name}, string(c.Supply)) }
+
+func word[E ~uint8](words []string, e E) string {
+	if int(e) >= len(words) {
+		return "?"
+	}
+	return words[e]
+}
 
 func call(name string, tables []string, more ...string) string {
 	words := make([]string, len(tables))

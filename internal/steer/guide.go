@@ -6,6 +6,7 @@
 package steer
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -78,6 +79,9 @@ func (g *Guide) add(h hint.Hint) error {
 		_, err := g.addSide(h)
 		return err
 	case hint.Join:
+		if h.Method > hint.IndexJoin {
+			return errors.New("there is no such method")
+		}
 		reads, err := g.join(h.Tables)
 		if g.methods = append(g.methods, method{h, reads}); err != nil || h.Forbid {
 			return err
@@ -158,6 +162,9 @@ func crosses(a, b joinorder.Set) bool { return a.Intersects(b) && !a.SubsetOf(b)
 func (g *Guide) addRows(h hint.Rows) (err error) {
 	if h.Value < 0 || math.IsNaN(h.Value) || math.IsInf(h.Value, 0) {
 		return fmt.Errorf("%v is not a finite number of at least zero", h.Value)
+	}
+	if h.Of > hint.Defined || h.Change > hint.Minus {
+		return errors.New("there is no such subject or change")
 	}
 	about := subject{of: h.Of}
 	switch {

@@ -137,7 +137,7 @@ func groups(op logical.Operator) bool {
 func (ns *names) reads(name string) (reads joinorder.Set, err error) {
 	switch written := ns.written[name]; {
 	case len(written) == 0:
-		return reads, fmt.Errorf("the query reads no %q%s", name, suggest.Hint(name, ns.all))
+		return reads, fmt.Errorf("the query has no table or alias %q%s", name, suggest.Hint(name, ns.all))
 	case len(written) > 1:
 		return reads, fmt.Errorf("%d reads are named %q: give each an alias", len(written), name)
 	}
