@@ -5,4 +5,4 @@ package aggregate
 import "github.com/weir/weir/rules"
 
 // Rules returns the package's rules.
-func Rules() []*rules.Rule { return []*rules.Rule{BelowJoin, Restrict, TwoPhase} }
+func Rules() []*rules.Rule { return []*rules.Rule{belowJoin, restrictRule, twoPhase} }

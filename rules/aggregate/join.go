@@ -9,14 +9,14 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// BelowJoin aggregates the inputs that the calls read before they meet the others (eager aggregation: Yan and Larson,
+// belowJoin aggregates the inputs that the calls read before they meet the others (eager aggregation: Yan and Larson,
 // 1995). It groups them by every column that is read above, so the rows of a group all find the same matches, and
 // the group's partial results can stand for them.
 //
 //	Aggregate sum(l.x) by p.brand (l ⋈ p)  →  Aggregate sum(s) by p.brand (Aggregate sum(l.x) s by l.part (l) ⋈ p)
 //
 // Where each result comes from one such group, as it does by p.key, no aggregate remains on top.
-var BelowJoin = rules.Explore("AggregateBelowJoin", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
+var belowJoin = rules.Explore("AggregateBelowJoin", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
 	if agg.Op.Phase != logical.Whole || agg.Op.Pushed {
 		return
 	}

@@ -11,11 +11,11 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Restrict keeps an aggregate from computing the groups that a join would drop. A group that matches has the key of a
+// restrictRule keeps an aggregate from computing the groups that a join would drop. A group that matches has the key of a
 // row of the other side, and so of the relation there that supplies the key; a copy of that filters the input.
 //
 //	A ⋈ Aggregate by k (B) on A.k = k  →  A ⋈ Aggregate by k (B ⋉ A′ on A′.k = k) on A.k = k
-var Restrict = rules.Explore("RestrictAggregate", func(b *rules.Builder, join rules.Match[logical.Join]) {
+var restrictRule = rules.Explore("RestrictAggregate", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	if join.Expr.Superseded || join.Op.Kind == logical.FullJoin {
 		return
 	}

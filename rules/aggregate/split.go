@@ -12,10 +12,10 @@ import (
 // shrinks is the largest share of its input that an extra aggregate may leave and still be worth costing.
 const shrinks = 0.7
 
-// TwoPhase has each worker aggregate its own rows, so that only its groups are exchanged.
+// twoPhase has each worker aggregate its own rows, so that only its groups are exchanged.
 //
 //	Aggregate avg(x)  →  Project s / n (Global sum(s), sum(n) (Local sum(x) s, count(x) n))
-var TwoPhase = rules.Explore("TwoPhaseAggregate", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
+var twoPhase = rules.Explore("TwoPhaseAggregate", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
 	if b.Workers == 1 || agg.Op.Phase != logical.Whole {
 		return
 	}

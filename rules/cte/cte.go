@@ -16,8 +16,8 @@ import "github.com/weir/weir/rules"
 // Rules returns the package's pass and rules. The pass must follow normalization.
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
-		prepare, Hoist,
-		LimitProducer, TopNProducer, FilterProducer, InlineFiltered, Inline,
-		Sequence, Producer, Consumer,
+		prepare, hoist,
+		LimitProducer, TopNProducer, FilterProducer, inlineFiltered, Inline,
+		sequence, producerRule, consumerRule,
 	}
 }

@@ -13,8 +13,8 @@ var Inline = rules.Explore("InlineConsumer", func(b *rules.Builder, read rules.M
 	inline(b, read, logical.Filter{}, read.Group())
 }).Doc("Give a CTE's consumer its own copy of the definition")
 
-// InlineFiltered is Inline with the consumer's filter pushed into the copy. Switching Inline off switches it off too.
-var InlineFiltered = rules.Explore("InlineFilteredConsumer", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
+// inlineFiltered is Inline with the consumer's filter pushed into the copy. Switching Inline off switches it off too.
+var inlineFiltered = rules.Explore("InlineFilteredConsumer", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	if read, ok := rules.First[logical.Consumer](filter.Input(0)); ok && b.Enabled(Inline) {
 		inline(b, read, filter.Op, filter.Group())
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Producer stores a variant's rows wherever they lie.
-var Producer = rules.Implement("CTEProducer", func(b *rules.Implementer, m rules.Match[produce]) {
+// producerRule stores a variant's rows wherever they lie.
+var producerRule = rules.Implement("CTEProducer", func(b *rules.Implementer, m rules.Match[produce]) {
 	b.Offer(m.Op.CTEProducer, rules.Drain(m.Input(0), physical.Required{}))
 }).Doc("Store a CTE's rows")
 

@@ -12,11 +12,11 @@ import (
 	"github.com/weir/weir/rules/implement"
 )
 
-// Sequence offers the body under each variant of the producer, and under none.
+// sequence offers the body under each variant of the producer, and under none.
 //
 // Choices multiply across CTEs. Past a cap, each further CTE takes the choice that is cheapest for its producer and its
 // consumers' reads alone.
-var Sequence = rules.Implement("Sequence", func(b *rules.Implementer, with rules.Match[logical.With]) {
+var sequence = rules.Implement("Sequence", func(b *rules.Implementer, with rules.Match[logical.With]) {
 	required, ok := implement.PassOn(b, with.Input(1))
 	if !ok {
 		return
@@ -127,8 +127,8 @@ func (s *shared) readCost(b *rules.Implementer, inForce logical.ProducerSet) (co
 	return cost
 }
 
-// Consumer reads a producer's rows, if that producer is in force.
-var Consumer = rules.Implement("CTEConsumer", func(b *rules.Implementer, read rules.Match[logical.Consumer]) {
+// consumerRule reads a producer's rows, if that producer is in force.
+var consumerRule = rules.Implement("CTEConsumer", func(b *rules.Implementer, read rules.Match[logical.Consumer]) {
 	if b.Producers.Has(read.Op.CTE, read.Op.Variant) && b.Accepts(nil, physical.Distribution{}) {
 		b.Offer(physical.CTEConsumer{Consumer: read.Op})
 	}

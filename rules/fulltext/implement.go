@@ -12,34 +12,34 @@ import (
 
 // Rules returns the package's rules. They must come before any other pass.
 func Rules() []*rules.Rule {
-	return []*rules.Rule{Bind, SplitFilter, ScoreEveryRow, ScanIndex, TopNInScan}
+	return []*rules.Rule{Bind, splitFilter, scoreEveryRow, scanIndex, topNInScan}
 }
 
-// ScoreEveryRow needs no index.
-var ScoreEveryRow = rules.Implement("ScoredTableScan", func(b *rules.Implementer, scan rules.Match[Scan]) {
+// scoreEveryRow needs no index.
+var scoreEveryRow = rules.Implement("ScoredTableScan", func(b *rules.Implementer, scan rules.Match[Scan]) {
 	if b.Accepts(nil, implement.Placement(b.Context, scan.Op.Scan)) {
 		b.Offer(ScoredTableScan{scan.Op})
 	}
 }).Doc("Read a whole table, and score every row")
 
-// SplitFilter sets apart the conditions that inverted indexes can answer, so that they get a plan of their own.
+// splitFilter sets apart the conditions that inverted indexes can answer, so that they get a plan of their own.
 //
 //	Filter(a MATCH 'x' AND f(b), Scan)  →  Filter(f(b), Filter(a MATCH 'x', Scan))
-var SplitFilter = rules.Explore("SplitFullTextFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
-	if scan, rest, ok := throughIndex(filter); ok && len(rest) > 0 && b.Enabled(ScanIndex) {
+var splitFilter = rules.Explore("SplitFullTextFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
+	if scan, rest, ok := throughIndex(filter); ok && len(rest) > 0 && b.Enabled(scanIndex) {
 		b.Yield(logical.Filter{Conds: rest}, b.Add(logical.Filter{Conds: slices.Concat(scan.Match, scan.Minimum)}, filter.Input(0)))
 	}
 }).Doc("Set apart the conditions that an inverted index can answer")
 
-// ScanIndex answers a whole filter from inverted indexes, the minimum score included.
-var ScanIndex = rules.Implement("FullTextScan", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
+// scanIndex answers a whole filter from inverted indexes, the minimum score included.
+var scanIndex = rules.Implement("FullTextScan", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
 	if scan, rest, ok := throughIndex(filter); ok && len(rest) == 0 {
 		offer(b, scan, filter)
 	}
 }).Doc("Find the rows that match through an inverted index")
 
-// TopNInScan lets the scan keep only its best rows. A predicate that followed might drop some of those, and miss the next best.
-var TopNInScan = rules.Implement("FullTextTopNScan", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
+// topNInScan lets the scan keep only its best rows. A predicate that followed might drop some of those, and miss the next best.
+var topNInScan = rules.Implement("FullTextTopNScan", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	filter, ok := rules.First[logical.Filter](limit.Input(0))
 	if !ok || len(limit.Op.Order) == 0 || !limit.Op.Count.IsSet() {
 		return

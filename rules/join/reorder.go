@@ -10,9 +10,9 @@ import (
 	"github.com/weir/weir/rules"
 )
 
-// ReorderJoins replaces a tree of joins as it was written by its cheapest order. It adds the order that suits the
+// reorderJoins replaces a tree of joins as it was written by its cheapest order. It adds the order that suits the
 // tables' placement when there are several workers, and one that can stop early under a limit.
-var ReorderJoins = rules.Explore("ReorderJoins", reorderer(new(sync.Pool))).Doc("Choose the order of a tree of joins")
+var reorderJoins = rules.Explore("ReorderJoins", reorderer(new(sync.Pool))).Doc("Choose the order of a tree of joins")
 
 // exhaustive keeps even an exhaustive search within a computer's memory. The Join Order Benchmark's largest query has
 // a quarter as many joins.

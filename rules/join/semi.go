@@ -10,11 +10,11 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// SemiJoinToInner turns the semi joins of a tree into inner joins, which can start from either side and share their
+// semiJoinToInner turns the semi joins of a tree into inner joins, which can start from either side and share their
 // equalities with the joins around them. Each left row must match at most once, so the right side is made distinct:
 //
 //	A ⋉ B on A.x = B.y  →  A ⋈ Distinct(B.y) on A.x = B.y
-var SemiJoinToInner = rules.Explore("SemiJoinToInner", func(b *rules.Builder, join rules.Match[logical.Join]) {
+var semiJoinToInner = rules.Explore("SemiJoinToInner", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	if !movable(join.Op) {
 		return
 	}
@@ -95,11 +95,11 @@ func tableRows(g *group.Group, col scalar.ColID) float64 {
 	return 0
 }
 
-// JoinThenDistinct serves the semi joins whose right side cannot be made distinct, since a condition is no equality.
+// joinThenDistinct serves the semi joins whose right side cannot be made distinct, since a condition is no equality.
 // It joins first, and then keeps one copy of each left row, which needs a key to tell them apart:
 //
 //	A ⋉ B on A.x = B.x AND A.y < B.y  →  Distinct(A.*, A ⋈ B on A.x = B.x AND A.y < B.y)
-var JoinThenDistinct = rules.Explore("JoinThenDistinct", func(b *rules.Builder, join rules.Match[logical.Join]) {
+var joinThenDistinct = rules.Explore("JoinThenDistinct", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	if join.Op.Kind != logical.SemiJoin || join.Expr.Superseded || volatile(join.Op.Conds) {
 		return
 	}

@@ -12,11 +12,11 @@ func isPlain(agg logical.Aggregate) bool {
 	return !agg.Keys.Empty() && agg.Phase == logical.Whole && !agg.Pushed
 }
 
-// BelowAggregate copies a limit on grouping keys to the side of the joins whose rows are the groups.
+// belowAggregate copies a limit on grouping keys to the side of the joins whose rows are the groups.
 // Each surviving group still gets all its rows.
 //
 //	Limit (Aggregate by c (customer ⟕ orders))  →  Limit (Aggregate by c (Limit (customer) ⟕ orders))
-var BelowAggregate = over("LimitBelowAggregate", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
+var belowAggregate = over("LimitBelowAggregate", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
 	if !isPlain(agg.Op) {
 		return
 	}
@@ -43,8 +43,8 @@ var BelowAggregate = over("LimitBelowAggregate", func(b *rules.Builder, limit lo
 	}
 }).Doc("Copy a limit on grouping keys to the side whose rows are the groups")
 
-// FirstGroupsOnly keeps the rows of the first distinct keys only, so that no other group is aggregated.
-var FirstGroupsOnly = over("FirstGroupsOnly", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
+// firstGroupsOnly keeps the rows of the first distinct keys only, so that no other group is aggregated.
+var firstGroupsOnly = over("FirstGroupsOnly", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
 	if !isPlain(agg.Op) {
 		return
 	}

@@ -7,20 +7,20 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// BelowLookup moves a limit, offset and all, below every join that yields exactly one row for each that it reads.
+// belowLookup moves a limit, offset and all, below every join that yields exactly one row for each that it reads.
 //
 //	Limit (orders ⋈ customer ⋈ nation)  →  Limit (orders) ⋈ customer ⋈ nation
-var BelowLookup = overJoins("LimitBelowLookup", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
+var belowLookup = overJoins("LimitBelowLookup", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
 	joins.peel(&limit.Order, len(limit.Order), exactlyOne)
 	if !b.Unless(len(joins.peeled) > 0, "no join is a lookup that the order does not use") {
 		b.YieldGroup(joins.restore(b.Add(limit, joins.core())))
 	}
 }).Doc("Move a limit below joins that yield exactly one row for each")
 
-// BelowOuterJoin copies a limit to the preserved side, where each row yields at least one output row.
+// belowOuterJoin copies a limit to the preserved side, where each row yields at least one output row.
 //
 //	Limit (customer ⟕ orders)  →  Limit (Limit (customer) ⟕ orders)
-var BelowOuterJoin = overJoins("LimitBelowOuterJoin", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
+var belowOuterJoin = overJoins("LimitBelowOuterJoin", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
 	pushed, rest, ok := pushDown(b, limit)
 	if !ok {
 		return
@@ -29,7 +29,7 @@ var BelowOuterJoin = overJoins("LimitBelowOuterJoin", func(b *rules.Builder, lim
 	if b.Unless(len(joins.peeled) > 0, "no join preserves the side that has the first sort key") {
 		return
 	}
-	if joins.onlyLookups && pushed.Order.Cols().SubsetOf(joins.cols()) && b.Enabled(BelowLookup) {
+	if joins.onlyLookups && pushed.Order.Cols().SubsetOf(joins.cols()) && b.Enabled(belowLookup) {
 		b.Decline("the whole limit moves below these lookups")
 		return
 	}
@@ -39,9 +39,9 @@ var BelowOuterJoin = overJoins("LimitBelowOuterJoin", func(b *rules.Builder, lim
 	}
 }).Doc("Copy a limit to the preserved side of outer joins")
 
-// BelowCrossJoin copies a bare limit to every side of a cross join, and a top-N to the side with its first key. Either
+// belowCrossJoin copies a bare limit to every side of a cross join, and a top-N to the side with its first key. Either
 // another side is empty, or each row yields at least one.
-var BelowCrossJoin = overJoins("LimitBelowCrossJoin", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
+var belowCrossJoin = overJoins("LimitBelowCrossJoin", func(b *rules.Builder, limit logical.Limit, joins *joinList) {
 	if len(joins.semis) > 0 || len(joins.keys) > 0 {
 		return
 	}

@@ -15,10 +15,10 @@ import (
 // Rules returns the package's rules.
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
-		BelowProject, BelowLimit, BelowUnionAll, BelowUnionDistinct,
-		BelowLookup, BelowOuterJoin, BelowCrossJoin,
-		BelowAggregate, FirstGroupsOnly, AggregateByLookup, MinMaxByIndex,
-		BelowWindow, RankBound, Split,
+		belowProject, belowLimit, belowUnionAll, belowUnionDistinct,
+		belowLookup, belowOuterJoin, belowCrossJoin,
+		belowAggregate, firstGroupsOnly, aggregateByLookup, minMaxByIndex,
+		belowWindow, rankBound, Split,
 	}
 }
 

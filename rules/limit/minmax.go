@@ -12,9 +12,9 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// MinMaxByIndex feeds min or max only the first value that is not NULL, which an index finds at once. The aggregate
+// minMaxByIndex feeds min or max only the first value that is not NULL, which an index finds at once. The aggregate
 // stays, to give NULL when there is none. Several calls each read their own copy of the table.
-var MinMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
+var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
 	scan, _, ok := implement.TableOf(agg.Input(0))
 	if !ok || !agg.Op.Keys.Empty() || agg.Op.Phase != logical.Whole || agg.Op.Pushed || len(agg.Op.Calls) == 0 {
 		return

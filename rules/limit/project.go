@@ -8,10 +8,10 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// BelowProject moves a limit below a projection, which keeps rows one for one. Computed sort keys are computed first.
+// belowProject moves a limit below a projection, which keeps rows one for one. Computed sort keys are computed first.
 //
 //	Limit by k (Project k, v)  →  Project v (Limit by k (Project k))
-var BelowProject = over("LimitBelowProject", func(b *rules.Builder, limit logical.Limit, project rules.Match[logical.Project]) {
+var belowProject = over("LimitBelowProject", func(b *rules.Builder, limit logical.Limit, project rules.Match[logical.Project]) {
 	input, upper := project.Input(0), project.Op
 	limit.Order = renamed(limit.Order, func(col scalar.ColID) scalar.ColID {
 		i := slices.IndexFunc(upper.Items, func(item logical.Item) bool { return item.Col == col })
@@ -42,8 +42,8 @@ var BelowProject = over("LimitBelowProject", func(b *rules.Builder, limit logica
 	}
 }).Doc("Move a limit below a projection")
 
-// BelowLimit merges a limit that has been pushed onto another.
-var BelowLimit = over("LimitBelowLimit", func(b *rules.Builder, limit logical.Limit, inner rules.Match[logical.Limit]) {
+// belowLimit merges a limit that has been pushed onto another.
+var belowLimit = over("LimitBelowLimit", func(b *rules.Builder, limit logical.Limit, inner rules.Match[logical.Limit]) {
 	if inner.Op.Pushed {
 		return
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// AggregateByLookup aggregates, for each of a few rows, just the group that it joins, found through an index. It undoes
+// aggregateByLookup aggregates, for each of a few rows, just the group that it joins, found through an index. It undoes
 // decorrelation, so the outer side must be sure to be small, as a limit makes it: an estimate is not enough.
 //
 //	few ⟕ Aggregate by k (t)  →  few Apply Aggregate by k (Filter k = few.k (t))
-var AggregateByLookup = rules.Explore("AggregateByLookup", func(b *rules.Builder, join rules.Match[logical.Join]) {
+var aggregateByLookup = rules.Explore("AggregateByLookup", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	if join.Op.Kind == logical.FullJoin || !b.Enabled(implement.IndexSeek) || !b.Enabled(implement.Apply) {
 		return
 	}

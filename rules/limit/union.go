@@ -9,8 +9,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// BelowUnionAll gives each branch the need: a row past that many in its own branch cannot be among the first of all.
-var BelowUnionAll = over("LimitBelowUnionAll", func(b *rules.Builder, limit logical.Limit, union rules.Match[logical.UnionAll]) {
+// belowUnionAll gives each branch the need: a row past that many in its own branch cannot be among the first of all.
+var belowUnionAll = over("LimitBelowUnionAll", func(b *rules.Builder, limit logical.Limit, union rules.Match[logical.UnionAll]) {
 	pushed, rest, ok := pushDown(b, limit)
 	if !ok {
 		return
@@ -20,9 +20,9 @@ var BelowUnionAll = over("LimitBelowUnionAll", func(b *rules.Builder, limit logi
 	}
 }).Doc("Copy a limit into each branch of a UNION ALL")
 
-// BelowUnionDistinct does the same under a DISTINCT, with each branch made distinct first, so that duplicates use up
+// belowUnionDistinct does the same under a DISTINCT, with each branch made distinct first, so that duplicates use up
 // none of its need.
-var BelowUnionDistinct = over("LimitBelowUnionDistinct", func(b *rules.Builder, limit logical.Limit, distinct rules.Match[logical.Aggregate]) {
+var belowUnionDistinct = over("LimitBelowUnionDistinct", func(b *rules.Builder, limit logical.Limit, distinct rules.Match[logical.Aggregate]) {
 	union, ok := rules.First[logical.UnionAll](distinct.Input(0))
 	if !ok || !isPlain(distinct.Op) || b.Unless(len(distinct.Op.Calls) == 0, "the aggregate needs every row of its groups") {
 		return

@@ -6,8 +6,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// BelowWindow copies a limit below an unpartitioned window in the same order, if no function there reads a later row.
-var BelowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.Limit, window rules.Match[logical.Window]) {
+// belowWindow copies a limit below an unpartitioned window in the same order, if no function there reads a later row.
+var belowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.Limit, window rules.Match[logical.Window]) {
 	pushed, rest, ok := pushDown(b, limit)
 	input, sees := window.Input(0), reachOf(window.Op)
 	if !ok || b.Unless(window.Op.Partition.Empty(), "the window is partitioned") ||
@@ -24,8 +24,8 @@ var BelowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.
 	}
 }).Doc("Copy a limit below a window in the same order")
 
-// RankBound turns an upper bound on row_number, rank or dense_rank into a top-N of each partition. The bound stays.
-var RankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
+// rankBound turns an upper bound on row_number, rank or dense_rank into a top-N of each partition. The bound stays.
+var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	window, ok := rules.First[logical.Window](filter.Input(0))
 	if !ok || filter.Expr.Rule == "RankBound" {
 		return
