@@ -18,4 +18,5 @@
 // change which plan is chosen, never its result.
 //
 // An engine adds its own operators and rules through package rules, with the same API that Weir's own rules use.
+// An experiment overrules estimates and choices through package hint.
 package weir
