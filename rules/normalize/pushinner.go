@@ -87,11 +87,35 @@ func (z *normalizer) span(cond *scalar.Expr) (first, last int32) {
 	return max(first, 0), last
 }
 
+// copyGates repeats a condition that reads no leaf before each later one that it may guard, as in $1 <> 0 AND x > 6 / $1:
+// alone it would go to the first leaf. It returns, for each condition, the one whose place it takes.
+func (z *normalizer) copyGates(t *joinTree) (anchors []*scalar.Expr) {
+	isGate := func(cond *scalar.Expr) bool { return cond.Cols().SubsetOf(z.outer) }
+	if len(t.leaves) == 1 || !slices.ContainsFunc(t.conds, (*scalar.Expr).IsRisky) || !slices.ContainsFunc(t.conds, isGate) {
+		return t.conds
+	}
+	var conds, gates []*scalar.Expr
+	for _, cond := range t.conds {
+		if _, last := z.span(cond); last > 0 && cond.IsRisky() {
+			conds = append(conds, gates...)
+		} else if isGate(cond) && !slices.ContainsFunc(gates, cond.Equal) {
+			gates = append(gates, cond)
+		}
+		conds = append(conds, cond)
+		for len(anchors) < len(conds) {
+			anchors = append(anchors, cond)
+		}
+	}
+	t.conds = conds
+	return anchors
+}
+
 // sortByPlace is a counting sort, which keeps the order of the conditions in one place.
 func (z *normalizer) sortByPlace(t *joinTree) {
+	anchors := z.copyGates(t)
 	room := make([]int32, len(t.conds)+2*len(t.leaves))
 	places, starts := room[:len(t.conds)], room[len(t.conds):]
-	for i, cond := range t.conds {
+	for i, cond := range anchors {
 		first, last := z.span(cond)
 		if places[i] = 2 * first; first < last {
 			between := t.depths[first:last]
