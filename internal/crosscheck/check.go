@@ -13,6 +13,7 @@ import (
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/querygen"
 	"github.com/weir/weir/internal/validate"
+	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
@@ -35,6 +36,8 @@ type Trial struct {
 	Disable    []string
 	Exhaustive bool
 	Budget     int
+	// Enumerator names one of joinorder's, or is empty for the default.
+	Enumerator string
 	// Draws is how many plans are drawn from the memo, beside the best, with Seed.
 	Draws int
 	Seed  uint64
@@ -219,10 +222,7 @@ func (r *run) judge(result *reference.Result, err error) error {
 
 // plan returns the best plan and those drawn. Only a search that keeps its memo gives the normalized query.
 func (r *run) plan(ctx context.Context, trial Trial) (*logical.Query, []*physical.Plan, error) {
-	optimizer, err := weir.New(weir.Options{
-		Workers: trial.Workers, Estimator: stats.New(trial.Stats), Rules: r.Rules, Disable: trial.Disable, Observer: r.observe,
-		Exhaustive: trial.Exhaustive, Budget: trial.Budget,
-	})
+	optimizer, err := r.optimizer(trial)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -239,6 +239,19 @@ func (r *run) plan(ctx context.Context, trial Trial) (*logical.Query, []*physica
 		plans = append(plans, result.RandomPlan(source))
 	}
 	return result.Query, plans, nil
+}
+
+func (c *Checker) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
+	options := weir.Options{
+		Workers: trial.Workers, Estimator: stats.New(trial.Stats), Rules: c.Rules, Disable: trial.Disable,
+		Exhaustive: trial.Exhaustive, Budget: trial.Budget, Observer: c.observe,
+	}
+	if trial.Enumerator != "" {
+		if options.Enumerator, err = joinorder.Named(trial.Enumerator); err != nil {
+			return nil, err
+		}
+	}
+	return weir.New(options)
 }
 
 func (c *Checker) observe(e rules.Event) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/internal/querygen"
+	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/stats"
 )
@@ -46,6 +47,8 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 		odd.Exhaustive, odd.Budget = true, 5000
 	case 1:
 		odd.Budget = 1 + r.IntN(200)
+	case 2, 3, 4:
+		odd.Enumerator = joinorder.Names()[r.IntN(len(joinorder.Names()))]
 	}
 	return one
 }

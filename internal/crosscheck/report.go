@@ -60,6 +60,9 @@ func (t Trial) write(b *strings.Builder, tables []querygen.Table) {
 	if t.Exhaustive {
 		b.WriteString("set exhaustive on\n\n")
 	}
+	if t.Enumerator != "" {
+		fmt.Fprintf(b, "set enumerator %s\n\n", t.Enumerator)
+	}
 	if t.Budget > 0 {
 		fmt.Fprintf(b, "set budget %d\n\n", t.Budget)
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/internal/querygen"
 	"github.com/weir/weir/stats"
 )
@@ -70,6 +71,7 @@ func (t Trial) simpler() (trials []Trial) {
 	}
 	add(t.Workers > 1, func(t *Trial) { t.Workers = 1 })
 	add(t.Budget > 0, func(t *Trial) { t.Exhaustive, t.Budget = false, 0 })
+	add(t.Enumerator != "", func(t *Trial) { t.Enumerator = "" })
 	add(len(t.Stats.Names()) > 0, func(t *Trial) { t.Stats = &stats.Set{} })
 	for _, fewer := range shorter(t.Disable) {
 		add(true, func(t *Trial) { t.Disable = fewer })
@@ -81,14 +83,16 @@ func simplerTables(t querygen.Table) (tables []querygen.Table) {
 	for _, rows := range shorter(t.Rows) {
 		tables = append(tables, querygen.Table{Table: t.Table, Rows: rows})
 	}
-	for _, indexes := range shorter(t.Indexes) {
-		tables = append(tables, querygen.Table{Table: t.Clone(), Rows: t.Rows})
-		tables[len(tables)-1].Indexes = indexes
+	add := func(applies bool, change func(*catalog.Table)) {
+		if applies {
+			tables = append(tables, querygen.Table{Table: t.Clone(), Rows: t.Rows})
+			change(tables[len(tables)-1].Table)
+		}
 	}
-	if len(t.DistributedBy) > 0 {
-		tables = append(tables, querygen.Table{Table: t.Clone(), Rows: t.Rows})
-		tables[len(tables)-1].DistributedBy = nil
+	for _, fewer := range shorter(t.Indexes) {
+		add(true, func(t *catalog.Table) { t.Indexes = fewer })
 	}
+	add(len(t.DistributedBy) > 0, func(t *catalog.Table) { t.DistributedBy = nil })
 	return tables
 }
 

@@ -193,7 +193,8 @@ func (g *generator) predicate(s scope) string {
 	case 10:
 		sql = g.repetitive(s.operand(), k)
 	default:
-		divisor := g.leaf(s, integer).sql
+		// SQL promises no order for AND. Only a guard on the query's own columns stays first whichever rules are off.
+		divisor := g.leaf(scope{local: s.local}, integer).sql
 		sql = fmt.Sprintf("%s <> 0 AND 6 / %[1]s%s%s", divisor, g.comparison(), g.leaf(s, integer).sql)
 	}
 	return "(" + sql + ")"
