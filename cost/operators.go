@@ -44,13 +44,13 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		fetched := size.Figures[1]
 		return p.IndexLookups(in.Rows, size.Figures[0], fetched) + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
 	case physical.HashAggregate:
-		return p.HashTable(size.Flow, in.Rows) + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
+		return p.HashTable(size.Flow, in.Rows) + p.keys(op.Keys, in.Rows) + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
 	case physical.StreamAggregate:
 		return in.Rows*float64(min(len(op.Sorted), 1))*p.Compare + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
 	case physical.TopNAggregate:
 		groups := Flow{size.Figures[0], size.Width}
-		return p.HashTable(groups, in.Rows) + p.calls(op.Aggregate.Calls, in.Rows) + groups.Rows*p.conditions(op.Having) +
-			p.TopN(Flow{size.Figures[1], size.Width}, kept(op.Limit, size.Rows, size.Figures[1]))
+		return p.HashTable(groups, in.Rows) + p.keys(op.Aggregate.Keys, in.Rows) + p.calls(op.Aggregate.Calls, in.Rows) +
+			groups.Rows*p.conditions(op.Having) + p.TopN(Flow{size.Figures[1], size.Width}, kept(op.Limit, size.Rows, size.Figures[1]))
 	case physical.GroupingSets:
 		rows := in.Rows * float64(len(op.Sets))
 		return p.HashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
@@ -103,6 +103,10 @@ func (p *Profile) conditions(conds []*scalar.Expr) float64 {
 		}
 	}
 	return float64(n) * p.Expression
+}
+
+func (p *Profile) keys(keys scalar.ColSet, rows float64) float64 {
+	return rows * float64(max(keys.Len()-1, 0)) * p.GroupKey
 }
 
 func (p *Profile) calls(calls []logical.Call, rows float64) float64 {

@@ -14,6 +14,8 @@ type Profile struct {
 	HashBuild, HashProbe float64
 	// GroupProbe prices a row that finds its group. It may be dearer than a join's probe, which most rows fail quickly.
 	GroupProbe float64
+	// GroupKey prices each key after the first, on each such row.
+	GroupKey float64
 	// CacheRows is the largest hash table that stays in cache. Each doubling past it makes an access dearer by CacheMiss.
 	CacheRows, CacheMiss float64
 	// Compare prices one comparison of rows in a sort, heap or merge.

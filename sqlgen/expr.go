@@ -9,11 +9,9 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-const notDistinct = "$1 IS NOT DISTINCT FROM $2"
-
 var comparisons = map[scalar.Op]string{
 	scalar.OpEq: "$1 = $2", scalar.OpNe: "$1 <> $2", scalar.OpLt: "$1 < $2", scalar.OpLe: "$1 <= $2",
-	scalar.OpGt: "$1 > $2", scalar.OpGe: "$1 >= $2", scalar.OpNotDistinct: notDistinct,
+	scalar.OpGt: "$1 > $2", scalar.OpGe: "$1 >= $2",
 }
 
 // tests holds the template of each form of one argument, and of its negation.
@@ -77,15 +75,50 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 	case scalar.OpExists, scalar.OpAny, scalar.OpSubquery:
 		return g.unsupported("a subquery that is not planned as a join")
 	}
-	return g.expand(comparisons[e.Op()], each(b, e.Args(), g.comparand)...)
+	return g.comparison(b, e)
 }
 
-// comparand is expr for a side of a comparison, where the width of an integer does not matter.
-func (g *generator) comparand(b *block, e *scalar.Expr) term {
+// lenient holds the inequalities with room for floating-point error, which is far cheaper than cutting digits.
+var lenient = map[scalar.Op]string{
+	scalar.OpLt: "$1 < $2 - abs($2) * 1e-14", scalar.OpLe: "$1 <= $2 + abs($2) * 1e-14",
+	scalar.OpGt: "$1 > $2 + abs($2) * 1e-14", scalar.OpGe: "$1 >= $2 - abs($2) * 1e-14",
+}
+
+func (g *generator) comparison(b *block, e *scalar.Expr) term {
+	sides := each(b, e.Args(), g.side)
+	if template, ok := lenient[e.Op()]; ok && commonScale(sides) == floating && !sides[1].volatile && !g.dialect.native {
+		return g.expand(template, sides[0], sides[1])
+	}
+	if e.Op() == scalar.OpNotDistinct {
+		return g.notDistinct(g.snapped(sides[0]), g.snapped(sides[1]), e.Arg(0).Type())
+	}
+	if c := e.Arg(1); c.Op() != scalar.OpConst || c.Value().Float() != 0 { // cutting digits makes no number zero
+		sides[0], sides[1] = g.snapped(sides[0]), g.snapped(sides[1])
+	}
+	return g.expand(comparisons[e.Op()], sides...)
+}
+
+func (g *generator) notDistinct(left, right term, t scalar.Type) term {
+	if !g.dialect.native || !left.varies || !right.varies || t.Kind == scalar.KindOpaque {
+		return g.expand("$1 IS NOT DISTINCT FROM $2", left, right)
+	}
+	// PostgreSQL cannot hash on that operator. It can on arrays, in which NULLs are equal.
+	if t.IsInteger() {
+		t = scalar.BigInt
+	}
+	name := g.typeName(t.Base())
+	return g.expand("ARRAY[$1] = ARRAY[$2]", left.as(name), right.as(name))
+}
+
+// comparand is side for an equality.
+func (g *generator) comparand(b *block, e *scalar.Expr) term { return g.snapped(g.side(b, e)) }
+
+// side is expr for a side of a comparison, where the width of an integer does not matter.
+func (g *generator) side(b *block, e *scalar.Expr) term {
 	if e.Op() == scalar.OpConst && e.Value().Kind() == scalar.KindBigInt {
 		return number(e.Value().String())
 	}
-	return g.snapped(g.expr(b, e))
+	return g.expr(b, e)
 }
 
 func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {

@@ -141,7 +141,7 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.IndexLookupJoin:
 		return g.lookup(op, g.node(n.Inputs[0]))
 	case physical.Apply:
-		return g.apply(op.Join, g.node(n.Inputs[0]), func() *block { return g.node(n.Inputs[1]) })
+		return g.apply(op.Join, g.fenced(op.Join, g.node(n.Inputs[0])), func() *block { return g.node(n.Inputs[1]) })
 	case physical.UnionAll:
 		return g.union(op.UnionAll, n.Inputs)
 	case physical.Sequence:

@@ -166,12 +166,14 @@ func (g *generator) markByKeys(j logical.Join, left, right *block, keys []logica
 	alias := g.alias("keys")
 	list, on := []item{{term{sql: "DISTINCT TRUE", form: computed}, "found"}}, []term(nil)
 	for i, key := range keys {
-		name, template := plainName("key", i+1), "$1 = $2"
-		if key.NullSafe {
-			template = notDistinct
-		}
+		name := plainName("key", i+1)
 		list = append(list, item{g.comparand(right, key.Right), name})
-		on = append(on, g.expand(template, g.comparand(left, key.Left), referTo(alias, name, 0)))
+		sought, found := g.comparand(left, key.Left), referTo(alias, name, 0)
+		if key.NullSafe {
+			on = append(on, g.notDistinct(sought, found, key.Left.Type()))
+		} else {
+			on = append(on, g.expand("$1 = $2", sought, found))
+		}
 	}
 	left = attach(left, "LEFT JOIN", &block{from: enclose(right.render(list)) + " AS " + alias}, on)
 	left.cols[j.Mark] = term{sql: alias + ".found IS NOT NULL", form: infix, varies: true}
@@ -183,9 +185,18 @@ func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
 	if g.dialect.fence == "" {
 		return g.join(j.Join, left, table(), false)
 	}
-	return g.correlate(j.Join, left, func() *block {
+	return g.correlate(j.Join, g.fenced(j.Join, left), func() *block {
 		b := g.filter(table(), j.Conds)
 		b.limit = g.dialect.fence
 		return b
 	})
+}
+
+// fenced keeps PostgreSQL from moving a subquery that it evaluates for each row below the joins of left, which drop rows.
+func (g *generator) fenced(j logical.Join, left *block) *block {
+	if g.dialect.fence == "" || j.Kind.KeepsRight() || left.limit != "" {
+		return left
+	}
+	left.limit = g.dialect.fence
+	return g.nest(left)
 }

@@ -14,8 +14,8 @@ import (
 
 // prices returns the constants that are in units of cost.
 func prices(p *cost.Profile) []*float64 {
-	return []*float64{&p.ScanRow, &p.ScanColumn, &p.IndexLevel, &p.IndexRow, &p.Expression, &p.HashBuild, &p.HashProbe, &p.GroupProbe, &p.Compare,
-		&p.LoopPair, &p.Emit, &p.CopyColumn, &p.StoreRow, &p.LoadRow, &p.ExchangeStart, &p.ExchangeRow}
+	return []*float64{&p.ScanRow, &p.ScanColumn, &p.IndexLevel, &p.IndexRow, &p.Expression, &p.HashBuild, &p.HashProbe, &p.GroupProbe,
+		&p.GroupKey, &p.Compare, &p.LoopPair, &p.Emit, &p.CopyColumn, &p.StoreRow, &p.LoadRow, &p.ExchangeStart, &p.ExchangeRow}
 }
 
 // model is a profile, with the time that a unit of cost takes and the time that any query takes, in nanoseconds.
@@ -27,6 +27,7 @@ type model struct {
 // modelAt returns the default model with each constant multiplied by the exponential of an element of x, which keeps it positive.
 func modelAt(x []float64) model {
 	m := model{cost.Default(), 10, 1e6}
+	m.profile.GroupKey = m.profile.GroupProbe / 2 // the default has none, and no factor would change that
 	for i, constant := range m.constants() {
 		if x != nil {
 			*constant *= math.Exp(x[i])

@@ -11,8 +11,12 @@ import (
 )
 
 // All the probe tables have these columns. Each but id is spread evenly, in no order, over a number of values:
-// small, medium and large refer to the tables of those names, and a to d have a thousand values.
+// small, medium and large refer to the tables of those names, and a to d have a thousand values. There are also texts of four values.
 var columnNames = []string{"id", "small", "medium", "large", "a", "b", "c", "d"}
+
+const textValues = 4
+
+var textNames = []string{"s", "t", "u", "v"}
 
 type table struct {
 	name string
@@ -23,7 +27,7 @@ type table struct {
 func tablesFor(dialect *sqlgen.Dialect) []table {
 	facts := 1 << 22
 	if dialect == sqlgen.Postgres {
-		facts = 1 << 19
+		facts = 1 << 18
 	}
 	return []table{{"weir_small", 1 << 9}, {"weir_medium", 1 << 15}, {"weir_large", facts / 4}, {"weir_fact", facts}}
 }
@@ -39,8 +43,10 @@ func Setup(dialect *sqlgen.Dialect) (commands []string) {
 	for _, t := range all {
 		list := []string{"CAST(i AS INTEGER) AS id"}
 		for k, values := range t.distinct(all)[1:] {
-			// A square modulo a prime scatters the rows, differently for each column.
-			list = append(list, fmt.Sprintf("CAST((i * 389 + %d) * (i * 389 + %[1]d) %% 2147483647 %% %d AS INTEGER) AS %s", 100_003*(k+1), values, columnNames[k+1]))
+			list = append(list, scattered(len(list), values)+" AS "+columnNames[k+1])
+		}
+		for _, name := range textNames {
+			list = append(list, "'a name, number ' || CAST("+scattered(len(list), textValues)+" AS VARCHAR) AS "+name)
 		}
 		numbers := fmt.Sprintf("generate_series(CAST(0 AS BIGINT), %d) AS s (i)", t.rows-1)
 		if dialect == sqlgen.Trino { // whose sequences are short
@@ -54,6 +60,11 @@ func Setup(dialect *sqlgen.Dialect) (commands []string) {
 	return commands
 }
 
+// scattered returns SQL for one of some values in the row numbered i. A square modulo a prime differs for each seed.
+func scattered(seed, values int) string {
+	return fmt.Sprintf("CAST((i * 389 + %d) * (i * 389 + %[1]d) %% 2147483647 %% %d AS INTEGER)", 100_003*seed, values)
+}
+
 // describe returns the tables with exact statistics. They have no keys, so that no rewrite saves a probe its work.
 func describe(all []table) (*catalog.Memory, *stats.Set) {
 	tables, statistics := catalog.NewMemory(), &stats.Set{}
@@ -65,6 +76,10 @@ func describe(all []table) (*catalog.Memory, *stats.Set) {
 			known.Columns[columnNames[i]] = &stats.Column{
 				Distinct: float64(min(values, t.rows)), Histogram: []scalar.Value{scalar.IntValue(0), scalar.IntValue(int64(values - 1))},
 			}
+		}
+		for _, name := range textNames {
+			described.Columns = append(described.Columns, catalog.Column{Name: name, Type: scalar.Text})
+			known.Columns[name] = &stats.Column{Distinct: textValues}
 		}
 		for _, name := range []string{"id", "large"} {
 			described.Indexes = append(described.Indexes, &catalog.Index{Name: name, Columns: []catalog.IndexColumn{{Ordinal: described.Ordinal(name)}}})
@@ -91,6 +106,8 @@ func probes() []probe {
 		{name: "scan, filter", sql: "SELECT sum(a) FROM weir_fact WHERE a < 10"},
 		{name: "scan, wide filter", sql: "SELECT sum(a), sum(b), sum(c), sum(d) FROM weir_fact WHERE a < 100"},
 		{name: "expressions", sql: "SELECT sum(a), sum(a * a), max(a * 3), min(a * 5), max(a * 7), min(a * 11) FROM weir_fact"},
+		{name: "group, 2 texts", sql: "SELECT s, t, sum(a) FROM weir_fact GROUP BY s, t"},
+		{name: "group, 4 texts", sql: "SELECT s, t, u, v, sum(a) FROM weir_fact GROUP BY s, t, u, v"},
 		{name: "top-n", sql: "SELECT medium, a FROM weir_fact ORDER BY medium, a LIMIT 10"},
 		{name: "sort", sql: "SELECT sum(n * b) FROM (SELECT b, rank() OVER (ORDER BY medium, a) AS n FROM weir_large) q"},
 		{name: "sort, medium", sql: "SELECT sum(n * b) FROM (SELECT b, rank() OVER (ORDER BY medium, a) AS n FROM weir_medium) q"},
