@@ -62,6 +62,10 @@ func TestNoPlanNamesTheOperatorAndTheRequirement(t *testing.T) {
 		{child(from("nation"), logical.FullJoin, "nation", "customer").Sort(col("nation.x")).Limit(3),
 			weir.Options{Workers: 4, Disable: []string{"HashJoin", "NestedLoopJoin"}},
 			search.NoPlanError{Operator: "Join full on parent = id"}},
+		{from("once").With("once", from("nation"), logical.Materialized), weir.Options{Disable: []string{"CTEProducer"}},
+			search.NoPlanError{Operator: "Produce once variant full"}},
+		{from("once").With("once", from("nation"), logical.Materialized), weir.Options{Disable: []string{"TableScan"}},
+			search.NoPlanError{Operator: "Scan nation"}},
 		{from("orders").Then(func(*logical.Site) logical.Operator { return sample{} }).Sort(col("x")), weir.Options{},
 			search.NoPlanError{Operator: "Sample"}},
 	} {

@@ -57,6 +57,9 @@ func workload(t testing.TB) map[string]*logical.Query {
 		"max":       from("item").Aggregate(logical.Fn("max", col("id"))),
 		"not in":    from("customer").Filter(logical.Not(col("x").InQuery(from("orders").Project(col("x"))))),
 		"cte":       best(3).UnionAll(best(5)).With("totals", totals, logical.ByCost),
+		"cte join": from("totals").As("a").Join(logical.InnerJoin, from("totals").As("b"), col("a.parent").Eq(col("b.total"))).
+			With("totals", child(from("customer"), logical.InnerJoin, "customer", "orders").
+				GroupBy(col("orders.parent")).Aggregate(logical.Fn("max", col("customer.x")).As("total")), logical.ByCost),
 		"rank": from("orders").Window(logical.Over{Partition: []logical.Term{col("parent")}, Order: []logical.Term{col("x")}},
 			logical.Fn("rank").As("r")).Filter(col("r").Le(lit(2))),
 		"distinct": from("orders").Project(col("x")).Union(from("item").Project(col("x"))).Sort(col("x")).Limit(4),

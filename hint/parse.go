@@ -177,7 +177,7 @@ func (p *parser) pair(depth int) Pair {
 
 func (p *parser) atName() bool {
 	token := p.peek()
-	return token != "" && !strings.Contains("()"+changeSigns, token[:1])
+	return token != "" && !strings.ContainsAny(token[:1], "()"+changeSigns)
 }
 
 func (p *parser) names() []string {

@@ -17,6 +17,8 @@ type frame struct {
 	winner      *group.Winner
 	// bound is the cost to beat.
 	bound float64
+	// probed says that the winner is Blocked by an input that a rule only asked the cost of.
+	probed bool
 	// inputs are those of the offer being costed.
 	inputs []pendingInput
 }
@@ -56,8 +58,8 @@ func (f *frame) Offer(op physical.Operator, inputs []rules.Input, rule string, i
 			bound = (f.bound - total + in.floor) / in.Times
 		}
 		if in.Winner = f.optimize(in.group, in.requirement, bound); !in.Found() || in.Searching {
-			if f.winner.Blocked == nil || f.winner.Blocked.Group == f.winner.Group {
-				f.winner.Blocked = in.Winner
+			if f.winner.Blocked == nil || f.winner.Blocked.Group == f.winner.Group || f.probed {
+				f.winner.Blocked, f.probed = in.Winner, false
 			}
 			return
 		}
@@ -169,8 +171,12 @@ func (s *search) floor(g *group.Group, r *group.Requirement) float64 {
 // Cost implements rules.Search.
 func (f *frame) Cost(input rules.Input) float64 {
 	in := f.pend(&input)
-	if w := f.optimize(in.group, in.requirement, math.Inf(1)); w.Found() {
+	w := f.optimize(in.group, in.requirement, math.Inf(1))
+	if w.Found() {
 		return w.Best.Cost * in.Times
+	}
+	if f.winner.Blocked == nil {
+		f.winner.Blocked, f.probed = w, true
 	}
 	return math.Inf(1)
 }

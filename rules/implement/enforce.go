@@ -27,9 +27,10 @@ var PartialSort = rules.Enforce("PartialSort", func(b *rules.Implementer) {
 		rules.ReadFirst(rows, b.Group, physical.Required{Order: lead, Distribution: b.Distribution}), rules.Figure(run))
 }).Doc("Sort only within runs of rows that are in order already")
 
-// Gather brings all rows to one worker.
+// Gather brings all rows to one worker. That clusters them too, for an engine that cannot repartition.
 var Gather = rules.Enforce("Gather", func(b *rules.Implementer) {
-	if b.Distribution.Kind == physical.Single && len(b.Order) == 0 {
+	kind := b.Distribution.Kind
+	if len(b.Order) == 0 && (kind == physical.Single || kind == physical.Clustered && !b.Enabled(HashExchange)) {
 		b.Offer(physical.Exchange{To: single}, sent(b, anything))
 	}
 }).Doc("Bring all rows to one worker")

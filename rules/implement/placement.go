@@ -44,6 +44,9 @@ func copartitionings(list []placement, b *rules.Implementer, join logical.Join, 
 	if want.Kind == physical.Single || len(lefts) == 0 && single.Satisfies(want, b.Group.Props) {
 		return append(list, placement{single, single})
 	}
+	if !b.Enabled(HashExchange) && single.Satisfies(want, b.Group.Props) {
+		list = append(list, placement{single, single})
+	}
 	hashOn := func(l, r []scalar.ColID) {
 		p := placement{physical.Distribution{Kind: physical.Hashed, Cols: l}, physical.Distribution{Kind: physical.Hashed, Cols: r}}
 		// A full join pads either side, so its output is hashed on neither.
