@@ -10,4 +10,7 @@
 //		func(b *rules.Builder, upper, lower rules.Match[logical.Filter]) {
 //			b.Yield(logical.Filter{Conds: slices.Concat(lower.Op.Conds, upper.Op.Conds)}, lower.Input(0))
 //		})
+//
+// To use it, append it to weir.DefaultRules. [Set], [Driver] and [Search] are how the search runs rules, and a rule's
+// author can pass them by.
 package rules

@@ -11,6 +11,7 @@ import (
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
+	"github.com/weir/weir/stats"
 )
 
 // names knows what a hint can name. A set of reads has a bit for each name, so a rule's copy of a read has its
@@ -40,6 +41,8 @@ func nameOf(op logical.Operator) string {
 	switch op := op.(type) {
 	case logical.Scan:
 		return cmp.Or(op.Alias, op.Table.Name)
+	case stats.TableReader:
+		return nameOf(op.TableScan())
 	case logical.Consumer:
 		return cmp.Or(op.Alias, op.CTE.Name)
 	}
@@ -98,7 +101,7 @@ func (ns *names) appendInputs(inputs []joinorder.Set, n *logical.Node) []joinord
 	ns.own[n.Props()] = true
 	var reads joinorder.Set
 	switch op := n.Op.(type) {
-	case logical.Scan, logical.Consumer:
+	case logical.Scan, stats.TableReader, logical.Consumer:
 		reads = ns.set(nameOf(op))
 		ns.leaves[reads] = n
 	case logical.Join, logical.Apply:

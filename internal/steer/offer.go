@@ -2,6 +2,7 @@ package steer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/hint"
@@ -55,11 +56,9 @@ func (g *Guide) Allows(op physical.Operator, e *group.Expr, first *group.Group) 
 
 func (g *Guide) allowsScan(op physical.Operator, reads joinorder.Set) bool {
 	h, hinted := g.scans[reads]
-	switch op.(type) {
-	case physical.TableScan, physical.SourceScan:
-		return !hinted || !h.Indexed
-	}
-	return !hinted || h.Indexed
+	// Scans of other packages are known only by name.
+	sequential := strings.HasSuffix(op.Name(), "TableScan") || op.Name() == physical.SourceScan{}.Name()
+	return !hinted || h.Indexed != sequential
 }
 
 func (g *Guide) allowsJoin(op physical.Operator, outer, inner joinorder.Set) bool {
