@@ -19,6 +19,8 @@ type Table struct {
 	RowFilter *scalar.Expr
 	// RowSecurity says that the engine itself may hide rows.
 	RowSecurity bool
+	// HasChildren says that a scan also yields the rows of partitions, or of tables that inherit from it.
+	HasChildren bool
 	// Source, if set, is offered the columns, filters and limits that stand on the table.
 	Source Source
 }

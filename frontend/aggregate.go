@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -53,10 +54,13 @@ func (b *binder) addAggregate(g *grouping, call logical.Call) *scalar.Expr {
 
 // callOf binds what the calls of aggregate and window functions have in common.
 func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
-	if n.AggWithinGroup {
-		unsupported(b.pos(n.Location), "WITHIN GROUP")
+	var args []*scalar.Expr
+	order := n.AggOrder
+	if name == "count" && len(n.Args) == 1 && len(n.Args[0].GetRowExpr().GetArgs()) > 0 {
+		name, args = "count_rows", b.exprs(s, n.Args[0].GetRowExpr().Args)
+	} else if args = b.callArguments(s, n, name); n.AggWithinGroup {
+		order = nil
 	}
-	args := b.exprs(s, n.Args)
 	pos := b.pos(n.Location)
 	f, args, err := scalar.Resolve(name, args, b.declared(name)...)
 	check(pos, err)
@@ -70,7 +74,7 @@ func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
 	if n.AggFilter != nil {
 		call.Filter = b.finish(s, b.boolean(s, n.AggFilter, "FILTER"))
 	}
-	for _, by := range n.AggOrder {
+	for _, by := range order {
 		e := b.expr(s, by.GetSortBy().Node)
 		if n.AggDistinct && !slices.ContainsFunc(args, e.Equal) {
 			fail(pos, "in an aggregate with DISTINCT, ORDER BY expressions must appear in the argument list")
@@ -78,4 +82,60 @@ func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
 		call.Order = append(call.Order, b.sortKey(b.keyColumn(s, e), by.GetSortBy()))
 	}
 	return call
+}
+
+func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar.Expr {
+	pos, builtin := b.pos(n.Location), scalar.Overloads(name)
+	switch orderedSet := builtin != nil && builtin[0].OrderedSet; {
+	case orderedSet && !n.AggWithinGroup && b.declared(name) == nil:
+		fail(pos, "%s requires WITHIN GROUP (ORDER BY ...)", name)
+	case n.AggWithinGroup && !orderedSet:
+		unsupported(pos, "WITHIN GROUP on "+name)
+	case n.AggWithinGroup:
+		return b.orderedSetArguments(s, n, len(builtin[0].Params)-2)
+	case name == "count" && len(n.Args) == 1 && !n.AggDistinct:
+		if ref := n.Args[0].GetColumnRef(); ref != nil && len(ref.Fields) > 1 && last(ref.Fields).GetAStar() != nil {
+			return []*scalar.Expr{b.rowWitness(s, b.reference(ref))}
+		}
+	}
+	return b.exprs(s, n.Args)
+}
+
+// orderedSetArguments returns the arguments in the order that scalar.Func.OrderedSet describes.
+func (b *binder) orderedSetArguments(s *scope, n *ast.FuncCall, fractions int) []*scalar.Expr {
+	pos, by := b.pos(n.Location), n.AggOrder[0].GetSortBy()
+	if len(n.AggOrder) != 1 || len(n.Args) != fractions {
+		fail(pos, "%s takes %d arguments, and one ORDER BY key", dottedName(n.Funcname), fractions)
+	}
+	direct := b.exprs(s, n.Args)
+	if !scalar.ColsOf(direct...).SubsetOf(s.outer) || scalar.TraitsOf(direct...).Has(scalar.Volatile) {
+		unsupported(pos, "a percentile whose fraction differs from row to row")
+	}
+	descending := scalar.Literal(scalar.BoolValue(b.sortKey(0, by).Desc))
+	return append([]*scalar.Expr{b.expr(s, by.Node), descending}, direct...)
+}
+
+// rowWitness returns, for count(t.*), a value that is NULL just where an outer join has found no row of t.
+func (b *binder) rowWitness(s *scope, r reference) *scalar.Expr {
+	items := s.findItem(r.table, r.hasSchema, r.pos)
+	if items == nil {
+		s.failOnTable(r)
+	}
+	it := items[0]
+	if !it.nullable {
+		return scalar.True
+	}
+	if it.table != nil {
+		if at := slices.IndexFunc(it.table.Columns, func(c catalog.Column) bool { return c.NotNull }); at >= 0 {
+			return b.read(s, s, field{it, at}, r.pos)
+		}
+	}
+	compared := logical.NullRejected(it.matchedOn)
+	for at := range it.width() {
+		if compared.Has(b.value(field{it, at}).Col()) {
+			return b.read(s, s, field{it, at}, r.pos)
+		}
+	}
+	fail(r.pos, "count(%s.*) needs a column that is NOT NULL, or that its outer join compares; count a column instead", it.name)
+	return nil
 }

@@ -23,7 +23,7 @@ func (b *binder) arrayElements(s *scope, n *ast.Node) []*scalar.Expr {
 		}
 		return elements
 	}
-	unsupported(pos, "ANY or ALL over an array whose elements are not written out")
+	unsupported(pos, "an array whose elements are not written out")
 	return nil
 }
 

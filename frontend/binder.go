@@ -27,6 +27,11 @@ type binder struct {
 	reads    []catalog.Name
 	// lenient says that errors are dropped, and so need no near name.
 	lenient bool
+
+	// paramTypes holds the types that an earlier binding of the statement has settled.
+	paramTypes   map[int]scalar.Type
+	lastParam    int
+	repeatsParam bool
 }
 
 func newBinder(cat catalog.Catalog, src *source) *binder {
@@ -122,7 +127,14 @@ func (b *binder) selectOf(n *ast.Node) *ast.SelectStmt {
 }
 
 func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
+	fresh := *b
 	r := b.query(nil, stmt, logical.NoBoundary)
+	if b.repeatsParam {
+		if fresh.paramTypes = settleParams(r.node); fresh.paramTypes != nil {
+			*b = fresh
+			r = b.query(nil, stmt, logical.NoBoundary)
+		}
+	}
 	return &logical.Query{Root: r.node, Columns: b.columns, Output: r.outputs, Order: r.order}
 }
 

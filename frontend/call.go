@@ -16,6 +16,10 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	}
 	declared := b.declared(name)
 	switch kind := kindOf(name, declared, len(n.Args)); {
+	case n.Over != nil && n.AggWithinGroup:
+		fail(pos, "OVER is not allowed with WITHIN GROUP")
+	case n.AggWithinGroup && kind == scalar.WindowFunc:
+		unsupported(pos, name+" as a hypothetical-set aggregate")
 	case n.Over != nil:
 		return b.windowCall(s, n, name)
 	case kind == scalar.WindowFunc:
@@ -30,8 +34,11 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		return b.search(s, n)
 	case declared != nil:
 		return b.declaredCall(s, n, name, declared)
-	case name == seriesName:
-		return b.selectedSeries(s, n)
+	case name == seriesName, name == unnestName:
+		return b.selectedSeries(s, n, name)
+	}
+	if e := b.spelledOut(s, n, name); e != nil {
+		return e
 	}
 	if t, ok := scalar.TypeNamed(name); ok && len(n.Args) == 1 && scalar.Overloads(name) == nil {
 		return b.must(scalar.Cast(b.expr(s, n.Args[0]), t))

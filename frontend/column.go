@@ -34,7 +34,7 @@ func (b *binder) reference(ref *ast.ColumnRef) reference {
 func (b *binder) columnRef(s *scope, ref *ast.ColumnRef) *scalar.Expr {
 	r := b.reference(ref)
 	if r.name == "" {
-		fail(r.pos, "* is allowed only as an item of the select list")
+		fail(r.pos, "* is supported only as an item of the select list, and in count")
 	}
 	return b.resolve(s, r)
 }
@@ -73,6 +73,9 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 	}
 	var known []string
 	for owner := s; owner != nil; owner = owner.enclosing() {
+		if owner.findItem(catalog.Name{Name: r.name}, false, r.pos) != nil {
+			fail(r.pos, "%q is a table, and its whole row as a value is not supported", r.name)
+		}
 		known = append(known, fieldNames(owner.items[owner.visible:])...)
 	}
 	failUnknown(r.pos, r.name, known, "column %q does not exist", r.name)

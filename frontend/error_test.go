@@ -56,7 +56,7 @@ var faults = []struct{ sql, message, near string }{
 	{"WITH RECURSIVE r AS (SELECT * FROM ‸r) TABLE r", "must have the form", ""},
 	{"WITH RECURSIVE r AS (SELECT 1 UNION SELECT 1 FROM r, ‸r x) TABLE r", "more than once", ""},
 	{"WITH RECURSIVE r AS (SELECT 1 UNION SELECT ‸(TABLE r)) TABLE r", "within a subquery", ""},
-	{"SELECT ‸ARRAY[1]", "an array outside ANY or ALL is not supported", ""},
+	{"SELECT ‸ARRAY[1]", "an array outside ANY, ALL or unnest is not supported", ""},
 	{"‸UPDATE t SET a = 1", "UPDATE is not supported", ""},
 
 	// The parser sees other text than was written.

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -46,17 +47,26 @@ func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
 	case *ast.Node_MinMaxExpr:
 		return b.apply(extremeName(v.MinMaxExpr), v.MinMaxExpr.Location, b.exprs(s, v.MinMaxExpr.Args)...)
 	case *ast.Node_SqlvalueFunction:
-		return b.apply(valueFunctionName(v.SqlvalueFunction), v.SqlvalueFunction.Location)
+		return b.valueFunction(v.SqlvalueFunction)
 	case *ast.Node_GroupingFunc:
 		return b.groupingMask(s, v.GroupingFunc)
 	case *ast.Node_CollateClause:
-		if name := stringOf(last(v.CollateClause.Collname)); name != "C" && name != "POSIX" && name != "ucs_basic" {
+		if name := stringOf(last(v.CollateClause.Collname)); !slices.Contains([]string{"C", "POSIX", "ucs_basic", "default"}, name) {
 			fail(b.pos(v.CollateClause.Location), "collation %q is not supported: text is in byte order", name)
 		}
 		return b.expr(s, v.CollateClause.Arg)
 	}
 	unsupported(b.pos(locationOf(n)), construct(n.Node))
 	return nil
+}
+
+// valueFunction binds CURRENT_DATE and its like, some of which take a precision.
+func (b *binder) valueFunction(f *ast.SQLValueFunction) *scalar.Expr {
+	e := b.apply(valueFunctionName(f), f.Location)
+	if t, ok := scalar.TypeNamed(e.Type().String(), int(f.Typmod)); ok {
+		return b.must(scalar.Cast(e, t))
+	}
+	return e
 }
 
 func (b *binder) exprs(s *scope, nodes []*ast.Node) []*scalar.Expr {
@@ -126,21 +136,6 @@ func decimalDigits(text string) string {
 		}
 	}
 	return text
-}
-
-func (b *binder) param(s *scope, p *ast.ParamRef) *scalar.Expr {
-	const maxParams = 65535
-	pos, n, owner := b.pos(p.Location), int(p.Number), s
-	for owner.enclosing() != nil {
-		owner = owner.parent
-	}
-	switch {
-	case owner.function != nil && n >= 1 && n <= len(owner.function.args):
-		return b.argument(s, owner, n-1)
-	case owner.function != nil || b.site != 0 || b.checking || n < 1 || n > maxParams:
-		fail(pos, "there is no parameter $%d", n)
-	}
-	return scalar.Param(n, scalar.Unknown)
 }
 
 func (b *binder) connective(s *scope, e *ast.BoolExpr) *scalar.Expr {

@@ -54,16 +54,13 @@ func (b *binder) fromItem(s *scope, n *ast.Node) *logical.Node {
 	case *ast.Node_RangeFunction:
 		return b.tableFunction(s, n.RangeFunction)
 	}
-	unsupported(b.here(), construct(n))
+	unsupported(b.here(), construct(n.Node))
 	return nil
 }
 
 func (b *binder) namedRelation(s *scope, v *ast.RangeVar) *logical.Node {
 	pos, name, alias := b.pos(v.Location), nameOf(v), v.Alias.GetAliasname()
 	b.grow(relationSize)
-	if !v.Inh {
-		unsupported(pos, "FROM ONLY")
-	}
 	it := &item{schema: name.Schema, name: name.Name}
 	var node *logical.Node
 	if c := s.findCTE(v); c != nil {
@@ -71,6 +68,9 @@ func (b *binder) namedRelation(s *scope, v *ast.RangeVar) *logical.Node {
 	} else {
 		switch relation := b.relationNamed(s, v).(type) {
 		case *catalog.Table:
+			if !v.Inh && relation.HasChildren {
+				unsupported(pos, "ONLY on a table with partitions or children")
+			}
 			it.table, it.reader = relation, b.columns.ReadTable(relation, alias)
 			node = it.reader.Node
 		case *catalog.View:

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -127,12 +128,33 @@ func (b *binder) groupKeys(s *scope, n *ast.Node) (cols scalar.ColSet) {
 		t = s.targetNamed(name, pos)
 	}
 	if t == nil {
-		return cols.With(b.addKey(s, b.expr(s, n)))
+		return cols.With(b.writtenKey(s, n))
 	}
 	if t.expr == nil {
 		t.expr = b.columns.Ref(b.addKey(s, b.bindTarget(s, t)))
 	}
 	return cols.With(t.expr.Col())
+}
+
+// writtenKey binds a key that is written out. If it has a subquery, the targets that repeat it are that key.
+func (b *binder) writtenKey(s *scope, n *ast.Node) scalar.ColID {
+	e := b.expr(s, n)
+	if !e.Traits().Has(scalar.HasSubquery) {
+		return b.addKey(s, e)
+	}
+	var key *scalar.Expr
+	for i := range s.targets {
+		if t := &s.targets[i]; t.node != nil && b.writtenAlike(t.node, n) {
+			if key = cmp.Or(key, t.expr); key == nil {
+				key = b.columns.Ref(b.addKey(s, e))
+			}
+			t.expr, t.nested = cmp.Or(t.expr, key), true
+		}
+	}
+	if key == nil {
+		return b.addKey(s, e)
+	}
+	return key.Col()
 }
 
 func (b *binder) addKey(s *scope, e *scalar.Expr) scalar.ColID {

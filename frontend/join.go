@@ -25,14 +25,18 @@ func (b *binder) join(s *scope, j *ast.JoinExpr) *logical.Node {
 	if lateral && padsLeft {
 		fail(b.here(), "the join type must be INNER or LEFT for a LATERAL reference")
 	}
+	leftCount, rightCount := middle-first, len(s.items)-middle
 	join := logical.Join{Conds: b.joinConditions(s, j, first, middle)}
-	switch {
+	switch both := s.items[len(s.items)-leftCount-rightCount:]; { // USING has put an item before them
 	case padsLeft && padsRight:
 		join.Kind = logical.FullJoin
+		markNullable(both, nil)
 	case padsLeft:
 		join.Kind, left, right = logical.LeftJoin, right, left
+		markNullable(both[:leftCount], join.Conds)
 	case padsRight:
 		join.Kind = logical.LeftJoin
+		markNullable(both[leftCount:], join.Conds)
 	}
 	if j.Alias != nil {
 		b.aliasJoin(s, first, j.Alias)
@@ -42,6 +46,14 @@ func (b *binder) join(s *scope, j *ast.JoinExpr) *logical.Node {
 		return logical.New(logical.Apply{Join: join}, left, right)
 	}
 	return logical.New(join, left, right)
+}
+
+func markNullable(items []*item, matchedOn []*scalar.Expr) {
+	for _, it := range items {
+		if !it.nullable {
+			it.nullable, it.matchedOn = true, matchedOn
+		}
+	}
 }
 
 // joinConditions binds ON, USING or NATURAL between the items from first to middle and those after.

@@ -145,9 +145,13 @@ func (b *binder) in(s *scope, e *ast.A_Expr, list []*ast.Node) *scalar.Expr {
 	return scalar.Or(tests...)
 }
 
-// quantified binds x op ANY (array) and ALL, for an array whose elements are written out.
+// quantified binds x op ANY (array) and ALL, for an array whose elements are written out or selected.
 func (b *binder) quantified(s *scope, name string, e *ast.A_Expr) *scalar.Expr {
-	x, values, all := b.operand(s, e.Lexpr), b.arrayElements(s, e.Rexpr), e.Kind == ast.A_Expr_Kind_AEXPR_OP_ALL
+	all := e.Kind == ast.A_Expr_Kind_AEXPR_OP_ALL
+	if link := e.Rexpr.GetSubLink(); link.GetSubLinkType() == ast.SubLinkType_ARRAY_SUBLINK {
+		return b.quantifiedSubquery(s, e.Lexpr, name, all, link)
+	}
+	x, values := b.operand(s, e.Lexpr), b.arrayElements(s, e.Rexpr)
 	if b.pos(e.Location); name == "=" && !all || name == "<>" && all {
 		return negatedIf(all, b.must(scalar.In(x.expr, values...)))
 	}

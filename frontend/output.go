@@ -62,6 +62,11 @@ func (b *binder) sortTarget(s *scope, n *ast.Node) *target {
 			return t
 		}
 	}
+	for i := range s.targets {
+		if t := &s.targets[i]; t.nested && b.writtenAlike(t.node, n) {
+			return t
+		}
+	}
 	e := b.finish(s, b.expr(s, n))
 	for i := range s.targets {
 		if s.targets[i].expr.Equal(e) {

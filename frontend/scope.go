@@ -70,6 +70,9 @@ type item struct {
 	values []*scalar.Expr
 	// merged marks the columns that a USING has replaced, which only a qualified name reaches.
 	merged []bool
+	// nullable says that an outer join may pad it. The rows that it does give have passed matchedOn.
+	nullable  bool
+	matchedOn []*scalar.Expr
 	// usedAt is the scope's count of lookups when the item was last read.
 	usedAt int
 	// index replaces the search of a wide item, once searches has shown that it pays.

@@ -105,6 +105,29 @@ func TestParametersTakeTheirContextsType(t *testing.T) {
 	assert.Equal(t, scalar.Int, query.Columns.Get(query.Output[0].Col).Type())
 }
 
+func TestParameterHasOneType(t *testing.T) {
+	cat := sample(t).loader.Catalog
+	for sql, want := range map[string]scalar.Type{
+		"SELECT id / $1 FROM t WHERE 1.5 > $1":        scalar.Int,
+		"SELECT $1 FROM t WHERE d > $1":               scalar.Date,
+		"SELECT $1 FROM t WHERE $1 IS NULL OR a = $1": scalar.Int,
+		"SELECT $1::bigint + $2, a * $1 FROM t":       scalar.BigInt,
+	} {
+		query, err := frontend.Bind(cat, sql)
+		require.NoError(t, err, sql)
+		occurrences := 0
+		logical.Walk(query.Root, func(logical.Operator) {}, func(e *scalar.Expr) {
+			if e.Op() == scalar.OpParam && e.Param() == 1 {
+				occurrences++
+				assert.Equal(t, want, e.Type(), sql)
+			}
+		})
+		assert.GreaterOrEqual(t, occurrences, 2, sql)
+	}
+	_, err := frontend.Bind(cat, "SELECT 1 FROM t WHERE a = $1 OR d = $1")
+	assert.EqualError(t, err, "line 1, column 35: operator does not exist: date = integer")
+}
+
 func TestBuilderAgreesWithSQL(t *testing.T) {
 	col, lit, fn := logical.Col, logical.Lit[int], logical.Fn
 	db, left, right := sample(t), logical.From("t"), logical.From("u")
@@ -127,6 +150,14 @@ func TestBuilderAgreesWithSQL(t *testing.T) {
 		"SELECT a FROM t INTERSECT SELECT a FROM u":                               as.Intersect(bs),
 		"SELECT x.a, y.a FROM t x JOIN t y ON x.a < y.a":                          logical.From("c").As("x").Join(logical.InnerJoin, logical.From("c").As("y"), col("x.a").Lt(col("y.a"))).With("c", as, logical.ByCost),
 		"VALUES (1), (NULL)":                                                      logical.Table([]string{"n"}, []logical.Term{lit(1)}, []logical.Term{logical.Lit(scalar.Null)}),
+		"SELECT a, b + 1, count(*), grouping(a) + grouping(b + 1) FROM t GROUP BY ROLLUP (a, b + 1)": left.
+			GroupBy(col("a"), col("b").Plus(lit(1))).Sets([]int{0, 1}, []int{0}, nil).Aggregate(fn("count")),
+		"WITH RECURSIVE r AS (SELECT a FROM t UNION ALL SELECT a + 1 FROM r WHERE a < 4) TABLE r": as.Recur(func(r logical.Builder) logical.Builder {
+			return r.Filter(col("a").Lt(lit(4))).Project(col("a").Plus(lit(1)))
+		}),
+		"WITH RECURSIVE r AS (SELECT a FROM t UNION SELECT u.a FROM r JOIN u ON r.a <> u.a) TABLE r": as.RecurDistinct(func(r logical.Builder) logical.Builder {
+			return r.As("r").Join(logical.InnerJoin, right, col("r.a").Ne(col("u.a"))).Project(col("u.a"))
+		}),
 		"SELECT a + b FROM t": left.Then(func(s *logical.Site) logical.Operator {
 			s.HideInputs()
 			return logical.Project{Items: []logical.Item{{Col: s.Define("n", scalar.Int), Expr: s.Expr(col("a").Plus(col("b")))}}}

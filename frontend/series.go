@@ -7,9 +7,12 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-const seriesName = "generate_series"
+const (
+	seriesName = "generate_series"
+	unnestName = "unnest"
+)
 
-// tableFunction binds a call in FROM: generate_series, or a scalar function, which gives one row.
+// tableFunction binds a call in FROM: generate_series, unnest, or a scalar function, which gives one row.
 func (b *binder) tableFunction(s *scope, f *ast.RangeFunction) *logical.Node {
 	n := f.Functions[0].GetList().Items[0]
 	if len(f.Functions) > 1 || f.Coldeflist != nil {
@@ -22,19 +25,55 @@ func (b *binder) tableFunction(s *scope, f *ast.RangeFunction) *logical.Node {
 	}
 	var r relation
 	var step *scalar.Expr
-	if call := n.GetFuncCall(); call != nil && dottedName(call.Funcname).String() == seriesName {
+	call, called := n.GetFuncCall(), ""
+	if call != nil {
+		called = dottedName(call.Funcname).String()
+	}
+	switch called {
+	case unnestName:
+		r = b.unnested(s, call, name, f.Ordinality)
+	case seriesName:
 		series := b.series(call, b.exprs(s, call.Args), name)
 		r, step = relation{node: logical.New(series), outputs: []logical.Output{{Name: name, Col: series.Col}}}, series.Step
-	} else {
+	default:
 		e := b.typed(b.expr(s, n))
 		r = b.valuesOf([]string{name}, []scalar.Type{e.Type()}, [][]*scalar.Expr{{e}})
 	}
-	if f.Ordinality {
+	if f.Ordinality && called != unnestName {
 		b.addOrdinality(&r, step)
 	}
 	it.outputs = r.outputs
 	b.addItem(s, it, f.Alias)
 	return r.node
+}
+
+// elementRows returns a row for each element of the array in a call of unnest, and their type.
+func (b *binder) elementRows(s *scope, call *ast.FuncCall) ([][]*scalar.Expr, scalar.Type) {
+	pos := b.pos(call.Location)
+	if len(call.Args) != 1 {
+		unsupported(pos, "unnest of other than one array")
+	}
+	var rows [][]*scalar.Expr
+	for _, e := range b.arrayElements(s, call.Args[0]) {
+		rows = append(rows, []*scalar.Expr{e})
+	}
+	if rows == nil {
+		unsupported(pos, "unnest of an empty array")
+	}
+	t, err := logical.UnifyColumn(rows, 0)
+	check(pos, err)
+	return rows, t
+}
+
+func (b *binder) unnested(s *scope, call *ast.FuncCall, name string, numbered bool) relation {
+	rows, t := b.elementRows(s, call)
+	if !numbered {
+		return b.valuesOf([]string{name}, []scalar.Type{t}, rows)
+	}
+	for i := range rows {
+		rows[i] = append(rows[i], scalar.Const(scalar.IntValue(int64(i+1)), scalar.BigInt))
+	}
+	return b.valuesOf([]string{name, "ordinality"}, []scalar.Type{t, scalar.BigInt}, rows)
 }
 
 // addOrdinality numbers the rows of a series in the direction of its step. Without a step there is one row.
@@ -64,7 +103,7 @@ func (b *binder) series(call *ast.FuncCall, args []*scalar.Expr, name string) lo
 	check(pos, err)
 	stepType := scalar.Interval
 	switch t = t.Base(); {
-	case t == scalar.Date && len(args) == 3:
+	case len(args) == 3 && (t == scalar.Date || args[0].Type() == scalar.Unknown && args[2].Type() == scalar.Interval && t == scalar.Text):
 		t = scalar.TimestampTZ
 	case (t == scalar.Timestamp || t == scalar.TimestampTZ) && len(args) == 3:
 	case t.IsInteger() || t == scalar.Decimal || t == scalar.Text && args[0].Type() == scalar.Unknown:
@@ -78,13 +117,25 @@ func (b *binder) series(call *ast.FuncCall, args []*scalar.Expr, name string) lo
 	return logical.Series{Col: b.columns.New(name, t), Start: b.coerce(args[0], t), Stop: b.coerce(args[1], t), Step: b.coerce(args[2], stepType)}
 }
 
-// selectedSeries binds generate_series in a select list, where it repeats each row.
-func (b *binder) selectedSeries(s *scope, call *ast.FuncCall) *scalar.Expr {
+// selectedSeries binds generate_series or unnest in a select list, where it repeats each row.
+func (b *binder) selectedSeries(s *scope, call *ast.FuncCall, name string) *scalar.Expr {
 	pos := b.pos(call.Location)
 	if s.clause != inSelect {
 		fail(pos, "set-returning functions are not allowed in %s", s.clause)
 	}
-	series := b.series(call, b.finishAll(s, b.exprs(s, call.Args)), seriesName)
+	if name == seriesName {
+		return b.repeatRows(s, b.series(call, b.finishAll(s, b.exprs(s, call.Args)), name), pos)
+	}
+	rows, t := b.elementRows(s, call)
+	at := b.repeatRows(s, b.series(call, []*scalar.Expr{integer(1), integer(int64(len(rows)))}, name), pos)
+	var arms []*scalar.Expr
+	for i, row := range rows {
+		arms = append(arms, scalar.Eq(at, integer(int64(i+1))), row[0])
+	}
+	return scalar.New(scalar.OpCase, t, append(arms, null(t))...)
+}
+
+func (b *binder) repeatRows(s *scope, series logical.Series, pos int) *scalar.Expr {
 	if s.series != nil {
 		unsupported(pos, "a second set-returning function in a select list")
 	}

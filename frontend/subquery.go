@@ -15,9 +15,13 @@ func (b *binder) subquery(s *scope, link *ast.SubLink) *scalar.Expr {
 	case ast.SubLinkType_EXPR_SUBLINK:
 		return b.scalarSubquery(b.nested(s, link, true), pos)
 	case ast.SubLinkType_ANY_SUBLINK, ast.SubLinkType_ALL_SUBLINK:
-		return b.quantifiedSubquery(s, link, pos)
+		name := "="
+		if link.OperName != nil {
+			name = stringOf(last(link.OperName))
+		}
+		return b.quantifiedSubquery(s, link.Testexpr, name, link.SubLinkType == ast.SubLinkType_ALL_SUBLINK, link)
 	}
-	unsupported(pos, "ARRAY(SELECT ...)")
+	unsupported(pos, "ARRAY(SELECT ...) outside ANY or ALL")
 	return nil
 }
 
@@ -41,12 +45,9 @@ func (b *binder) scalarSubquery(r relation, pos int) *scalar.Expr {
 }
 
 // quantifiedSubquery binds IN, ANY and ALL. A test holds for all rows unless its negation holds for any.
-func (b *binder) quantifiedSubquery(s *scope, link *ast.SubLink, pos int) *scalar.Expr {
-	name, all := "=", link.SubLinkType == ast.SubLinkType_ALL_SUBLINK
-	if link.OperName != nil {
-		name = stringOf(last(link.OperName))
-	}
-	left, r := b.operands(s, rowFields(link.Testexpr)), b.nested(s, link, true)
+func (b *binder) quantifiedSubquery(s *scope, subject *ast.Node, name string, all bool, link *ast.SubLink) *scalar.Expr {
+	pos := b.pos(link.Location)
+	left, r := b.operands(s, rowFields(subject)), b.nested(s, link, true)
 	if len(left) != len(r.outputs) {
 		fail(pos, "the subquery has %d columns, but is compared with %d values", len(r.outputs), len(left))
 	}

@@ -99,6 +99,7 @@ func (d *definer) createTable(stmt *ast.CreateStmt, enforced bool) {
 	if t == nil {
 		return
 	}
+	t.HasChildren = t.HasChildren || stmt.Partspec != nil
 	d.inheritColumns(t, stmt)
 	inherited := len(t.Columns)
 	for _, n := range stmt.TableElts {
@@ -140,7 +141,7 @@ func (d *definer) inheritColumns(t *draft, stmt *ast.CreateStmt) {
 
 func (d *definer) markParent(v *ast.RangeVar) {
 	parent := d.draftOf(d.findTable(v))
-	d.parents[parent.FullName()] = true
+	d.parents[parent.FullName()], parent.HasChildren = true, true
 	d.commit(parent)
 }
 

@@ -17,6 +17,8 @@ type target struct {
 	pos   int
 	expr  *scalar.Expr // once bound
 	col   scalar.ColID // once projected
+	// nested says that it holds a subquery, so that binding its text again would give another expression.
+	nested bool
 }
 
 // listTargets names the select list's columns without binding them, as GROUP BY may refer to them first.
@@ -98,7 +100,9 @@ func (b *binder) replaceTargets(targets []target, replacements []*ast.Node) {
 
 func (b *binder) bindTarget(s *scope, t *target) *scalar.Expr {
 	if t.node != nil {
-		return b.expr(s, t.node)
+		e := b.expr(s, t.node)
+		t.nested = e.Traits().Has(scalar.HasSubquery)
+		return e
 	}
 	return b.read(s, t.owner, t.field, t.pos)
 }

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -45,13 +46,46 @@ func locationOf(n *ast.Node) int32 {
 	}
 }
 
+// writtenAlike reports whether two trees differ only in their locations. Few statements need it, so it may be slow.
+func (b *binder) writtenAlike(x, y *ast.Node) bool {
+	compared := 0
+	var same func(x, y reflect.Value) bool
+	same = func(x, y reflect.Value) bool {
+		if compared++; !x.IsValid() || !y.IsValid() || x.Type() != y.Type() {
+			return !x.IsValid() && !y.IsValid()
+		}
+		alike := true
+		switch x.Kind() {
+		case reflect.Pointer, reflect.Interface:
+			return same(x.Elem(), y.Elem())
+		case reflect.Slice:
+			alike = x.Len() == y.Len()
+			for i := 0; alike && i < x.Len(); i++ {
+				alike = same(x.Index(i), y.Index(i))
+			}
+		case reflect.Struct:
+			for i := 0; alike && i < x.NumField(); i++ {
+				f := x.Type().Field(i)
+				isPlace := strings.HasSuffix(f.Name, "Location") || strings.HasSuffix(f.Name, "ListStart") || strings.HasSuffix(f.Name, "ListEnd")
+				alike = !f.IsExported() || isPlace || same(x.Field(i), y.Field(i))
+			}
+		default:
+			return x.Equal(y)
+		}
+		return alike
+	}
+	alike := same(reflect.ValueOf(x), reflect.ValueOf(y))
+	b.grow(compared / 8)
+	return alike
+}
+
 // construct names a kind of node that is not supported, for an error message.
 func construct(node any) string {
 	switch node.(type) {
 	case *ast.Node_RowExpr:
 		return "a row outside a comparison"
 	case *ast.Node_AArrayExpr:
-		return "an array outside ANY or ALL"
+		return "an array outside ANY, ALL or unnest"
 	case *ast.Node_AIndirection:
 		return "a subscript or field selection"
 	case *ast.Node_NamedArgExpr:

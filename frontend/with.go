@@ -7,7 +7,6 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/scalar"
 )
 
 // cteList is a WITH clause.
@@ -106,21 +105,11 @@ func (b *binder) recursiveUnion(c *cte, stmt *ast.SelectStmt) relation {
 }
 
 func (b *binder) recursion(c *cte, anchor, step relation, distinct bool) relation {
-	pos, names, types := int(step.node.Source.Pos), relation{outputs: c.outputs}.names(), b.types(c.outputs)
-	if len(step.outputs) != len(types) {
-		fail(pos, "each UNION query must have the same number of columns")
-	}
-	stepNode, stepCols, err := b.columns.Conform(b.arm(step), names, types, scalar.Coerce)
+	op, stepNode, err := b.columns.Recur(c.work, c.outputs, b.arm(step), distinct)
 	if err != nil {
-		fail(pos, "the recursive term of %q must have the types of its first term: %v", c.node.Ctename, err)
+		fail(int(step.node.Source.Pos), "in %q, %v", c.node.Ctename, err)
 	}
-	var anchorCols []scalar.ColID
-	for i, out := range anchor.outputs {
-		anchorCols, types[i] = append(anchorCols, out.Col), types[i].Base()
-	}
-	union := logical.UnionAll{Cols: b.newColumns(names, types), From: [][]scalar.ColID{anchorCols, stepCols}}
-	node := logical.New(logical.Recursive{CTE: c.work, Union: union, Distinct: distinct}, anchor.node, stepNode)
-	return relation{node: node, outputs: outputsOf(names, union.Cols)}
+	return relation{node: logical.New(op, anchor.node, stepNode), outputs: outputsOf(relation{outputs: c.outputs}.names(), op.Union.Cols)}
 }
 
 func (s *scope) findCTE(v *ast.RangeVar) *cte {
@@ -162,10 +151,9 @@ func (b *binder) readCTE(c *cte, it *item, alias string, pos int) *logical.Node 
 		fail(pos, "the recursive reference to %q must not appear more than once", c.node.Ctename)
 	}
 	b.workReads++
-	names := relation{outputs: c.outputs}.names()
-	cols := b.newColumns(names, scalar.Map(b.types(c.outputs), scalar.Type.Base))
-	it.outputs = outputsOf(names, cols)
-	return logical.New(logical.WorkTable{CTE: c.work, Cols: cols})
+	read := b.columns.ReadWork(c.work, c.outputs)
+	it.outputs = outputsOf(relation{outputs: c.outputs}.names(), read.Cols)
+	return logical.New(read)
 }
 
 // anchor puts the definitions above body, earlier ones outermost.

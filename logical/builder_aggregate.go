@@ -1,15 +1,27 @@
 package logical
 
-import "github.com/weir/weir/scalar"
+import (
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
 
 // Grouped is a relation with grouping keys, which awaits its aggregates.
 type Grouped struct {
 	input Builder
 	keys  []Term
+	sets  [][]int
 }
 
 // GroupBy names the keys for [Grouped.Aggregate].
-func (b Builder) GroupBy(keys ...Term) Grouped { return Grouped{b, keys} }
+func (b Builder) GroupBy(keys ...Term) Grouped { return Grouped{input: b, keys: keys} }
+
+// Sets groups once for each set, which lists positions among the keys, from 0. The keys outside a row's set are NULL,
+// and a last column named "grouping_set" holds the set's own position. ROLLUP over two keys is {0, 1}, {0}, {}.
+func (g Grouped) Sets(sets ...[]int) Grouped {
+	g.sets = sets
+	return g
+}
 
 // Aggregate yields one row of aggregates over all rows. Each call is an [Fn].
 func (b Builder) Aggregate(calls ...Term) Builder { return b.GroupBy().Aggregate(calls...) }
@@ -30,9 +42,31 @@ func (g Grouped) Aggregate(calls ...Term) Builder {
 			}
 			op.Calls, fields = append(op.Calls, call), append(fields, field{name: t.name, col: call.Col})
 		}
-		s.add(op)
-		s.fields, s.order, s.clause = fields, nil, HavingClause
+		if s.fields, s.order, s.clause = fields, nil, HavingClause; len(g.sets) == 0 {
+			s.add(op)
+		} else {
+			s.add(g.groupingSets(s, op))
+		}
 	})
+}
+
+// groupingSets returns a's calls over the sets, and points the stage's fields at its columns.
+func (g Grouped) groupingSets(s *stage, a Aggregate) GroupingSets {
+	op := GroupingSets{Keys: a.Keys.Slice(), Sets: make([]scalar.ColSet, len(g.sets)), Calls: a.Calls}
+	op.Cols, op.SetCol = scalar.Map(op.Keys, s.columns.Like), s.columns.New("grouping_set", scalar.Int)
+	for i, set := range g.sets {
+		for _, at := range set {
+			if at < 0 || at >= len(g.keys) {
+				s.refuse("a set names position %d, but there are %d keys", at, len(g.keys))
+			}
+			op.Sets[i] = op.Sets[i].With(s.fields[at].col)
+		}
+	}
+	for i := range g.keys {
+		s.fields[i].col = op.Cols[slices.Index(op.Keys, s.fields[i].col)]
+	}
+	s.fields = append(s.fields, field{name: "grouping_set", col: op.SetCol})
+	return op
 }
 
 // Over is a window. Its zero value is all rows, in no order.

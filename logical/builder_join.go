@@ -80,23 +80,18 @@ func (b Builder) ExceptAll(other Builder) Builder { return b.combine(Except, tru
 
 func (b Builder) combine(op SetOp, all bool, others []Builder) Builder {
 	return Builder{func(env environment) *stage {
-		s, arms := &stage{environment: env, step: "set operation"}, make([]Arm, 1+len(others))
+		arms := make([]Arm, 1+len(others))
 		var names []string
 		for i, operand := range append([]Builder{b}, others...) {
 			built, outputs := operand.complete(env, SetOperationBoundary)
-			if arms[i].Node = built.node; i == 0 {
+			if arms[i] = env.columns.armOf(built.node, outputs); i == 0 {
 				names = outputNames(outputs)
-			}
-			for _, out := range outputs {
-				arms[i].Values = append(arms[i].Values, env.columns.Ref(out.Col))
 			}
 		}
 		node, cols, err := env.columns.Combine(op, all, names, arms...)
-		s.check(err)
-		for i, col := range cols {
-			s.fields = append(s.fields, field{name: names[i], col: col})
+		if err != nil {
+			refuse("set operation: %w", err)
 		}
-		s.node = node
-		return s
+		return stageOf(env, node, names, cols)
 	}}
 }

@@ -24,6 +24,14 @@ type Arm struct {
 	Values []*scalar.Expr
 }
 
+func (c *Columns) armOf(node *Node, outputs []Output) Arm {
+	arm := Arm{Node: node}
+	for _, out := range outputs {
+		arm.Values = append(arm.Values, c.Ref(out.Col))
+	}
+	return arm
+}
+
 // Combine returns a set operation over two or more arms, and its columns. With all, duplicates count.
 func (c *Columns) Combine(op SetOp, all bool, names []string, arms ...Arm) (*Node, []scalar.ColID, error) {
 	types, err := commonTypes(op, arms)

@@ -78,6 +78,14 @@ func readStage(env environment, source *readSource, qualifier string, names []st
 	return s
 }
 
+func stageOf(env environment, node *Node, names []string, cols []scalar.ColID) *stage {
+	s := &stage{environment: env, node: node}
+	for i, col := range cols {
+		s.fields = append(s.fields, field{name: names[i], col: col})
+	}
+	return s
+}
+
 func outputNames(outputs []Output) []string {
 	names := make([]string, len(outputs))
 	for i, out := range outputs {

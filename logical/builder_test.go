@@ -38,6 +38,10 @@ func TestBuilderRefuses(t *testing.T) {
 		`Limit: ties need a Sort`:                                        orders.LimitBy(l.Limit{Count: l.Rows(1), Ties: true}),
 		`Table: row 1 has 0 values for 1 columns`:                        l.Table([]string{"a"}, nil),
 		`the subquery must have one column, not 2`:                       orders.Project(l.ValueOf(customers)),
+		`Aggregate: a set names position 1, but there are 1 keys`:        orders.GroupBy(l.Col("id")).Sets([]int{1}).Aggregate(),
+		`Recur: the step must read its input once`:                       orders.Recur(func(r l.Builder) l.Builder { return r.UnionAll(r) }),
+		`Recur: the step does not read its input`:                        orders.Recur(func(l.Builder) l.Builder { return orders }),
+		`Recur: the recursive term has 1 columns`:                        orders.Recur(func(r l.Builder) l.Builder { return r.Project(l.Col("id")) }),
 		`a Builder must begin with From`:                                 {},
 		`Custom: an operator does not provide column "id"`:               orders.Then(func(*l.Site) l.Operator { return l.Aggregate{} }),
 	} {

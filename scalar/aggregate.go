@@ -6,6 +6,9 @@ func (l library) addAggregates() {
 	count := func() Accumulator { return &folded{IntValue(0), increment} }
 	l.aggregate("count", BigInt, count).Splitter = mergedBy("sum_counts")
 	l.aggregate("count", BigInt, count, AnyType).Splitter = mergedBy("sum_counts")
+	// With DISTINCT this is count(DISTINCT (a, b)), in which a row of NULLs counts too.
+	rows := l.aggregate("count_rows", BigInt, count, AnyType)
+	rows.Variadic, rows.Strict = true, false
 	l.aggregate("sum_counts", BigInt, func() Accumulator { return &folded{IntValue(0), addBigInts} }, BigInt).Splitter = mergedBy("sum_counts")
 
 	l.addSum(SmallInt, BigInt, addBigInts, Decimal)

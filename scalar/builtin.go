@@ -17,10 +17,13 @@ func init() {
 	builtins.addPatterns()
 	builtins.addCalendar()
 	builtins.addFields()
+	builtins.addBuckets()
 	builtins.addToChar()
 	builtins.addConditionals()
 	builtins.addAggregates()
 	builtins.addVariances()
+	builtins.addOrderedSets()
+	builtins.addArrayAgg()
 	builtins.addWindows()
 	for _, overloads := range builtins {
 		for _, f := range overloads {

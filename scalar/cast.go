@@ -83,8 +83,8 @@ func CanCoerce(from, to Type) bool {
 // Coerce converts e as SQL does unasked. Quoted literals, NULLs and parameters of unknown type take the type,
 // and constants convert at once. The precision and scale of to are not applied.
 func Coerce(e *Expr, to Type) (*Expr, error) {
-	switch to = to.Base(); {
-	case e.typ.Base() == to, to.Kind == kindAny:
+	switch to = to.Unsized(); {
+	case e.typ.Base() == to, e.typ.Unsized() == to, to.Kind == kindAny:
 		return e, nil
 	case !CanCoerce(e.typ, to):
 		return nil, fmt.Errorf("expected type %s, not %s", to, e.typ)
@@ -107,7 +107,7 @@ func Assign(e *Expr, to Type) (*Expr, error) {
 		}
 		return Const(v, to), nil
 	case to.Kind == KindText:
-		to = Text
+		to = to.Unsized()
 	}
 	return Cast(e, to)
 }
@@ -121,7 +121,7 @@ func Cast(e *Expr, to Type) (*Expr, error) {
 	case castContextOf(e.typ.Kind, to.Kind) == noCast:
 		return nil, castError(e.typ, to)
 	case e.op == OpParam && e.typ == Unknown:
-		return Cast(Param(e.Param(), to.Base()), to)
+		return Cast(Param(e.Param(), to.Base()).At(e.Pos()), to)
 	case e.op == OpConst && (e.typ == Unknown || e.typ.Kind != KindOpaque && to.Kind != KindOpaque):
 		v, err := Convert(e.Value(), to)
 		if err == nil {
@@ -147,6 +147,7 @@ func commonType(n int, typeAt func(int) Type) (Type, error) {
 		t := typeAt(i)
 		alike = alike && (i == 0 || t == common)
 		switch {
+		case common.Kind == KindText && t.Kind == KindText: // the first says whether they are padded
 		case CanCoerce(common, t):
 			common = t
 		case !CanCoerce(t, common):
@@ -159,5 +160,5 @@ func commonType(n int, typeAt func(int) Type) (Type, error) {
 	case alike:
 		return common, nil
 	}
-	return common.Base(), nil
+	return common.Unsized(), nil
 }

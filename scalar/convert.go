@@ -35,6 +35,9 @@ func Parse(text string, t Type) (Value, error) {
 	if err != nil {
 		return Null, inputError(err, text, t)
 	}
+	if t.Kind == KindOpaque && strings.EqualFold(t.String(), "uuid") {
+		v.s = strings.ToLower(v.s)
+	}
 	return constrain(v, t, false)
 }
 
@@ -141,11 +144,7 @@ func convertNumber(v Value, to Kind) (Value, error) {
 		wasInfinite, wasZero := v.isFloat() && math.IsInf(v.Float(), 0), v.Compare(IntValue(0)) == 0
 		return checkedFloat(to, f, wasInfinite, wasZero)
 	case to == KindDecimal && v.isFloat():
-		digits := 15
-		if v.Kind() == KindReal {
-			digits = 6
-		}
-		return Parse(strconv.FormatFloat(v.Float(), 'g', digits, 64), Decimal)
+		return Parse(strconv.FormatFloat(v.Float(), 'g', v.Kind().reliableDigits(), 64), Decimal)
 	case to == KindDecimal:
 		return DecimalValue(v.n, 0), nil
 	case v.isFloat():
@@ -187,6 +186,8 @@ func checkedFloat(kind Kind, f float64, mayBeInfinite, mayBeZero bool) (Value, e
 func constrain(v Value, t Type, truncate bool) (Value, error) {
 	switch {
 	case t.Precision == 0:
+	case t.RoundsSeconds():
+		v.n = roundSeconds(v, powersOfTen[secondDigits-t.Scale])
 	case t.Kind == KindDecimal:
 		v = roundDecimal(v, int(t.Scale), halfAway)
 		if room := int(t.Precision) - int(t.Scale) + v.scale(); !v.fitsDigits(room) {
@@ -199,7 +200,19 @@ func constrain(v Value, t Type, truncate bool) (Value, error) {
 		}
 		v.s = v.s[:end]
 	}
+	if t.Padded {
+		v.s = strings.TrimRight(v.s, " ")
+	}
 	return v, nil
+}
+
+// roundSeconds rounds to a unit of microseconds. Halves go away from the year 2000, where PostgreSQL's count begins.
+func roundSeconds(v Value, unit int64) int64 {
+	half := unit / 2
+	if v.Kind() != KindTime && v.n < civilDays(2000, 1, 1)*microsPerDay {
+		half--
+	}
+	return floorDiv(v.n+half, unit) * unit
 }
 
 func (v Value) fitsDigits(n int) bool {

@@ -45,6 +45,9 @@ type Func struct {
 	IgnoresDuplicates bool
 	// IgnoresOrder promises that an aggregate's result does not depend on the order of its rows, rounding aside.
 	IgnoresOrder bool
+	// OrderedSet marks an aggregate that is written f(x) WITHIN GROUP (ORDER BY key). Its arguments are the key,
+	// a constant that says whether it descends, and then x.
+	OrderedSet bool
 	// Splitter, if set, lets an aggregate be computed in two phases. See Split.
 	Splitter func(f *Func, args []*Expr) Split
 
@@ -75,7 +78,7 @@ func (f *Func) takes(n int) bool {
 
 // instance returns the generic f with t in place of AnyType.
 func (f *Func) instance(t Type) *Func {
-	if int(t.Kind) < len(f.instances) {
+	if int(t.Kind) < len(f.instances) && !t.Padded {
 		return &f.instances[t.Kind]
 	}
 	made := f.instantiate(t)

@@ -92,6 +92,9 @@ func TestAggregatesKeepTheirPromises(t *testing.T) {
 			args = append(args, scalar.Column(scalar.ColID(i+1), param))
 			for j := range rows {
 				values := samplesOf(param)
+				if generic.OrderedSet && i > 0 { // the direction and the fraction are the same for all rows
+					values = [][]scalar.Value{{scalar.BoolValue(true)}, {scalar.DoubleValue(0.25)}}[i-1]
+				}
 				rows[j] = append(rows[j], values[(j+1)%min(len(values), 3)])
 			}
 		}

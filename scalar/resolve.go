@@ -37,7 +37,7 @@ func Resolve(name string, args []*Expr, extra ...*Func) (f *Func, coerced []*Exp
 	if coerced, err = coerceEach(args, f.param); err != nil {
 		return nil, nil, err
 	}
-	return f, coerced, nil
+	return f, showBlanks(name, coerced), nil
 }
 
 // Apply returns the call that Resolve picks.
@@ -88,16 +88,20 @@ func (f *Func) instanceFor(n int, typeAt func(int) Type) (*Func, error) {
 	if f.Result.Kind != kindAny {
 		return f, nil
 	}
+	first := max(slices.Index(f.Params, AnyType), 0)
 	t, err := commonType(n, func(i int) Type {
 		if f.param(i).Kind != kindAny {
-			return Unknown
+			i = first
 		}
 		return typeAt(i)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return f.instance(t.Base()), nil
+	if !t.Padded {
+		t = t.Base()
+	}
+	return f.instance(t), nil
 }
 
 func noSuchFunc(name string, args []*Expr, extra []*Func) error {
@@ -136,7 +140,7 @@ func Builtin(name string, argTypes ...Type) *Func {
 
 func (f *Func) takesUnconverted(types []Type) bool {
 	for i, t := range types {
-		if param := f.param(i); param != AnyType && param != t.Base() {
+		if param := f.param(i); param != AnyType && param.Base() != t.Base() {
 			return false
 		}
 	}

@@ -11,12 +11,12 @@ func (l library) addToChar() {
 	for _, t := range timestampTypes {
 		l.partial("to_char", Text, dyadic(toChar), t, Text).NeverNull = false
 	}
-	for _, t := range [...]Type{Int, BigInt, Decimal, Double} {
-		l.partial("to_char", Text, nil, t, Text)
+	for _, t := range [...]Type{Int, BigInt, Decimal, Real, Double} {
+		l.partial("to_char", Text, dyadic(numberToChar), t, Text)
 	}
-	l.partial("to_date", Date, nil, Text, Text)
-	l.partial("to_timestamp", TimestampTZ, nil, Text, Text)
-	l.partial("to_number", Decimal, nil, Text, Text).NeverNull = false
+	l.partial("to_date", Date, readTimestamp(Date), Text, Text)
+	l.partial("to_timestamp", TimestampTZ, readTimestamp(TimestampTZ), Text, Text)
+	l.partial("to_number", Decimal, dyadic(toNumber), Text, Text).NeverNull = false
 }
 
 // Patterns of to_char, each before those that it starts with. The unsupported ones must not pass for plain text.
@@ -33,10 +33,9 @@ func toChar(v, format Value) (Value, error) {
 	for c := (cursor{rest: format.s}); c.rest != "" && len(b) <= maxTextLength; {
 		compact := c.skip("FM")
 		rest := c.rest
-		pattern, refused := firstPrefix(rest, datePatterns), firstPrefix(rest, unsupported)
-		c.rest = rest[len(pattern):]
+		pattern, known := datePattern(&c)
 		switch {
-		case len(refused) > len(pattern), pattern != "" && c.skip("TH"):
+		case !known:
 			return Null, fmt.Errorf("to_char cannot evaluate the pattern at %.20q", rest)
 		case pattern != "":
 			b = appendDateField(b, v.Time(), pattern, compact)
@@ -49,6 +48,13 @@ func toChar(v, format Value) (Value, error) {
 		}
 	}
 	return TextValue(string(b)), checkLength(int64(len(b)))
+}
+
+// datePattern reads the pattern that a format goes on with, which is empty before plain text.
+func datePattern(format *cursor) (pattern string, known bool) {
+	pattern, refused := firstPrefix(format.rest, datePatterns), firstPrefix(format.rest, unsupported)
+	format.rest = format.rest[len(pattern):]
+	return pattern, len(refused) <= len(pattern) && (pattern == "" || !format.skip("TH"))
 }
 
 // firstPrefix returns the start of text that spells one of the words: in one case, or a name with a capital.

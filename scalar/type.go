@@ -32,7 +32,10 @@ const (
 // Type is a SQL type. It is comparable with ==.
 type Type struct {
 	Kind Kind
+	// Padded makes a text a char(n), whose values are held without trailing blanks.
+	Padded bool
 	// Scale and Precision constrain a decimal; Precision is also a text's greatest length. Zero Precision is no constraint.
+	// A time or timestamp with any other is rounded to Scale digits of a second.
 	Scale     int16
 	Precision int32
 	name      unique.Handle[string]
@@ -69,8 +72,14 @@ func (t Type) IsNumeric() bool { return t.Kind >= KindSmallInt && t.Kind <= Kind
 // are brought to one type, which Resolve puts in its stead.
 var AnyType = Type{Kind: kindAny}
 
-// Base returns t without its precision and scale.
+// Base returns t without its precision, scale and padding.
 func (t Type) Base() Type { return Type{Kind: t.Kind, name: t.name} }
+
+// Unsized returns t without its precision and scale.
+func (t Type) Unsized() Type { return Type{Kind: t.Kind, Padded: t.Padded, name: t.name} }
+
+// RoundsSeconds reports whether t is a time or timestamp that is coarser than a microsecond.
+func (t Type) RoundsSeconds() bool { return t.Kind >= KindTime && t.Precision > 0 }
 
 // category returns the preferred kind among those that k converts to implicitly.
 func (k Kind) category() Kind {
@@ -93,6 +102,14 @@ func (k Kind) bits() int {
 	return 64
 }
 
+// reliableDigits returns how many decimal digits a floating-point kind always keeps.
+func (k Kind) reliableDigits() int {
+	if k == KindReal {
+		return 6
+	}
+	return 15
+}
+
 var kindNames = [...]string{"unknown", "boolean", "smallint", "integer", "bigint", "numeric", "real",
 	"double precision", "text", "date", "time", "timestamp", "timestamptz", "interval", "opaque", "any"}
 
@@ -101,8 +118,14 @@ func (t Type) String() string {
 	switch {
 	case t.name != unique.Handle[string]{}:
 		return t.name.Value()
+	case t == bpchar:
+		return "bpchar"
 	case t.Precision == 0:
 		return kindNames[t.Kind]
+	case t.RoundsSeconds():
+		return kindNames[t.Kind] + "(" + strconv.Itoa(int(t.Scale)) + ")"
+	case t.Padded:
+		return "char(" + strconv.Itoa(int(t.Precision)) + ")"
 	case t.Kind == KindText:
 		return "varchar(" + strconv.Itoa(int(t.Precision)) + ")"
 	}
@@ -112,10 +135,11 @@ func (t Type) String() string {
 const (
 	maxPrecision  = 1000
 	maxTextLength = 10 << 20
+	secondDigits  = 6
 )
 
 // TypeNamed returns the built-in type that PostgreSQL spells so, or false if there is none or the modifiers
-// do not suit it. A char(n) is a varchar(n), and the modifiers of times and intervals are ignored.
+// do not suit it. The modifiers of an interval are ignored.
 func TypeNamed(name string, modifiers ...int) (Type, bool) {
 	name = strings.TrimPrefix(strings.ToLower(name), "pg_catalog.")
 	t := baseTypeNamed(name)
@@ -138,6 +162,9 @@ func TypeNamed(name string, modifiers ...int) (Type, bool) {
 			t = Real
 		}
 		return t, len(modifiers) == 1 && size >= 1 && size <= 53
+	case t.Kind >= KindTime && t != Interval && size < secondDigits:
+		t.Precision, t.Scale = secondDigits, int16(size)
+		return t, len(modifiers) == 1 && size >= 0
 	}
 	return t, t.Kind >= KindTime
 }
@@ -158,9 +185,10 @@ func baseTypeNamed(name string) Type {
 		return Real
 	case "float", "float8", "double", "double precision":
 		return Double
-	case "text", "varchar", "character varying", "char varying", "char", "character", "bpchar", "name",
-		"nchar", "nchar varying", "national character", "national character varying":
+	case "text", "varchar", "character varying", "char varying", "name", "nchar varying", "national character varying":
 		return Text
+	case "char", "character", "bpchar", "nchar", "national character":
+		return bpchar
 	case "date":
 		return Date
 	case "time", "time without time zone":

@@ -34,7 +34,12 @@ func Number(text string) (*Expr, error) {
 // Comparison is Compare with types checked and converted; op may also be OpNotDistinct.
 // Where it can, it converts a constant and not what the constant is compared with.
 func Comparison(op Op, left, right *Expr) (*Expr, error) {
-	if comparesBare(left.typ, right.typ) {
+	switch {
+	case comparesAsChar(left.typ, right.typ):
+		return Compare(op, New(OpCast, bpchar, left), right), nil
+	case comparesAsChar(right.typ, left.typ):
+		return Compare(op, left, New(OpCast, bpchar, right)), nil
+	case comparesBare(left.typ, right.typ):
 		return Compare(op, left, right), nil
 	}
 	if c := narrowed(right, left.typ); c != nil {
@@ -98,7 +103,7 @@ func In(e *Expr, list ...*Expr) (*Expr, error) {
 	}
 	t, err := commonType(len(args), func(i int) Type { return args[i].typ })
 	for i := 0; err == nil && i < len(args); i++ {
-		if !comparesBare(args[i].typ, t) {
+		if t.Padded || !comparesBare(args[i].typ, t) {
 			args[i], err = Coerce(args[i], t)
 		}
 	}
@@ -114,6 +119,9 @@ func Like(text, pattern *Expr) (*Expr, error) {
 	right, rightErr := Coerce(pattern, Text)
 	if leftErr != nil || rightErr != nil {
 		return nil, fmt.Errorf("operator does not exist: %s LIKE %s", text.typ, pattern.typ)
+	}
+	if left.typ.Padded && !ignoresBlanks(right) {
+		left = withBlanks(left)
 	}
 	return New(OpLike, Bool, left, right), nil
 }

@@ -21,6 +21,24 @@ func (l library) addVariances() {
 		}
 		return DoubleValue(m.xy / math.Sqrt(m.xx*m.yy))
 	}, Double, Double)
+	// A regression explains its first argument, which moments calls x, by the second.
+	l.addRegression("regr_slope", func(m *moments) float64 { return m.xy / m.yy })
+	l.addRegression("regr_intercept", func(m *moments) float64 { return (m.x - m.y*m.xy/m.yy) / m.n })
+	l.addRegression("regr_r2", func(m *moments) float64 {
+		if m.xx == 0 {
+			return 1
+		}
+		return m.xy * m.xy / (m.xx * m.yy)
+	})
+}
+
+func (l library) addRegression(name string, result func(*moments) float64) {
+	l.addMoment(name, 1, func(m *moments) Value {
+		if m.yy == 0 {
+			return Null
+		}
+		return DoubleValue(result(m))
+	}, Double, Double)
 }
 
 // addSpread adds a variance, or with root a standard deviation. That of a sample loses one degree of freedom.

@@ -114,6 +114,9 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 		}
 	}
 	inside := cmp.Or(joinTerms(args, ", ", term.bare), map[string]string{"count": "*"}[name])
+	if name == "count_rows" {
+		name, inside = "count", "ROW("+inside+")"
+	}
 	if call.Distinct {
 		inside = "DISTINCT " + inside
 	}
@@ -121,6 +124,9 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 		inside += " ORDER BY " + keys
 	}
 	text := name + "(" + inside + ")"
+	if call.Func.OrderedSet {
+		text = g.withinGroup(name, call, args)
+	}
 	if call.Filter != nil {
 		filter := g.expr(b, call.Filter)
 		text, args = text+" FILTER (WHERE "+filter.sql+")", append(args, filter)
@@ -130,6 +136,14 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 		t = g.expand(finish, t)
 	}
 	return t.scaled(s)
+}
+
+func (g *generator) withinGroup(name string, call logical.Call, args []term) string {
+	key := args[0].sql
+	if call.Args[1].Value().Bool() {
+		key += " DESC"
+	}
+	return name + "(" + joinTerms(args[2:], ", ", term.bare) + ") WITHIN GROUP (ORDER BY " + key + ")"
 }
 
 func (g *generator) window(b *block, w logical.Window) *block {

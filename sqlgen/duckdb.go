@@ -39,7 +39,7 @@ var DuckDB = &Dialect{
 		"limit_need":    "$1 + coalesce($2, 0)",
 	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_time md5 regexp_replace
 		repeat right rpad/3 to_timestamp/1 trunc`).and(standard()),
-	aggregates: map[string]string{"every": "bool_and"},
+	aggregates: map[string]string{"every": "bool_and", "array_agg": "", "mode": ""},
 	interval: func(months, days, micros int64) string {
 		return fmt.Sprintf("INTERVAL '%d months %d days %d microseconds'", months, days, micros)
 	},

@@ -121,6 +121,14 @@ func (g *generator) side(b *block, e *scalar.Expr) term {
 	return g.expr(b, e)
 }
 
+// argument is expr for an argument of a built-in, which takes a char(n) without its trailing blanks.
+func (g *generator) argument(b *block, e *scalar.Expr) term {
+	if e.Type().Padded && g.dialect.native {
+		return g.expr(b, e).as("TEXT")
+	}
+	return g.expr(b, e)
+}
+
 func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {
 	template := "$1 " + keyword + " $2"
 	// An ESCAPE clause turns off DuckDB's fast paths, so it is written only where it may matter.
@@ -130,7 +138,7 @@ func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {
 	if keyword == "ILIKE" && !g.dialect.hasILike {
 		template = strings.Replace(template, "$1 ILIKE $2", "lower($1) LIKE lower($2)", 1)
 	}
-	return g.expand(template, g.exprs(b, e.Args())...)
+	return g.expand(template, each(b, e.Args(), g.argument)...)
 }
 
 func (g *generator) caseOf(args []term) term {
@@ -181,7 +189,7 @@ func (g *generator) call(b *block, e *scalar.Expr) term {
 	case f.Name == "~~*":
 		t = g.like("ILIKE", b, e)
 	default:
-		t = g.builtin(e, g.exprs(b, e.Args()))
+		t = g.builtin(e, each(b, e.Args(), g.argument))
 	}
 	if f.Traits.Has(scalar.Volatile) {
 		t.varies, t.volatile = true, true

@@ -39,6 +39,8 @@ func (g *generator) constant(v scalar.Value, t scalar.Type) term {
 		return number(text).as(g.typeName(t))
 	case t.Kind == scalar.KindDecimal:
 		return g.decimal(text)
+	case t.Kind == scalar.KindText && g.dialect.native && strings.HasSuffix(text, " "):
+		return g.quoted(text).as("TEXT") // beside a char(n), a bare literal would lose its blanks
 	case t.Kind == scalar.KindText, t.Kind == scalar.KindUnknown:
 		return g.quoted(text)
 	case t.Kind == scalar.KindInterval && !g.dialect.native:
@@ -66,6 +68,8 @@ func (g *generator) typeName(t scalar.Type) string {
 		return g.text(t.String())
 	case t.Kind == scalar.KindUnknown:
 		t = scalar.Text
+	case t.RoundsSeconds() && !g.dialect.native:
+		t = t.Base()
 	case t == scalar.Decimal && !g.dialect.native:
 		return decimalType(1, 0)
 	case t.Kind == scalar.KindDecimal && !g.dialect.native:
@@ -85,9 +89,14 @@ func (g *generator) cast(t term, from, to scalar.Type) term {
 	switch {
 	case to.Kind == scalar.KindText:
 		if t = g.spell("text", from, []term{g.snapped(t)}); to.Precision > 0 {
-			return g.expand("substr($1, 1, $2)", t, number(fmt.Sprint(to.Precision)))
+			t = g.expand("substr($1, 1, $2)", t, number(fmt.Sprint(to.Precision)))
+		}
+		if to.Padded {
+			return g.expand("rtrim($1, ' ')", t)
 		}
 		return t
+	case to.RoundsSeconds():
+		return g.unsupported("a cast to %s", to)
 	case to == scalar.Decimal:
 		return g.toDecimal(t, from)
 	case isFloat && to.IsInteger():

@@ -42,7 +42,8 @@ var Trino = &Dialect{
 		"substr_length": "CASE WHEN $2 < 0 THEN fail('negative substring length not allowed') WHEN $1 >= 1 THEN $2 ELSE $1 + $2 - 1 END",
 		"single_row":    "CASE WHEN $1 > 1 THEN fail('" + scalar.ErrMultipleRows.Error() + "') ELSE $2 END",
 	}.alike("concat_ws lpad/3 rpad/3").and(standard()),
-	aggregates: map[string]string{"any_value": "arbitrary", "bit_and": "bitwise_and_agg", "bit_or": "bitwise_or_agg", "string_agg": ""},
+	aggregates: map[string]string{"any_value": "arbitrary", "bit_and": "bitwise_and_agg", "bit_or": "bitwise_or_agg", "string_agg": "",
+		"array_agg": "", "mode": "", "percentile_cont": "", "percentile_disc": ""},
 	interval: func(months, days, micros int64) string {
 		const microsPerDay = 24 * 60 * 60 * 1e6
 		switch {

@@ -40,6 +40,9 @@ func (j *job) run(ctx context.Context, engineName, format string) error {
 	}
 	for row, err := range rows {
 		if err == nil {
+			for i, v := range row {
+				row[i] = j.Columns.Get(j.Output[i].Col).Type().Pad(v)
+			}
 			err = w.row(row)
 		}
 		if err != nil {

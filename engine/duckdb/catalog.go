@@ -180,6 +180,8 @@ func storageType(t scalar.Type, scale int) string {
 		return fmt.Sprintf("DECIMAL(%d,%d)", maxPrecision, min(scale, maxPrecision))
 	case t.Kind == scalar.KindUnknown, t.Kind == scalar.KindOpaque:
 		return "VARCHAR"
+	case t.RoundsSeconds():
+		t = t.Base()
 	}
 	return t.String()
 }

@@ -23,7 +23,7 @@ const (
 
 // A view reads its tables with its owner's rights, so it is expanded only if the user's own give the same rows.
 const relationQuery = `
-SELECT c.oid, ` + schemaOfC + `, c.relname, c.relrowsecurity, ` + cIsTrusted + `,
+SELECT c.oid, ` + schemaOfC + `, c.relname, c.relrowsecurity, c.relhassubclass, ` + cIsTrusted + `,
 	CASE WHEN c.relkind = 'v' AND c.reloptions IS NULL AND has_table_privilege(c.oid, 'SELECT') AND NOT EXISTS (
 		SELECT FROM pg_rewrite r JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid
 		LEFT JOIN pg_class t ON d.refclassid = 'pg_class'::regclass AND t.oid = d.refobjid
@@ -85,7 +85,7 @@ func (db *DB) describe(name catalog.Name) (t *catalog.Table, view string, err er
 	var oid uint32
 	var trusted bool
 	t = &catalog.Table{}
-	err = db.pool.QueryRow(context.Background(), relationQuery, sqlgen.QuoteName(name)).Scan(&oid, &t.Schema, &t.Name, &t.RowSecurity, &trusted, &view)
+	err = db.pool.QueryRow(context.Background(), relationQuery, sqlgen.QuoteName(name)).Scan(&oid, &t.Schema, &t.Name, &t.RowSecurity, &t.HasChildren, &trusted, &view)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, "", nil
 	}

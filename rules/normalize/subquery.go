@@ -112,9 +112,23 @@ func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
 		result = scalar.Call(scalar.Builtin(singleRow, scalar.BigInt, t), u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
 	case facts.MinRows == 0:
 		op.Kind = logical.LeftJoin
+	default:
+		n, result = deferRisk(n, result)
 	}
 	u.input = u.apply(op, u.input, n)
 	return result
+}
+
+// deferRisk takes a last step that may fail, such as the division of two counts, out of a subquery of exactly one row.
+// Above the join it is not computed unless an outer row asks for it.
+func deferRisk(n *logical.Node, result *scalar.Expr) (*logical.Node, *scalar.Expr) {
+	if op, ok := n.Op.(logical.Project); ok && n.Props().Outer.Empty() && !n.Props().Traits.Has(scalar.Volatile) {
+		defs := define(op.Items)
+		if last := defs.inline(result); last.IsRisky() {
+			return n.Inputs[0], last
+		}
+	}
+	return n, result
 }
 
 // subqueryCols returns the columns that must be at hand where e's subqueries are joined, those of their guards too.

@@ -1,0 +1,120 @@
+package frontend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/weir/weir/scalar"
+)
+
+// spelledOut binds the functions that are written in terms of others, so that every engine has them. For any other
+// name it returns nil.
+func (b *binder) spelledOut(s *scope, n *ast.FuncCall, name string) *scalar.Expr {
+	switch {
+	case name == "overlaps" && len(n.Args) == 4:
+		return b.overlaps(s, n)
+	case name == "timezone" && len(n.Args) > 0 && len(n.Args) <= 2:
+		return b.atTimeZone(b.exprs(s, n.Args), b.pos(n.Location))
+	case name == "make_interval":
+		return b.makeInterval(s, n)
+	case name == "format" && len(n.Args) > 0:
+		return b.format(b.operands(s, n.Args), n.Location)
+	}
+	return nil
+}
+
+// overlaps is TRUE if a period starts inside the other. Failing that, it needs all four ends to tell.
+func (b *binder) overlaps(s *scope, n *ast.FuncCall) *scalar.Expr {
+	args := b.operands(s, n.Args)
+	at := func(i int) *scalar.Expr {
+		e := b.use(&args[i], true)
+		if i%2 == 1 && e.Type() == scalar.Interval {
+			return b.apply("+", n.Location, b.use(&args[i-1], true), e)
+		}
+		return e
+	}
+	start := func(period int) *scalar.Expr { return b.apply("least", n.Location, at(period), at(period+1)) }
+	startsIn := func(period, other int) *scalar.Expr {
+		end := b.apply("greatest", n.Location, at(other), at(other+1))
+		return scalar.And(b.binary(">", n.Location, start(period), start(other)), b.binary("<", n.Location, start(period), end))
+	}
+	known := make([]*scalar.Expr, len(args))
+	for i := range known {
+		known[i] = scalar.Not(scalar.IsNull(b.typed(at(i))))
+	}
+	together := b.binary("=", n.Location, start(0), start(2))
+	return b.must(scalar.Case(scalar.Or(startsIn(0, 2), startsIn(2, 0)), scalar.True, scalar.And(known...), together))
+}
+
+// atTimeZone binds AT TIME ZONE and AT LOCAL. In UTC they only change the type.
+func (b *binder) atTimeZone(args []*scalar.Expr, pos int) *scalar.Expr {
+	utc := []string{"utc", "gmt", "z", "etc/utc"}
+	if zone := args[0]; len(args) == 2 && (zone.Op() != scalar.OpConst || !slices.Contains(utc, strings.ToLower(zone.Value().Text()))) {
+		unsupported(pos, "a time zone other than UTC")
+	}
+	if e := last(args); e.Type().Kind == scalar.KindTimestamp {
+		return b.must(scalar.Cast(e, scalar.TimestampTZ))
+	}
+	return b.must(scalar.Cast(b.coerce(last(args), scalar.TimestampTZ), scalar.Timestamp))
+}
+
+// makeInterval adds up its arguments, which are usually named, each times its unit.
+func (b *binder) makeInterval(s *scope, n *ast.FuncCall) *scalar.Expr {
+	units := []string{"years", "months", "weeks", "days", "hours", "mins", "secs"}
+	interval := func(text string) *scalar.Expr {
+		return b.coerce(scalar.Literal(scalar.TextValue(text)), scalar.Interval)
+	}
+	var sum *scalar.Expr
+	for i, arg := range n.Args {
+		if named := arg.GetNamedArgExpr(); named != nil {
+			if i, arg = slices.Index(units, named.Name), named.Arg; i < 0 {
+				failUnknown(b.pos(named.Location), named.Name, units, "make_interval has no parameter %q", named.Name)
+			}
+		}
+		t := scalar.Int
+		if i == len(units)-1 {
+			t = scalar.Double
+		} else if i >= len(units) {
+			fail(b.pos(n.Location), "make_interval takes at most %d arguments", len(units))
+		}
+		part := b.apply("*", n.Location, b.coerce(b.expr(s, arg), t), interval("1 "+units[i]))
+		if sum != nil {
+			part = b.apply("+", n.Location, sum, part)
+		}
+		sum = part
+	}
+	return cmp.Or(sum, interval("0"))
+}
+
+// format makes a concat of a constant format with %s, %2$s and %%.
+func (b *binder) format(args []operand, location int32) *scalar.Expr {
+	pos, format := b.pos(location), b.coerce(args[0].expr, scalar.Text)
+	if format.Op() != scalar.OpConst || format.Value().IsNull() {
+		unsupported(pos, "a format that is not a constant text")
+	}
+	var parts []*scalar.Expr
+	next, repeats := 1, strings.Contains(format.Value().Text(), "$s")
+	for rest := format.Value().Text(); ; {
+		plain, spec, found := strings.Cut(rest, "%")
+		if parts = append(parts, scalar.Literal(scalar.TextValue(plain))); !found {
+			return b.apply("concat", location, parts...)
+		}
+		if len(spec) > 2 && spec[0] >= '1' && spec[0] <= '9' && spec[1] == '$' {
+			next, spec = int(spec[0]-'0'), spec[2:]
+		}
+		switch {
+		case strings.HasPrefix(spec, "%"):
+			parts = append(parts, scalar.Literal(scalar.TextValue("%")))
+		case !strings.HasPrefix(spec, "s"):
+			unsupported(pos, "in format, a specifier other than %s, %1$s and %%")
+		case next >= len(args):
+			fail(pos, "too few arguments for format")
+		default:
+			parts, next = append(parts, b.use(&args[next], repeats)), next+1
+		}
+		rest = spec[1:]
+	}
+}

@@ -1,0 +1,91 @@
+package scalar
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+func (l library) addOrderedSets() {
+	orderedSet := func(name string, t Type, pick func(sorted []Value, fraction float64) (Value, error), direct ...Type) {
+		start := func() Accumulator { return &sortedGroup{pick: pick} }
+		f := l.aggregate(name, t, start, append([]Type{t, Bool}, direct...)...)
+		if f.OrderedSet = true; direct != nil {
+			f.Traits, f.CannotFail = Fallible, constantAt(2, func(v Value) bool { return isFraction(v.Float()) })
+		}
+	}
+	orderedSet("percentile_cont", Double, between(interpolateFloats), Double)
+	orderedSet("percentile_cont", Interval, between(interpolateIntervals), Double)
+	orderedSet("percentile_disc", AnyType, firstReaching, Double)
+	orderedSet("mode", AnyType, commonest)
+}
+
+func isFraction(f float64) bool { return f >= 0 && f <= 1 }
+
+type sortedGroup struct {
+	pick       func(sorted []Value, fraction float64) (Value, error)
+	values     []Value
+	descending bool
+	fraction   float64
+}
+
+func (g *sortedGroup) Add(args []Value) error {
+	g.values, g.descending, g.fraction = append(g.values, args[0]), args[1].Bool(), optional(args, 2, Null).Float()
+	if !isFraction(g.fraction) {
+		return fmt.Errorf("percentile value %v is not between 0 and 1", g.fraction)
+	}
+	return nil
+}
+
+func (g *sortedGroup) Result() (Value, error) {
+	if len(g.values) == 0 {
+		return Null, nil
+	}
+	if slices.SortFunc(g.values, Value.Compare); g.descending {
+		slices.Reverse(g.values)
+	}
+	return g.pick(g.values, g.fraction)
+}
+
+func between(interpolate func(low, high Value, share float64) (Value, error)) func([]Value, float64) (Value, error) {
+	return func(sorted []Value, fraction float64) (Value, error) {
+		at, share := math.Modf(fraction * float64(len(sorted)-1))
+		if share == 0 {
+			return sorted[int(at)], nil
+		}
+		return interpolate(sorted[int(at)], sorted[int(at)+1], share)
+	}
+}
+
+func interpolateFloats(low, high Value, share float64) (Value, error) {
+	return DoubleValue(low.Float() + float64(share*(high.Float()-low.Float()))), nil // the conversion forbids a fused step
+}
+
+func interpolateIntervals(low, high Value, share float64) (Value, error) {
+	gap, err := minus(addIntervals)([]Value{high, low})
+	if err == nil {
+		gap, err = multiplyInterval(gap, DoubleValue(share))
+	}
+	if err != nil {
+		return Null, err
+	}
+	return addIntervals(low, gap)
+}
+
+func firstReaching(sorted []Value, fraction float64) (Value, error) {
+	return sorted[max(int(math.Ceil(fraction*float64(len(sorted))))-1, 0)], nil
+}
+
+// commonest returns the first of the values that occur most often.
+func commonest(sorted []Value, _ float64) (Value, error) {
+	best, most, start := sorted[0], 0, 0
+	for i, v := range sorted {
+		if v.Compare(sorted[start]) != 0 {
+			start = i
+		}
+		if i-start > most {
+			best, most = sorted[start], i-start
+		}
+	}
+	return best, nil
+}
