@@ -45,7 +45,7 @@ func (f *filter) bySample(s *scan) float64 {
 	return selectivity
 }
 
-// isList reports whether cond is an IN or a NOT IN on a column, which frequent values judge however long it is.
+// isList reports whether cond is an IN or a NOT IN on a column, which frequent values judge better than a few rows.
 func isList(cond *scalar.Expr) bool {
 	if cond.Op() == scalar.OpNot {
 		cond = cond.Arg(0)

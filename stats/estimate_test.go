@@ -40,6 +40,11 @@ func TestFilters(t *testing.T) {
 	} {
 		assert.InEpsilon(t, c.want, w.rows(where(r.Node, scalar.AppendConjuncts(nil, c.cond)...)), 0.08, name)
 	}
+	list := []*scalar.Expr{id}
+	for i := range 2000 {
+		list = append(list, number(3*i))
+	}
+	assert.InEpsilon(t, 2000, w.rows(where(r.Node, scalar.New(scalar.OpIn, scalar.Bool, list...))), 0.01)
 	low := where(r.Node, is(id, scalar.OpLt, 1000))
 	assert.InEpsilon(t, 1000, w.rows(where(low, is(id, scalar.OpLt, 1000))), 0.02, "a repeated condition counts once")
 	assert.InEpsilon(t, 3, w.rows(groupBy(where(r.Node, is(ten, scalar.OpLt, 3)), ten)), 0.02)

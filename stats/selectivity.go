@@ -259,9 +259,15 @@ func comparison(cond *scalar.Expr, in scope) float64 {
 	return defaultCondition
 }
 
+// longList is the most values of an IN that are looked up one by one. More are taken to be of average frequency.
+const longList = 1000
+
 // equality adds up the fractions of rows in which operand equals each of the others.
 func equality(operand *scalar.Expr, others []*scalar.Expr, in scope) float64 {
 	left, sum := expression(operand, in, maxRows), 0.0
+	if len(others) > longList {
+		return min(1, float64(len(others))/left.choices()) * (1 - left.nulls)
+	}
 	for _, other := range others {
 		if other.Op() != scalar.OpConst {
 			right := expression(other, in, maxRows)
