@@ -126,6 +126,15 @@ func (a *analysis) begin(step string) {
 // evenSkew is how many times larger than with evenly spread keys a table's join with itself may be, without bins.
 const evenSkew = 2
 
+// skewed reports whether bins would pay for a table, where the one with the most values has the given number. Among far
+// more values than can be listed, bins show heavy ones, but not which of the others a table lacks.
+func (d Degrees) skewed(widest float64) bool {
+	if widest > 8*maxListedKeys {
+		widest = d.Values
+	}
+	return d.Squares*widest > evenSkew*d.Rows*d.Rows
+}
+
 func (a *analysis) analyzeKey(ctx context.Context, members []KeyColumns) error {
 	keys, degrees, widest := make([]analyzedKey, len(members)), make([]Degrees, len(members)), 0.0
 	for i, m := range members {
@@ -139,7 +148,7 @@ func (a *analysis) analyzeKey(ctx context.Context, members []KeyColumns) error {
 		}
 		degrees[i], widest = d, max(widest, d.Values)
 	}
-	if slices.ContainsFunc(degrees, func(d Degrees) bool { return d.Squares*widest > evenSkew*d.Rows*d.Rows }) {
+	if slices.ContainsFunc(degrees, func(d Degrees) bool { return d.skewed(widest) }) {
 		chooseTrend(members, degrees)
 		values, err := a.reader.Heaviest(ctx, members, min(maxListedKeys, maxPoolCells/len(members)))
 		if err != nil {

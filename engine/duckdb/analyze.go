@@ -165,8 +165,10 @@ func (r dataReader) Heaviest(ctx context.Context, keys []stats.KeyColumns, limit
 	for i := range width {
 		parts = append(parts, fmt.Sprint("k", i))
 	}
-	rows, err := r.query(ctx, nil, `SELECT %s, max(trend), %s FROM (%s) arms (%[1]s, arm, n, trend)
-		GROUP BY %[1]s ORDER BY sum(n) DESC, %[1]s LIMIT %[4]d`,
+	// The values are chosen first, so that a count for each table is held for those alone.
+	rows, err := r.query(ctx, nil, `WITH arms (%[1]s, arm, n, trend) AS MATERIALIZED (%[3]s),
+		heaviest AS (SELECT %[1]s FROM arms GROUP BY %[1]s ORDER BY sum(n) DESC, %[1]s LIMIT %[4]d)
+		SELECT %[1]s, max(trend), %[2]s FROM arms SEMI JOIN heaviest USING (%[1]s) GROUP BY %[1]s ORDER BY sum(n) DESC, %[1]s`,
 		strings.Join(parts, ", "), strings.Join(counts, ", "), strings.Join(arms, " UNION ALL "), limit)
 	values := make([]stats.KeyValue, len(rows))
 	for i, row := range rows {
