@@ -90,7 +90,7 @@ func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar
 	case orderedSet && !n.AggWithinGroup && b.declared(name) == nil:
 		fail(pos, "%s requires WITHIN GROUP (ORDER BY ...)", name)
 	case n.AggWithinGroup && !orderedSet:
-		unsupported(pos, "WITHIN GROUP on "+name)
+		failUnknown(pos, name, []string{"percentile_cont", "percentile_disc", "mode"}, "WITHIN GROUP is not supported for %s", name)
 	case n.AggWithinGroup:
 		return b.orderedSetArguments(s, n, len(builtin[0].Params)-2)
 	case name == "count" && len(n.Args) == 1 && !n.AggDistinct:
@@ -105,21 +105,25 @@ func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar
 func (b *binder) orderedSetArguments(s *scope, n *ast.FuncCall, fractions int) []*scalar.Expr {
 	pos, by := b.pos(n.Location), n.AggOrder[0].GetSortBy()
 	if len(n.AggOrder) != 1 || len(n.Args) != fractions {
-		fail(pos, "%s takes %d arguments, and one ORDER BY key", dottedName(n.Funcname), fractions)
+		fail(pos, "%s takes %s, and one ORDER BY key", dottedName(n.Funcname), []string{"no argument", "a fraction"}[fractions])
 	}
 	direct := b.exprs(s, n.Args)
 	if !scalar.ColsOf(direct...).SubsetOf(s.outer) || scalar.TraitsOf(direct...).Has(scalar.Volatile) {
 		unsupported(pos, "a percentile whose fraction differs from row to row")
 	}
+	key := b.expr(s, by.Node)
+	if t := key.Type(); dottedName(n.Funcname).Name == "percentile_cont" && !t.IsNumeric() && t != scalar.Interval {
+		fail(pos, "percentile_cont orders numbers or intervals, not %s; percentile_disc takes any type", t)
+	}
 	descending := scalar.Literal(scalar.BoolValue(b.sortKey(0, by).Desc))
-	return append([]*scalar.Expr{b.expr(s, by.Node), descending}, direct...)
+	return append([]*scalar.Expr{key, descending}, direct...)
 }
 
 // rowWitness returns, for count(t.*), a value that is NULL just where an outer join has found no row of t.
 func (b *binder) rowWitness(s *scope, r reference) *scalar.Expr {
-	items := s.findItem(r.table, r.hasSchema, r.pos)
-	if items == nil {
-		s.failOnTable(r)
+	owner, items := s.itemNamed(r)
+	if owner != s {
+		unsupported(r.pos, "counting the rows of an outer query's table")
 	}
 	it := items[0]
 	if !it.nullable {

@@ -2,9 +2,11 @@ package frontend
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/internal/suggest"
 	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/scalar"
 )
@@ -15,6 +17,9 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		unsupported(pos, "VARIADIC in a call")
 	}
 	declared := b.declared(name)
+	if declared == nil && scalar.Overloads(name) == nil && !b.lenient {
+		refuseMisspelledCall(n, name, pos)
+	}
 	switch kind := kindOf(name, declared, len(n.Args)); {
 	case n.Over != nil && n.AggWithinGroup:
 		fail(pos, "OVER is not allowed with WITHIN GROUP")
@@ -43,7 +48,36 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	if t, ok := scalar.TypeNamed(name); ok && len(n.Args) == 1 && scalar.Overloads(name) == nil {
 		return b.must(scalar.Cast(b.expr(s, n.Args[0]), t))
 	}
-	return b.apply(name, n.Location, b.exprs(s, n.Args)...)
+	e := b.apply(name, n.Location, b.exprs(s, n.Args)...)
+	if name == "extract" || name == "date_part" || name == "date_trunc" {
+		checkUnit(e, pos)
+	}
+	return e
+}
+
+// checkUnit refuses a wrong unit where it is written, and not once a row is evaluated. Julian days are left to the engine.
+func checkUnit(e *scalar.Expr, pos int) {
+	unit := e.Arg(0)
+	if unit.Op() != scalar.OpConst || unit.Value().IsNull() || e.Func().CannotFail(e.Args()) || unit.Value().Text() == "julian" {
+		return
+	}
+	name := unit.Value().Text()
+	units := strings.Fields("year quarter month week day hour minute second decade century epoch dow doy isodow isoyear")
+	if slices.Contains(units, name) {
+		units = nil
+	}
+	failUnknown(pos, name, units, "unit %.40q is not supported for type %s", name, e.Arg(1).Type())
+}
+
+// refuseMisspelledCall suggests the names that scalar.Resolve does not know, or would not prefer.
+func refuseMisspelledCall(n *ast.FuncCall, name string, pos int) {
+	known := []string{seriesName, unnestName, "format", "make_interval", "overlaps", "timezone", "coalesce", "search", "score"}
+	if n.AggStar {
+		known = []string{"count"}
+	}
+	if _, isType := scalar.TypeNamed(name); !isType && !slices.Contains(known, name) && suggest.Nearest(name, known) != "" {
+		failUnknown(pos, name, known, "function %s does not exist", name)
+	}
 }
 
 // kindOf tells an aggregate from a scalar function before the arguments are bound, as they are bound differently.

@@ -34,7 +34,7 @@ func (b *binder) reference(ref *ast.ColumnRef) reference {
 func (b *binder) columnRef(s *scope, ref *ast.ColumnRef) *scalar.Expr {
 	r := b.reference(ref)
 	if r.name == "" {
-		fail(r.pos, "* is supported only as an item of the select list, and in count")
+		fail(r.pos, "* is supported only as an item of the select list, and in count(t.*)")
 	}
 	return b.resolve(s, r)
 }
@@ -80,6 +80,17 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 	}
 	failUnknown(r.pos, r.name, known, "column %q does not exist", r.name)
 	return nil
+}
+
+// itemNamed returns the table of t.* as a list of one, and the scope that has it.
+func (s *scope) itemNamed(r reference) (owner *scope, items []*item) {
+	for owner = s; owner != nil; owner = owner.enclosing() {
+		if items = owner.findItem(r.table, r.hasSchema, r.pos); items != nil {
+			return owner, items
+		}
+	}
+	s.failOnTable(r)
+	return nil, nil
 }
 
 func (s *scope) failOnTable(r reference) {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -152,6 +153,9 @@ func (b *binder) quantified(s *scope, name string, e *ast.A_Expr) *scalar.Expr {
 		return b.quantifiedSubquery(s, e.Lexpr, name, all, link)
 	}
 	x, values := b.operand(s, e.Lexpr), b.arrayElements(s, e.Rexpr)
+	if x.expr.Type().Padded && e.Rexpr.GetAArrayExpr() != nil && !slices.ContainsFunc(values, func(v *scalar.Expr) bool { return v.Type().Padded }) {
+		x.expr = b.must(scalar.Cast(x.expr, scalar.Text)) // an ARRAY of literals is one of texts
+	}
 	if b.pos(e.Location); name == "=" && !all || name == "<>" && all {
 		return negatedIf(all, b.must(scalar.In(x.expr, values...)))
 	}

@@ -123,6 +123,9 @@ func (b *binder) selectedSeries(s *scope, call *ast.FuncCall, name string) *scal
 	if s.clause != inSelect {
 		fail(pos, "set-returning functions are not allowed in %s", s.clause)
 	}
+	if len(s.guards) > 0 {
+		fail(pos, "set-returning functions are not allowed in CASE or COALESCE")
+	}
 	if name == seriesName {
 		return b.repeatRows(s, b.series(call, b.finishAll(s, b.exprs(s, call.Args)), name), pos)
 	}

@@ -68,17 +68,19 @@ func (b *binder) makeInterval(s *scope, n *ast.FuncCall) *scalar.Expr {
 		return b.coerce(scalar.Literal(scalar.TextValue(text)), scalar.Interval)
 	}
 	var sum *scalar.Expr
+	var given [7]bool
 	for i, arg := range n.Args {
 		if named := arg.GetNamedArgExpr(); named != nil {
 			if i, arg = slices.Index(units, named.Name), named.Arg; i < 0 {
 				failUnknown(b.pos(named.Location), named.Name, units, "make_interval has no parameter %q", named.Name)
 			}
 		}
+		if i >= len(units) || given[i] {
+			fail(b.pos(n.Location), "make_interval takes at most one each of %s", strings.Join(units, ", "))
+		}
 		t := scalar.Int
-		if i == len(units)-1 {
+		if given[i] = true; units[i] == "secs" {
 			t = scalar.Double
-		} else if i >= len(units) {
-			fail(b.pos(n.Location), "make_interval takes at most %d arguments", len(units))
 		}
 		part := b.apply("*", n.Location, b.coerce(b.expr(s, arg), t), interval("1 "+units[i]))
 		if sum != nil {

@@ -44,14 +44,7 @@ func (b *binder) listTargets(s *scope, list []*ast.Node, expandStars bool) {
 func (b *binder) listStar(s *scope, r reference, expand bool) {
 	owner, items := s, s.items
 	if r.table.Name != "" {
-		for ; owner != nil; owner = owner.enclosing() {
-			if items = owner.findItem(r.table, r.hasSchema, r.pos); items != nil {
-				break
-			}
-		}
-		if items == nil {
-			s.failOnTable(r)
-		}
+		owner, items = s.itemNamed(r)
 	}
 	if len(items) == 0 {
 		fail(r.pos, "SELECT * needs a FROM clause")
@@ -111,8 +104,21 @@ func (b *binder) bindTargets(s *scope) {
 	s.clause = inSelect
 	for i := range s.targets {
 		if t := &s.targets[i]; t.expr == nil {
-			t.expr = b.finish(s, b.bindTarget(s, t))
+			t.expr = b.regroup(s, b.bindTarget(s, t))
 		}
+	}
+	s.grouping.reads = s.grouping.reads.Union(targetCols(s.targets))
+}
+
+// targetCols halves the list, which keeps a long one near linear, as each union copies its operands.
+func targetCols(targets []target) scalar.ColSet {
+	switch half := len(targets) / 2; len(targets) {
+	case 0:
+		return scalar.ColSet{}
+	case 1:
+		return targets[0].expr.Cols()
+	default:
+		return targetCols(targets[:half]).Union(targetCols(targets[half:]))
 	}
 }
 

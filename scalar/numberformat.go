@@ -8,7 +8,7 @@ import (
 )
 
 // numberPattern matches the formats that Weir evaluates: digits with separators and a point, between plain texts.
-var numberPattern = regexp.MustCompile(`^(FM|fm)?([$%# ]*)([90][90,G]*)(?:([.D])([90]*))?([$% ]*)$`)
+var numberPattern = regexp.MustCompile(`^(FM|fm)?([$%# ]*)([90][90,G]*)(?:([.D])([90]+))?([$% ]*)$`)
 
 type numberFormat struct {
 	compact                  bool

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -171,7 +172,7 @@ func (j *job) referenceRows(ctx context.Context) (engine.Rows, error) {
 
 func (j *job) runOnReference(ctx context.Context, plan *physical.Plan) (*reference.Result, error) {
 	params, err := j.Params(j.params)
-	if err != nil {
+	if err = cmp.Or(err, j.CheckOrders()); err != nil {
 		return nil, err
 	}
 	return j.source.Run(ctx, plan, params...)

@@ -144,6 +144,18 @@ NULL  x\n\x1b
 	assert.Contains(t, long, "\n 999\n1000\n1001\n")
 }
 
+func TestRunPadsChars(t *testing.T) {
+	assert.Equal(t, "c,t\nab  ,ab\n", succeed(t, "run", "--format", "csv", "-c", "SELECT c, c::text AS t FROM (SELECT 'ab '::char(4) AS c) x"))
+}
+
+func TestRunRefusesToGuessAnOrder(t *testing.T) {
+	const setup = "CREATE TYPE size AS ENUM ('small', 'large'); CREATE TABLE t (s size); INSERT INTO t VALUES ('large'), ('small');"
+	for _, sql := range []string{"SELECT s FROM t ORDER BY s", "SELECT max(s) FROM t", "SELECT 1 FROM t WHERE s > 'small'", "SELECT rank() OVER (ORDER BY s) FROM t"} {
+		assert.Contains(t, fail(t, 1, "run", "-c", setup+sql), "does not know the order of type size")
+	}
+	assert.Equal(t, "s\nsmall\n", succeed(t, "run", "--format", "csv", "-c", setup+"SELECT DISTINCT s FROM t WHERE s = 'small'"))
+}
+
 func TestInput(t *testing.T) {
 	assert.Equal(t, outcome{stdout: "x\n7\n"}, call(t.Context(), "\ufeff"+pair+"INSERT INTO a VALUES (7);\r\nSELECT x FROM a;", "run", "--format", "csv"))
 	schema := write(t, t.TempDir(), "schema.sql", pair)

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
@@ -49,4 +50,54 @@ func appendTables(tables []*catalog.Table, q *logical.Query) []*catalog.Table {
 		}
 	}, func(*scalar.Expr) {})
 	return tables
+}
+
+// CheckOrders fails if the query needs the order of a type that only its engine knows, such as an enum. The reference
+// engine has just the texts of its values, which sort rightly only for a UUID.
+func (q *Query) CheckOrders() (err error) {
+	check := func(t scalar.Type) {
+		if t.Kind == scalar.KindOpaque && !strings.EqualFold(t.String(), "uuid") {
+			err = fmt.Errorf("the reference engine does not know the order of type %s; cast it to text, or use another engine", t)
+		}
+	}
+	checkKeys := func(order logical.Ordering) {
+		for _, key := range order {
+			check(q.Columns.Get(key.Col).Type())
+		}
+	}
+	checkCall := func(f *scalar.Func) {
+		if f != nil && (f.OrderedSet || slices.Contains([]string{"min", "max", "least", "greatest"}, f.Name)) {
+			check(f.Result)
+		}
+	}
+	checkKeys(q.Order)
+	logical.Walk(q.Root, func(op logical.Operator) {
+		var calls []logical.Call
+		switch op := op.(type) {
+		case logical.Sort:
+			checkKeys(op.Order)
+		case logical.Limit:
+			checkKeys(op.Order)
+		case logical.PartitionLimit:
+			checkKeys(op.Order)
+		case logical.Aggregate:
+			calls = op.Calls
+		case logical.GroupingSets:
+			calls = op.Calls
+		case logical.Window:
+			checkKeys(op.Order)
+			for _, call := range op.Calls {
+				calls = append(calls, call.Call)
+			}
+		}
+		for _, call := range calls {
+			checkKeys(call.Order)
+			checkCall(call.Func)
+		}
+	}, func(e *scalar.Expr) {
+		if checkCall(e.Func()); e.Op() >= scalar.OpLt && e.Op() <= scalar.OpGe {
+			check(e.Arg(0).Type())
+		}
+	})
+	return err
 }
