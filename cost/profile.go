@@ -47,7 +47,7 @@ func Default() *Profile {
 		CacheRows: 1 << 15, CacheMiss: 0.2,
 		Compare:    0.4,
 		LoopPair:   0.5,
-		Emit:       0.3,
+		Emit:       1,
 		CopyColumn: 0.1,
 		StoreRow:   1, LoadRow: 0.5,
 		ExchangeStart: 50, ExchangeRow: 2, ExchangeBuffer: 1024,
