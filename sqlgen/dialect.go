@@ -28,7 +28,7 @@ type Dialect struct {
 	// fence ends a subquery that the engine is to evaluate for each row, through an index.
 	fence string
 
-	materializes, numbersParams, hasILike, floatsQuotients, splitsIntervals bool
+	materializes, numbersParams, hasILike, hasStrftime, floatsQuotients, splitsIntervals bool
 }
 
 // String returns the engine's name.

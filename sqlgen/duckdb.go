@@ -47,7 +47,7 @@ var DuckDB = &Dialect{
 		logical.SemiJoin: {"SEMI JOIN", "JOIN BY (TYPE right_semi)"},
 		logical.AntiJoin: {"ANTI JOIN", "JOIN BY (TYPE right_anti)"},
 	},
-	joinsByIn: true, materializes: true, numbersParams: true, hasILike: true, floatsQuotients: true, splitsIntervals: true,
+	joinsByIn: true, materializes: true, numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, splitsIntervals: true,
 }
 
 // duckdbSettings turns off the passes that would change the plan, and leaves on those that speed up any plan.

@@ -76,6 +76,9 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 	if f.Name == "extract" || f.Name == "date_part" || f.Name == "date_trunc" {
 		return g.datePart(e, args[1])
 	}
+	if f.Name == "to_char" && g.dialect.hasStrftime && !types[0].IsNumeric() {
+		return g.strftime(args[0], e.Arg(1))
+	}
 	var s scale
 	if !g.dialect.native {
 		if f.Result.Kind == scalar.KindDecimal {

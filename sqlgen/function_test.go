@@ -23,7 +23,8 @@ import (
 const functionNames = `+ - * / % ^ & | # ~ >> << || !~ ~* !~* ~~ ~~* abs acos age ascii asin atan atan2 bit_length btrim cbrt ceil ceiling
 	char_length chr concat concat_ws cos cot date date_part date_trunc degrees div exp extract floor gcd greatest initcap least left length
 	limit_need ln log log10 lower lpad ltrim make_date md5 mod nullif octet_length overlay position power radians regexp_like repeat
-	replace reverse right round rpad rtrim sign sin single_row split_part sqrt starts_with strpos substr substring translate trim trunc upper`
+	replace reverse right round rpad rtrim sign sin single_row split_part sqrt starts_with strpos substr substring translate trim trunc upper
+	width_bucket`
 
 var samples = map[scalar.Type][]string{
 	scalar.Bool: {"t", "f"}, scalar.SmallInt: {"-7", "2"}, scalar.Int: {"-7", "-1", "0", "1", "2", "3"}, scalar.BigInt: {"-7", "1", "2"},
@@ -72,8 +73,14 @@ func expressions(draws int) (all []*scalar.Expr) {
 			}
 		}
 	}
+	for _, format := range []string{`YYYY-MM-DD"T"HH24:MI:SS`, `YY/DDD 100% IYYY-IW`, `FMDay, FMMonth DD (Dy Mon) HH12 AM`, `YYYY-"Q"Q`, `Q`, `Month`, `DDth`, `SSSS`} {
+		for range draws {
+			add(scalar.Apply("to_char", []*scalar.Expr{sample(r, scalar.Timestamp), scalar.Literal(scalar.TextValue(format))}))
+		}
+	}
 	for _, from := range types {
-		for _, to := range append(types, scalar.Type{Kind: scalar.KindDecimal, Precision: 5, Scale: 2}, scalar.Type{Kind: scalar.KindText, Precision: 2}) {
+		for _, to := range append(types, scalar.Type{Kind: scalar.KindDecimal, Precision: 5, Scale: 2}, scalar.Type{Kind: scalar.KindText, Precision: 2},
+			scalar.Type{Kind: scalar.KindText, Padded: true, Precision: 3}) {
 			for range draws {
 				add(scalar.Cast(sample(r, from), to))
 			}
