@@ -190,6 +190,17 @@ func (d *decorrelator) pullFilter(p pulled, conds []*scalar.Expr) pulled {
 		p.having = concat(p.having, conds)
 		return p
 	}
+	// Correlated conditions go first, unless they may fail and follow one that is held back and may be their guard.
+	held := slices.IndexFunc(conds, func(cond *scalar.Expr) bool { return cond.IsRisky() && !d.correlated(cond) })
+	if held >= 0 {
+		if next := slices.IndexFunc(conds[held:], func(cond *scalar.Expr) bool { return cond.IsRisky() && d.correlated(cond) }); next > 0 {
+			return d.pullConds(d.pullConds(p, conds[:held+next]), conds[held+next:])
+		}
+	}
+	return d.pullConds(p, conds)
+}
+
+func (d *decorrelator) pullConds(p pulled, conds []*scalar.Expr) pulled {
 	correlated, plain := partition(conds, d.correlated)
 	p.conds = concat(p.conds, correlated)
 	// A condition that may fail must not meet rows that no outer row asks for. One that may link tables is spared.
