@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
@@ -83,6 +84,9 @@ func evalUnary(e *Expr, env Env) (Value, error) {
 	}
 	if err := errors.Join(checkOpaque(e.typ, env), checkOpaque(e.args[0].typ, env)); err != nil {
 		return Null, err
+	}
+	if from := e.args[0].typ; from.Kind == KindOpaque && e.typ.Kind == KindOpaque && !strings.EqualFold(from.String(), e.typ.String()) {
+		return Null, fmt.Errorf("a cast from %s to %s is left to the engine", from, e.typ)
 	}
 	return Convert(v, e.typ)
 }
