@@ -40,6 +40,8 @@ type Options struct {
 	Budget int
 	// UnorderedText says that the engine does not sort text by its bytes.
 	UnorderedText bool
+	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.
+	UnorderedHashJoins bool
 	// Observer is told of each pass and rule.
 	Observer rules.Observer
 }
@@ -80,7 +82,7 @@ func New(o Options) (*Optimizer, error) {
 	}
 	return &Optimizer{search.Searcher{Rules: set, Estimator: o.Estimator, Settings: rules.Settings{
 		Workers: o.Workers, Exhaustive: o.Exhaustive, UnorderedText: o.UnorderedText, Budget: o.Budget,
-		CostModel: o.CostModel, Enumerator: o.Enumerator, Observer: o.Observer,
+		UnorderedHashJoins: o.UnorderedHashJoins, CostModel: o.CostModel, Enumerator: o.Enumerator, Observer: o.Observer,
 	}}}, nil
 }
 

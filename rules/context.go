@@ -20,6 +20,8 @@ type Settings struct {
 	Exhaustive bool
 	// UnorderedText says that the engine does not sort text by its bytes, so nothing may be concluded from that order.
 	UnorderedText bool
+	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.
+	UnorderedHashJoins bool
 	// Budget is how many expressions and offers may be made before the search settles for what it has. Zero is a
 	// default that grows with the query.
 	Budget    int

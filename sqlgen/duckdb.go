@@ -52,7 +52,7 @@ var DuckDB = &Dialect{
 
 // duckdbSettings turns off the passes that would change the plan, and leaves on those that speed up any plan.
 func duckdbSettings(plan *physical.Plan) []Setting {
-	disabled := "join_order,build_side_probe_side,partial_aggregate_pushdown"
+	disabled := "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification"
 	// This pass packs short texts into integers, which speeds up grouping by them. It also packs the keys of any join
 	// that it takes to be large, as without join_order it takes most, and that slows the join down.
 	if !groupsMuchText(plan) {

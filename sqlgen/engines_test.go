@@ -3,13 +3,16 @@
 package sqlgen_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir"
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/engine/postgres"
@@ -130,4 +133,29 @@ func TestOnTrino(t *testing.T) {
 	_, err = sqlgen.Generate(planFor(t, db, volatileCTE), sqlgen.Trino)
 	require.ErrorIs(t, err, sqlgen.ErrUnsupported)
 	checkFunctions(t, db, 3)
+	checkCluster(t, db)
+}
+
+func checkCluster(t *testing.T, db *trino.DB) {
+	var options weir.Options
+	db.Tune(&options)
+	assert.Equal(t, 2, options.Workers)
+	table, err := db.Relation(catalog.Name{Name: "T"})
+	require.NoError(t, err)
+	assert.InDelta(t, 3, db.Table(table.(*catalog.Table)).Rows, 0)
+
+	plan := planFor(t, db, "SELECT count(*) FROM t JOIN c_2 USING (id)")
+	_, err = engine.Collect(engine.Execute(t.Context(), db, plan))
+	require.NoError(t, err)
+	rows, err := engine.Query(t.Context(), db, "SHOW SESSION LIKE 'join_reordering_strategy'")
+	require.NoError(t, err)
+	assert.Equal(t, "AUTOMATIC", rows[0][1].Text())
+
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+	defer cancel()
+	_, err = engine.Query(ctx, db, "SELECT max(l_comment) FROM tpch.sf1000.lineitem")
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	rows, err = engine.Query(t.Context(), db, "SELECT error_code FROM system.runtime.queries WHERE query LIKE 'SELECT max(l_comment)%'")
+	require.NoError(t, err)
+	assert.Equal(t, "[[USER_CANCELED]]", fmt.Sprint(rows))
 }

@@ -26,8 +26,11 @@ type table struct {
 // tablesFor sizes the tables so that a probe takes a fraction of a second.
 func tablesFor(dialect *sqlgen.Dialect) []table {
 	facts := 1 << 22
-	if dialect == sqlgen.Postgres {
+	switch dialect {
+	case sqlgen.Postgres:
 		facts = 1 << 18
+	case sqlgen.Trino:
+		facts = 1 << 21
 	}
 	return []table{{"weir_small", 1 << 9}, {"weir_medium", 1 << 15}, {"weir_large", facts / 4}, {"weir_fact", facts}}
 }

@@ -125,6 +125,9 @@ func decode(raw any, typeName string) (scalar.Value, error) {
 		if strings.HasPrefix(typeName, "CHAR") {
 			v = strings.TrimRight(v, " ")
 		}
+		if rest, negative := strings.CutPrefix(v, "-"); negative && typeName == "INTERVAL DAY TO SECOND" {
+			v = "-" + strings.Replace(rest, " ", " -", 1) // the sign is for the time too
+		}
 		return scalar.Parse(v, typeOf(typeName).Base())
 	}
 	return scalar.TextValue(fmt.Sprint(raw)), nil

@@ -117,7 +117,14 @@ func (p *pusher) passRegion(at *site) (wide *site, ok bool) {
 	narrow := connected(all, measured, measured)
 	ok = p.narrowTo(at, all, narrow)
 	if !p.grouped.Empty() {
-		kept := connected(all, measured, func(g *group.Group) bool { return measured(g) || !g.Props.Cols.Intersects(p.grouped) })
+		keyless := func(g *group.Group) bool { return measured(g) || !g.Props.Cols.Intersects(p.grouped) }
+		kept := connected(all, measured, keyless)
+		if kept == narrow { // then keep those that supply keys but filter too
+			kept = connected(all, measured, func(g *group.Group) bool {
+				_, filters := rules.First[logical.Filter](g)
+				return filters || keyless(g)
+			})
+		}
 		if kept != narrow && p.narrowTo(&outer, all, kept) {
 			wide = &outer
 		}

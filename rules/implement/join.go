@@ -10,6 +10,10 @@ import (
 
 // HashJoin builds on either side. Building on the larger one pays only to keep the other's order or to stop early.
 var HashJoin = rules.Implement("HashJoin", func(b *rules.Implementer, join rules.Match[logical.Join]) {
+	if b.UnorderedHashJoins && len(b.Order) > 0 {
+		b.Decline("the engine's hash join keeps no order")
+		return
+	}
 	left, right := join.Input(0), join.Input(1)
 	if !hasEquality(join) {
 		if _, ok := physical.NullAwareKey(join.Op, left.Props.Cols, right.Props.Cols); ok {

@@ -21,6 +21,8 @@ type cteState struct {
 	inLoop bool
 	// moved and copied say how readers get the definition, if they do not share it.
 	moved, copied bool
+	// counted says that some reader can tell how often a row occurs.
+	counted bool
 }
 
 func (z *normalizer) track(cte *logical.CTE) *cteState {

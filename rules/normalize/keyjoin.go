@@ -13,10 +13,16 @@ func (z *normalizer) pruneJoin(n *logical.Node, op logical.Join, dups duplicates
 		z.again()
 		return z.prune(rest, dups)
 	}
+	if dups = dups.unless(scalar.TraitsOf(op.Conds...)); op.Kind != logical.InnerJoin && op.Kind != logical.SemiJoin {
+		dups = counted
+	}
+	if semi := z.asSemiJoin(n, op, dups); semi != nil {
+		return z.prune(semi, dups)
+	}
 	z.useAll(op.Conds)
 	z.use(scalar.ColsOf(op.Test))
 	rightDups := duplicates(!op.Kind.KeepsRight()).unless(scalar.TraitsOf(op.Conds...) | scalar.TraitsOf(op.Test))
-	left, right := z.prune(n.Inputs[0], counted), z.prune(n.Inputs[1], rightDups)
+	left, right := z.prune(n.Inputs[0], dups.forRead(n.Inputs[0])), z.prune(n.Inputs[1], rightDups || dups.forRead(n.Inputs[1]))
 	if op.Kind == logical.SemiJoin && op.MatchesOnce(right.Props()) && z.Fire(semiToInnerJoin) {
 		op.Kind = logical.InnerJoin
 		// The table may turn out to be needless along a foreign key.
@@ -25,6 +31,43 @@ func (z *normalizer) pruneJoin(n *logical.Node, op logical.Join, dups duplicates
 		return logical.New(op, left, right)
 	}
 	return withInputs(n, left, right)
+}
+
+// forRead tells only a read of a CTE that a join's duplicates are ignored. Another input would drop a DISTINCT that
+// keeps the join small.
+func (d duplicates) forRead(input *logical.Node) duplicates {
+	_, isRead := input.Op.(logical.Consumer)
+	return d && duplicates(isRead)
+}
+
+// asSemiJoin returns a semi join for a many-to-many join of two relations, one of which only multiplies rows that are
+// not counted. A join of more relations is left to be ordered freely.
+//
+//	Distinct a.x (a ⋈ b)  →  Distinct a.x (a ⋉ b)
+func (z *normalizer) asSemiJoin(n *logical.Node, op logical.Join, dups duplicates) *logical.Node {
+	kept, unread := n.Inputs[0], n.Inputs[1]
+	if dups == counted || op.Kind != logical.InnerJoin || isJoined(kept) || isJoined(unread) || z.effects(n) {
+		return nil
+	}
+	if !z.live(unread.Props().Cols).Empty() {
+		kept, unread = unread, kept
+	}
+	if !z.live(unread.Props().Cols).Empty() || op.MatchesOnce(unread.Props()) || op.MatchesOnce(kept.Props()) || !z.Fire(innerToSemiJoin) {
+		return nil
+	}
+	op.Kind = logical.SemiJoin
+	return logical.New(op, kept, unread)
+}
+
+// isJoined reports whether n is a join, but for filters and projections.
+func isJoined(n *logical.Node) bool {
+	switch n.Op.(type) {
+	case logical.Filter, logical.Project:
+		return isJoined(n.Inputs[0])
+	case logical.Join:
+		return true
+	}
+	return false
 }
 
 // withoutJoin returns what is left of a join that neither adds, drops nor repeats anything that is read, or else nil.

@@ -119,7 +119,7 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 	case logical.With:
 		return z.pruneWith(n, op, dups)
 	case logical.Consumer:
-		return z.pruneConsumer(n, op)
+		return z.pruneConsumer(n, op, dups)
 	case logical.PartitionLimit, logical.Recursive:
 	case logical.OutputPruner:
 		pruned := logical.New(op.PruneOutput(z.live(n.Props().Cols)))
@@ -219,15 +219,17 @@ func (z *normalizer) pruneWith(n *logical.Node, op logical.With, dups duplicates
 	state := z.track(op.CTE)
 	state.cte = redefined(op.CTE, n.Inputs[0])
 	body := z.prune(n.Inputs[1], dups)
-	state.cte.Definition = z.prune(n.Inputs[0], counted)
+	// Only a join is told that no reader counts its rows: a DISTINCT keeps the stored rows few.
+	state.cte.Definition = z.prune(n.Inputs[0], duplicates(!state.counted && isJoined(n.Inputs[0])))
 	return logical.New(logical.With{CTE: state.cte}, state.cte.Definition, body)
 }
 
-func (z *normalizer) pruneConsumer(n *logical.Node, op logical.Consumer) *logical.Node {
+func (z *normalizer) pruneConsumer(n *logical.Node, op logical.Consumer, dups duplicates) *logical.Node {
 	state := z.ctes[op.CTE.ID]
 	if state == nil {
 		return n
 	}
+	state.counted = state.counted || dups == counted
 	kept := z.kept(make([]int, 0, 32), op.Cols)
 	op.CTE, op.Cols, op.From = state.cte, pick(op.Cols, kept), pick(op.From, kept)
 	z.useList(op.From)

@@ -29,6 +29,7 @@ var (
 	removeKeyJoin       = rules.Rewrite("RemoveForeignKeyJoin").Doc("Drops a join along a foreign key when only the key is read.")
 	removeDistinct      = rules.Rewrite("RemoveDistinct").Doc("Drops a DISTINCT where there are no duplicates, or they do not matter.")
 	semiToInnerJoin     = rules.Rewrite("SemiToInnerJoin").Doc("Makes an inner join of a semi join to a key.")
+	innerToSemiJoin     = rules.Rewrite("InnerToSemiJoin").Doc("Makes a semi join of a many-to-many join whose duplicates do not matter.")
 	dropUnreadCTE       = rules.Rewrite("DropUnreadCTE").Doc("Drops a CTE that nothing reads.")
 	inlineSingleRead    = rules.Rewrite("InlineSingleReadCTE").Doc("Puts a CTE that is read once in its reader's place.")
 	inlineRequested     = rules.Rewrite("InlineNotMaterializedCTE").Doc("Gives each reader of a NOT MATERIALIZED CTE its own copy.")
@@ -47,7 +48,7 @@ func Rules() []*rules.Rule {
 		simplifyExists, subqueryToSemiJoin, decorrelate, decorrelateByDomain,
 		pushFilter, inferConditions, implyFromOr, simplifyOuterJoin, leftToAntiJoin, markToSemiJoin,
 		mergeProjects, removeRenames, pullUpProject, pruneColumns, mergeUnions,
-		removeOneRowJoin, removeLeftJoin, removeKeyJoin, removeDistinct, semiToInnerJoin,
+		removeOneRowJoin, removeLeftJoin, removeKeyJoin, removeDistinct, semiToInnerJoin, innerToSemiJoin,
 		dropUnreadCTE, inlineSingleRead, inlineRequested,
 		mergeLimits, removeLimit, reduceOrder,
 	}

@@ -13,7 +13,7 @@ func Tune(o *weir.Options, profile *cost.Profile, lacks ...string) {
 	if o.CostModel == nil {
 		o.CostModel = profile
 	}
-	o.Disable = slices.Clip(o.Disable)
+	o.UnorderedHashJoins, o.Disable = true, slices.Clip(o.Disable)
 	for _, name := range lacks {
 		if o.Rules == nil || slices.ContainsFunc(o.Rules, func(r *rules.Rule) bool { return r.Name() == name }) {
 			o.Disable = append(o.Disable, name)
