@@ -16,8 +16,8 @@ var (
 )
 
 // duckdbPeer times DuckDB's prepare, which parses, binds and optimizes, on one connection.
-func duckdbPeer(ctx context.Context, s *suite) (peer, error) {
-	db, err := s.data, error(nil)
+func duckdbPeer(ctx context.Context, s *suite) (p peer, err error) {
+	db := s.data
 	if s.file != "" {
 		if db, err = inMemory(ctx, copyWithKeys(s)); err != nil {
 			return nil, err

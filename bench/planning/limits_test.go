@@ -58,9 +58,9 @@ func TestLimitQueriesGetTheirPlansAndKeepTheirRows(t *testing.T) {
 	for _, rule := range limit.Rules() {
 		off = append(off, rule.Name())
 	}
-	plain, err := *s, error(nil)
-	plain.optimizer, err = weir.New(weir.Options{Estimator: stats.New(s.statistics), Disable: off})
+	optimizer, err := weir.New(weir.Options{Estimator: stats.New(s.statistics), Disable: off})
 	require.NoError(t, err)
+	plain := &suite{catalog: s.catalog, optimizer: optimizer}
 
 	rows := func(plan *physical.Plan) [][]scalar.Value {
 		statement, err := sqlgen.Generate(plan, sqlgen.DuckDB)
