@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/catalog"
@@ -126,7 +127,19 @@ func (s *sheet) readHeader() (*catalog.Table, error) {
 	if err := s.db.exec(fmt.Sprintf("DELETE FROM %s WHERE rowid <= %d OR %s = 0", cellTable, s.header, filled(s.cells))); err != nil {
 		return nil, err
 	}
-	return file, s.checkShape(file)
+	return file, cmp.Or(s.dropSpaces(row[1:]), s.checkShape(file))
+}
+
+// dropSpaces takes the space after each separator out of the cells, if the header's later names all have one.
+func (s *sheet) dropSpaces(names []scalar.Value) error {
+	if len(names) == 0 || slices.ContainsFunc(names, func(name scalar.Value) bool { return !strings.HasPrefix(name.Text(), " ") }) {
+		return nil
+	}
+	var trimmed []string
+	for _, cell := range s.cells[1:] {
+		trimmed = append(trimmed, cell+" = regexp_replace("+cell+", '^ ', '')")
+	}
+	return s.db.exec("UPDATE " + cellTable + " SET " + strings.Join(trimmed, ", "))
 }
 
 // checkShape refuses a row with more or fewer cells than the header has, and a second header.

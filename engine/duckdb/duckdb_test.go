@@ -139,6 +139,12 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestCSVTextStaysText(t *testing.T) {
+	got, err := readCSV(t, "house, name\n1, Ann\n2, \n3, Bo\n12A, Cy\n")
+	require.NoError(t, err)
+	assert.Equal(t, "house text, name text [[1 Ann] [2 NULL] [3 Bo] [12A Cy]]", got)
+}
+
 func TestCSVThatCannotBeTrusted(t *testing.T) {
 	for text, cause := range map[string]string{
 		"id,day\n1,01/02/2024\n":               `"01/02/2024", may be 2024-02-01 or 2024-01-02`,
@@ -148,6 +154,7 @@ func TestCSVThatCannotBeTrusted(t *testing.T) {
 		"a,b\nx,y\nz,w,q\n1,2,3\n":             "has more cells than the header's 2",
 		"a,b,c\n1,2,3\n4,5\n":                  "has fewer cells",
 		"a,b\n1,2\na,b\n":                      "repeats the header",
+		"a,b\n1,2\n2,2\n3,2\nTotal,6\n":        `"Total", is not a numeric`,
 		"1,2\n3,4\n":                           "needs a header row",
 		"a,A\n1,2\n":                           "two columns",
 		"a,b\n1,caf\xe9\n":                     "UTF-8",

@@ -107,7 +107,7 @@ func (s *sheet) readColumn(name string, t scalar.Type) (string, error) {
 	case err != nil:
 		return "", err
 	case len(fitting) == 0 && t == scalar.Unknown:
-		return text, c.checkText()
+		return text, cmp.Or(c.checkNoDates(), c.checkNoNumbers())
 	case len(fitting) == 0 && t.Kind != scalar.KindBool && t.Kind != scalar.KindInterval && t.Kind != scalar.KindTime:
 		return "", c.explainMisfit(t)
 	case len(fitting) == 0:
@@ -168,13 +168,26 @@ func (c column) explainMisfit(t scalar.Type) error {
 	return c.faultAt(furthest, "is not a "+t.Base().String()+", or is not spelt like those above it")
 }
 
-// checkText refuses to take for text what are dates in spellings that cannot be read, or in several.
-func (c column) checkText() error {
+// checkNoDates refuses to take for text what are dates in spellings that cannot be read, or in several.
+func (c column) checkNoDates() error {
 	const date = `(?i)(\d\d?[-/. ](\d\d?|[a-z]{3})[-/. ]\d\d(\d\d)?|\d{4}[-/.]\d\d?[-/.]\d\d?)([ T]\d\d?:.*)?`
 	if other, err := c.misfit(strings.ReplaceAll(matching(date, "1"), "@", c.cell)); err != nil || other != nil {
 		return err
 	}
 	return fmt.Errorf("%w: write dates as 2024-12-31, or declare the column as text", c.explainMisfit(scalar.Date))
+}
+
+// checkNoNumbers refuses to take for text, and so to sort as text, numbers with a few stray cells such as a total's label.
+// Codes like 007 or 12A show that the column is text.
+func (c column) checkNoNumbers() error {
+	const number, code = `[+-]?(0|[1-9]\d*)([.,]\d+)?`, `[\w./ -]*\d[\w./ -]*\w`
+	is := func(pattern string) string { return "regexp_full_match(" + c.cell + ", '" + pattern + "')" }
+	rows, err := c.db.query(fmt.Sprintf("SELECT count_if(%s) >= 0.75 * count(%s) AND count_if(%s AND NOT %[1]s) = 0 FROM %[4]s",
+		is(number), c.cell, is(code), cellTable))
+	if err != nil || !rows[0][0].Bool() {
+		return err
+	}
+	return fmt.Errorf("%w: mend or remove it, or declare the column as text", c.explainMisfit(scalar.Decimal))
 }
 
 // number reads plain digits. A decimal of no stated size gets one that holds them all, or is an integer if they are.
