@@ -203,9 +203,10 @@ func (d *decorrelator) pullFilter(p pulled, conds []*scalar.Expr) pulled {
 func (d *decorrelator) pullConds(p pulled, conds []*scalar.Expr) pulled {
 	correlated, plain := partition(conds, d.correlated)
 	p.conds = concat(p.conds, correlated)
-	// A condition that may fail must not meet rows that no outer row asks for. One that may link tables is spared.
+	// A condition that may fail must not meet rows that no outer row asks for. One that may link tables is spared,
+	// unless its guard may have been held back for the same reason.
 	risky, safe := partition(plain, func(cond *scalar.Expr) bool {
-		return cond.IsRisky() && (!hidesJoin(p.node) || checksSingleRow(cond))
+		return cond.IsRisky() && (!hidesJoin(p.node) || checksSingleRow(cond) || slices.ContainsFunc(p.conds, (*scalar.Expr).IsRisky))
 	})
 	if asked := d.allConds(p); len(risky) > 0 && len(asked) > 0 {
 		p.conds, plain = append(p.conds, both(scalar.And(asked...), scalar.And(risky...))), safe

@@ -36,7 +36,13 @@ func (z *normalizer) pushJoin(n *logical.Node, op logical.Join, conds []*scalar.
 // splitFor returns the conditions that an input with cols can apply, with what ORs among the others imply for it,
 // and those others.
 func (z *normalizer) splitFor(conds []*scalar.Expr, cols scalar.ColSet) (move, stay []*scalar.Expr) {
-	move, stay = partition(conds, func(cond *scalar.Expr) bool { return z.within(cond, cols) && !isVolatile(cond) })
+	// A condition that may fail stays with a guard that decorrelation has tied to both sides.
+	guarded := func(cond *scalar.Expr) bool {
+		return cond.IsRisky() && slices.ContainsFunc(conds, func(guard *scalar.Expr) bool {
+			return guard.Op() == scalar.OpCase && !z.within(guard, cols) && cond.Cols().SubsetOf(guard.Cols())
+		})
+	}
+	move, stay = partition(conds, func(cond *scalar.Expr) bool { return z.within(cond, cols) && !isVolatile(cond) && !guarded(cond) })
 	for _, cond := range stay {
 		move = z.appendImplied(move, cond, cols)
 	}
