@@ -28,7 +28,14 @@ type Dialect struct {
 	// fence ends a subquery that the engine is to evaluate for each row, through an index.
 	fence string
 
-	materializes, numbersParams, hasILike, hasStrftime, floatsQuotients, splitsIntervals bool
+	// materializes says that a CTE can be computed once, and sharesSubplans that a repeated subplan should be one.
+	materializes, sharesSubplans bool
+	// filtersScans says that the engine derives filters for its scans from the conditions of joins.
+	filtersScans bool
+	// floatsQuotients says that decimals are divided in double precision.
+	floatsQuotients bool
+	// These say that it has $1, ILIKE, strftime, and the same fields of an interval as PostgreSQL.
+	numbersParams, hasILike, hasStrftime, splitsIntervals bool
 }
 
 // String returns the engine's name.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -160,7 +161,17 @@ func asWritten(db engine.Database, sql string) sqlgen.Statement {
 	case sqlgen.DuckDB:
 		statement.Settings = []sqlgen.Setting{{Name: "integer_division", Value: "true"}, {Name: "default_null_order", Value: "postgres"}}
 	case sqlgen.Trino:
-		statement.Query = strings.ReplaceAll(statement.Query, "AS MATERIALIZED", "AS")
+		statement.Query = inTrinoSyntax(statement.Query)
 	}
 	return statement
+}
+
+// inTrinoSyntax works around what Trino lacks: MATERIALIZED, OFFSET after LIMIT, and an alias in GROUP BY.
+func inTrinoSyntax(sql string) string {
+	sql = strings.ReplaceAll(sql, "AS MATERIALIZED", "AS")
+	sql = regexp.MustCompile(`(LIMIT \d+) (OFFSET \d+)`).ReplaceAllString(sql, "$2 $1")
+	for _, alias := range regexp.MustCompile(`(\w+) AS (\w+),`).FindAllStringSubmatch(sql, -1) {
+		sql = regexp.MustCompile(`GROUP BY\s+`+alias[2]+`\s*\)`).ReplaceAllString(sql, "GROUP BY "+alias[1]+")")
+	}
+	return sql
 }

@@ -9,7 +9,7 @@ import (
 
 // Tune makes options plan for DuckDB: by its costs, and with only the operators that it has.
 func Tune(o *weir.Options) {
-	source.Tune(o, cost.DuckDB(), append(source.Indexed(), "FirstGroupsOnly")...)
+	source.Tune(o, cost.DuckDB(), append(source.Indexed(), "FirstGroupsOnly", "TopNAggregate")...)
 }
 
 // Tune implements engine.Database.
