@@ -52,6 +52,9 @@ func (d *Dialect) aggregate(f *scalar.Func) (name, finish string) {
 	return f.Name, "$1"
 }
 
+// singleRowByCast raises its error by a cast that fails. PostgreSQL has no other way, and DuckDB's is volatile.
+var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMultipleRows.Error() + "' ELSE 't' END AS BOOLEAN) THEN $2 END"
+
 // standard holds what DuckDB and Trino spell alike.
 func standard() spellings {
 	s := spellings{

@@ -36,8 +36,8 @@ var DuckDB = &Dialect{
 		"extract epoch:date": "CAST(epoch($1) AS BIGINT)",
 
 		"limit": "$1", "generate_series": "generate_series($*)", "generate_series:numeric": "",
-		"substr_length": "CASE WHEN $2 < 0 THEN error('negative substring length not allowed') WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",
-		"single_row":    "CASE WHEN $1 > 1 THEN error('" + scalar.ErrMultipleRows.Error() + "') ELSE $2 END",
+		"substr_length": "CASE WHEN $2 < 0 THEN CAST('negative substring length not allowed: ' || $2 AS INTEGER) WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",
+		"single_row":    singleRowByCast,
 		"limit_need":    "$1 + coalesce($2, 0)",
 	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_time md5 regexp_replace
 		repeat right rpad/3 to_timestamp/1 trunc`).and(standard()),

@@ -2,7 +2,6 @@ package sqlgen
 
 import (
 	"github.com/weir/weir/physical"
-	"github.com/weir/weir/scalar"
 )
 
 // Postgres is the dialect of PostgreSQL 16 and later.
@@ -14,8 +13,7 @@ var Postgres = &Dialect{
 		"position": "strpos($*)", "trim": "btrim($*)", "substring": "pg_catalog.substring($*)", "overlay": "pg_catalog.overlay($*)",
 		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime", "localtimestamp": "localtimestamp",
 		"limit": "$1", "generate_series": "generate_series($*)", "limit_need": "$1 + coalesce($2, 0)",
-		// A cast that fails is the only way to raise an error in an expression.
-		"single_row": "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMultipleRows.Error() + "' ELSE 't' END AS BOOLEAN) THEN $2 END",
+		"single_row": singleRowByCast,
 	},
 	fence:        "OFFSET 0",
 	materializes: true, numbersParams: true, hasILike: true,
