@@ -55,14 +55,14 @@ func expressions(draws int) (all []*scalar.Expr) {
 	for name := range strings.FieldsSeq(functionNames) {
 		for _, f := range scalar.Overloads(name) {
 			for range draws {
-				params, any := f.Params, types[r.IntN(len(types))]
+				params, generic := f.Params, types[r.IntN(len(types))]
 				if f.Variadic {
 					params = append(params[:len(params):len(params)], params[len(params)-1])
 				}
 				args := make([]*scalar.Expr, len(params))
 				for i, t := range params {
 					if t == scalar.AnyType {
-						t = any
+						t = generic
 					}
 					args[i] = sample(r, t)
 				}
