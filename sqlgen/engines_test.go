@@ -51,6 +51,7 @@ var answers = [][2]string{
 	{`SELECT id IN (SELECT id FROM c_2), EXISTS (SELECT FROM c_2 c WHERE c.id = t.id) FROM t ORDER BY id`, "[[NULL f] [t t] [NULL f]]"},
 	{`WITH c AS MATERIALIZED (SELECT id FROM t) SELECT count(*) FROM c a, c b, c_2 WHERE a.id = c_2.id`, "[[3]]"},
 	{`SELECT count(*) FROM (SELECT id FROM t ORDER BY id > 1 DESC FETCH FIRST 1 ROW WITH TIES) q`, "[[2]]"},
+	{`SELECT id FROM t GROUP BY id HAVING max(n) - 7 <> 0 AND 28 / (max(n) - 7) < 0`, "[[2]]"},
 	{`SELECT 1 FROM t HAVING count(*) > 0`, "[[1]]"},
 	{`SELECT id > 1, grouping(id > 1), count(*) FROM t GROUP BY GROUPING SETS ((id > 1), (), ()) ORDER BY 1`, "[[f 0 1] [t 0 2] [NULL 1 3] [NULL 1 3]]"},
 	{`SELECT id, sum(n) OVER (ORDER BY n DESC), lag(price, 1, 0.001) OVER (ORDER BY id) = 0.001 FROM t ORDER BY id`, "[[1 7 t] [2 0 f] [3 NULL f]]"},

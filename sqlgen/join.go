@@ -74,7 +74,13 @@ func (g *generator) closed(b *block) *block {
 // link adds right to the FROM of left.
 func (g *generator) link(left *block, keyword string, right *block, conds []*scalar.Expr) *block {
 	maps.Copy(left.cols, right.cols)
-	return attach(left, keyword, right, g.exprs(left, conds))
+	on := g.conditions(left, conds)
+	for i, cond := range conds {
+		if cond.Op() == scalar.OpEq || cond.Op() == scalar.OpNotDistinct { // under a guard, it could not be hashed
+			on[i] = g.expr(left, cond)
+		}
+	}
+	return attach(left, keyword, right, on)
 }
 
 func attach(left *block, keyword string, right *block, on []term) *block {
