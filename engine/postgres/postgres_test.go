@@ -96,7 +96,8 @@ func constraints(t *testing.T, address string) {
 
 	odd, err := db.Relation(catalog.Name{Schema: "other", Name: "Odd"})
 	require.NoError(t, err)
-	assert.Equal(t, &catalog.Table{Schema: "other", Name: "Odd", Columns: []catalog.Column{{Name: "at", Type: scalar.TimestampTZ}}}, odd)
+	milliseconds, _ := scalar.TypeNamed("timestamptz", 3)
+	assert.Equal(t, &catalog.Table{Schema: "other", Name: "Odd", Columns: []catalog.Column{{Name: "at", Type: milliseconds}}}, odd)
 	_, err = db.Relation(catalog.Name{Name: "Odd"})
 	require.ErrorIs(t, err, catalog.ErrNotFound)
 
