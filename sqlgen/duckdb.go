@@ -118,7 +118,7 @@ func groupingOf(n *physical.Node) (keys scalar.ColSet, groups float64) {
 
 // groupsMuchText reports whether the plan groups by texts often, compared with how many rows it scans.
 func groupsMuchText(plan *physical.Plan) bool {
-	const scansPerText = 20
+	const scansPerText = 2
 	var scanned, texts float64
 	for n := range plan.Root.All() {
 		if _, ok := n.Op.(physical.TableScan); ok {
