@@ -58,29 +58,44 @@ func (r *run) askPeers(ctx context.Context) error {
 }
 
 // DuckDB is a Peer in memory.
-type DuckDB struct{ *duckdb.DB }
+type DuckDB struct {
+	*duckdb.DB
+	settings string
+}
 
 // likePostgres gives DuckDB PostgreSQL's integer division and NULL order.
 const likePostgres = "SET GLOBAL integer_division = true; SET GLOBAL default_null_order = 'postgres'; SET GLOBAL threads = 1"
 
 // NewDuckDB starts a peer, which the caller closes. Without its optimizer it is faster on small tables, and has other faults.
-func NewDuckDB(ctx context.Context, optimizes bool) (DuckDB, error) {
-	db, err := duckdb.OpenMemory()
-	if err != nil {
-		return DuckDB{}, err
-	}
-	settings := likePostgres
+func NewDuckDB(ctx context.Context, optimizes bool) (*DuckDB, error) {
+	d := &DuckDB{settings: likePostgres}
 	if !optimizes {
-		settings += "; PRAGMA disable_optimizer"
+		d.settings += "; PRAGMA disable_optimizer"
 	}
-	if _, err := db.SQL().ExecContext(ctx, settings); err != nil {
-		return DuckDB{}, errors.Join(err, db.Close())
-	}
-	return DuckDB{db}, nil
+	return d, d.start(ctx)
 }
 
+func (d *DuckDB) start(ctx context.Context) (err error) {
+	if d.DB, err = duckdb.OpenMemory(); err != nil {
+		return err
+	}
+	if _, err := d.SQL().ExecContext(ctx, d.settings); err != nil {
+		return errors.Join(err, d.DB.Close())
+	}
+	return nil
+}
+
+// Close closes the database that is running now.
+func (d *DuckDB) Close() error { return d.DB.Close() }
+
 // Load implements Peer.
-func (d DuckDB) Load(ctx context.Context, db *querygen.Database) error {
+func (d *DuckDB) Load(ctx context.Context, db *querygen.Database) error {
+	// After an internal error, DuckDB refuses every statement until it is restarted.
+	if _, err := d.SQL().ExecContext(ctx, "SELECT 1"); err != nil {
+		if err := errors.Join(d.Close(), d.start(ctx)); err != nil {
+			return err
+		}
+	}
 	for _, t := range db.Tables {
 		t = t.Unfiltered()
 		if err := d.DB.Load(ctx, t.Table, t.Rows); err != nil {
@@ -91,7 +106,7 @@ func (d DuckDB) Load(ctx context.Context, db *querygen.Database) error {
 }
 
 // Query implements Peer.
-func (d DuckDB) Query(ctx context.Context, q *querygen.Query) ([][]scalar.Value, error) {
+func (d *DuckDB) Query(ctx context.Context, q *querygen.Query) ([][]scalar.Value, error) {
 	if q.DuckDB == "" {
 		return nil, ErrRefused
 	}

@@ -29,7 +29,7 @@ func TestPlansAsSQLOnDuckDB(t *testing.T) {
 	db, err := duckdb.OpenMemory()
 	require.NoError(t, err)
 	defer db.Close()
-	checkAsSQL(t, db, DuckDB{db}.Load, nil)
+	checkAsSQL(t, db, (&DuckDB{DB: db}).Load, nil)
 }
 
 func TestPlansAsSQLOnPostgres(t *testing.T) {
