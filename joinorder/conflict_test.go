@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/joinorder"
 )
 
@@ -236,7 +237,7 @@ func countPairs(s *joinorder.Search) (pairs int) {
 }
 
 func TestEveryOrderGivesTheWrittenRows(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		for range 100 {
 			checkEveryOrder(t, random)

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/joinorder"
 )
 
@@ -80,7 +81,7 @@ func treeCost(p *joinorder.Plan) float64 {
 }
 
 func TestExactSearchMatchesBruteForce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 8).Draw(t, "relations")
 		g, root := crossProduct(n)
 		adjacent := make([]uint64, n)

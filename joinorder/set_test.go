@@ -6,10 +6,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
+
+	"github.com/weir/weir/internal/seeded"
 )
 
 func TestSetAgreesWithLists(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		list := rapid.SliceOfN(rapid.IntRange(0, 200), 0, 6)
 		a, b := list.Draw(t, "a"), list.Draw(t, "b")
 		var both, onlyA []int

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -28,7 +29,7 @@ var anyCount = rapid.SampledFrom([]logical.Count{
 
 func TestMergedAndPushedLimitsKeepTheSameRows(t *testing.T) {
 	rows := []int{0, 1, 2, 3, 4, 5, 6, 7}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		inner := logical.Limit{Count: anyCount.Draw(t, "inner count"), Offset: anyCount.Draw(t, "inner offset")}
 		outer := logical.Limit{Count: anyCount.Draw(t, "outer count"), Offset: anyCount.Draw(t, "outer offset")}
 		merged, ok := outer.Over(inner)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/scalar"
 )
 
@@ -39,7 +40,7 @@ func (m colModel) check(t *rapid.T, s scalar.ColSet) {
 func TestColSetMatchesMap(t *testing.T) {
 	col := rapid.Map(rapid.OneOf(rapid.IntRange(1, 200), rapid.IntRange(120, 135), rapid.IntRange(1, 5000)),
 		func(n int) scalar.ColID { return scalar.ColID(n) })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		set, model := scalar.ColSet{}, colModel{}
 		for range 20 {
 			cols, c := rapid.SliceOfN(col, 0, 60).Draw(t, "cols"), col.Draw(t, "col")

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/scalar"
 )
 
@@ -62,7 +63,7 @@ func TestLongInList(t *testing.T) {
 
 func TestLikeMatchesRegexp(t *testing.T) {
 	asRegexp := strings.NewReplacer(`\%`, "%", `\\`, `\\`, "%", ".*", "_", ".")
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pattern := rapid.StringMatching(`(a|é|%|%|_|\\%|\\\\){0,6}`).Draw(t, "pattern")
 		re := regexp.MustCompile("^" + asRegexp.Replace(pattern) + "$")
 		prefix, _ := scalar.LikePrefix(pattern)

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/scalar"
 )
 
@@ -78,7 +79,7 @@ func everyRow() (rows []row) {
 }
 
 func TestClaimsAboutNullsHold(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		for depth := range 20 {
 			checkClaims(t, generator{t}.condition(1+depth%4))
 		}

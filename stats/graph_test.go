@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
 
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
@@ -40,7 +41,7 @@ func (w *world) sizer(inputs []*logical.Node, joins []stats.TreeJoin) stats.Join
 
 func TestJoinSizeIgnoresOrder(t *testing.T) {
 	f := newForum(t, 500)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var inputs []*logical.Node
 		var keys [][2]*scalar.Expr
 		var conds []*scalar.Expr

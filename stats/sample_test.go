@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/internal/seeded"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
@@ -72,7 +73,7 @@ func TestWholeSampleAgreesWithEvaluator(t *testing.T) {
 	row := func(i int) []int { return []int{i%17 - 1, i%17/2 - i%2, i*i%9 - 1} }
 	r, rows := w.fill(table("t", 0, "a", "b", "c"), 1000, row), generate(1000, row)
 	columns := []*scalar.Expr{r.col["a"], r.col["b"], r.col["c"]}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		cond := scalar.Or(drawCondition(t, columns, 3), scalar.And(is(columns[0], scalar.OpEq, 2), is(columns[2], scalar.OpEq, 0)))
 		want := 0.0
 		for _, row := range rows {
