@@ -43,6 +43,13 @@ func (d *Dialect) String() string { return d.name }
 
 // aggregate returns the engine's name for f, and a template for what follows the call.
 func (d *Dialect) aggregate(f *scalar.Func) (name, finish string) {
+	// PostgreSQL has any_value only since 16, and the least value is as good as any.
+	if kind := f.Result.Kind; d.native && f.Name == "any_value" && kind != scalar.KindOpaque {
+		if kind == scalar.KindBool {
+			return "bool_and", "$1"
+		}
+		return "min", "$1"
+	}
 	if f.Name == "sum_counts" {
 		return "sum", "CAST(coalesce($1, 0) AS BIGINT)"
 	}

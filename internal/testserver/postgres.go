@@ -22,8 +22,8 @@ const nobody = 65534
 // Its programs are in WEIR_POSTGRES_BIN, or else on PATH.
 func Postgres(ctx context.Context) (*Server, error) {
 	initdb, err := exec.LookPath(filepath.Join(os.Getenv("WEIR_POSTGRES_BIN"), "initdb"))
-	if err != nil {
-		return nil, fmt.Errorf("PostgreSQL %w: put initdb on PATH, or its directory in WEIR_POSTGRES_BIN", ErrNotInstalled)
+	if err != nil || majorVersion(ctx, initdb) < oldestPostgres {
+		return nil, fmt.Errorf("PostgreSQL %d or later %w: put its initdb on PATH, or its directory in WEIR_POSTGRES_BIN", oldestPostgres, ErrNotInstalled)
 	}
 	setUp := func(s *Server) error {
 		port, err := freePort()
@@ -67,4 +67,14 @@ func Exec(ctx context.Context, url string, scripts ...string) error {
 		}
 	}
 	return nil
+}
+
+// oldestPostgres is the version whose semantics Weir has. Older ones differ in details that the tests compare.
+const oldestPostgres = 18
+
+// majorVersion returns zero if the program does not say.
+func majorVersion(ctx context.Context, initdb string) (major int) {
+	out, _ := exec.CommandContext(ctx, initdb, "--version").Output()
+	_, _ = fmt.Sscanf(string(out), "initdb (PostgreSQL) %d", &major)
+	return major
 }
