@@ -148,7 +148,7 @@ func (e *Expr) IsRisky() bool {
 	switch {
 	case !TraitsOf(e).Has(Fallible):
 		return false
-	case e.Op() == OpCall && e.Func().Traits.Has(Fallible):
+	case e.Op() == OpCall && e.Func().traitsOn(e.args).Has(Fallible):
 		if infix := e.Func().Infix; infix != "+" && infix != "-" && infix != "*" {
 			return true
 		}
