@@ -103,10 +103,7 @@ func (f *Facts) addComputed(col scalar.ColID, e *scalar.Expr, cols scalar.ColSet
 // respectsEquality rules out columns whose equal values an expression can tell apart: 1.0 and 1.00, or 0 and -0.
 func respectsEquality(e *scalar.Expr) bool {
 	if e.Op() == scalar.OpColumn {
-		switch e.Type().Kind {
-		case scalar.KindDecimal, scalar.KindReal, scalar.KindDouble, scalar.KindInterval, scalar.KindOpaque:
-			return false
-		}
+		return e.Type().EqualMeansSame()
 	}
 	return !slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool { return !respectsEquality(arg) })
 }

@@ -64,7 +64,7 @@ func (f *Func) fit(args []*Expr) int {
 	for i, arg := range args {
 		switch have, want := arg.typ, f.param(i); {
 		case want.Kind == kindAny:
-		case have.Kind == want.Kind && have.name == want.name:
+		case have.Kind == want.Kind && have.details().name == want.details().name:
 			score += exactType
 		case have.Kind == KindUnknown:
 			switch {

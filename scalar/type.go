@@ -38,7 +38,7 @@ type Type struct {
 	// A time or timestamp with any other is rounded to Scale digits of a second.
 	Scale     int16
 	Precision int32
-	name      unique.Handle[string]
+	detail    unique.Handle[typeDetail]
 }
 
 // The built-in types, without constraints.
@@ -59,8 +59,11 @@ var (
 	Interval    = Type{Kind: KindInterval}
 )
 
-// Opaque returns an engine's own type. Weir carries its values as text and draws no conclusion from their order.
-func Opaque(name string) Type { return Type{Kind: KindOpaque, name: unique.Make(name)} }
+// Opaque returns an engine's own type. Weir carries its values as text, and draws no conclusion from their order
+// unless the type is Collated.
+func Opaque(name string) Type {
+	return Type{Kind: KindOpaque, detail: unique.Make(typeDetail{name: name})}
+}
 
 // IsInteger reports whether t is one of the three integer types.
 func (t Type) IsInteger() bool { return t.Kind >= KindSmallInt && t.Kind <= KindBigInt }
@@ -72,11 +75,11 @@ func (t Type) IsNumeric() bool { return t.Kind >= KindSmallInt && t.Kind <= Kind
 // are brought to one type, which Resolve puts in its stead.
 var AnyType = Type{Kind: kindAny}
 
-// Base returns t without its precision, scale and padding.
-func (t Type) Base() Type { return Type{Kind: t.Kind, name: t.name} }
+// Base returns t without its precision, scale and padding. It keeps its collation.
+func (t Type) Base() Type { return Type{Kind: t.Kind, detail: t.detail} }
 
 // Unsized returns t without its precision and scale.
-func (t Type) Unsized() Type { return Type{Kind: t.Kind, Padded: t.Padded, name: t.name} }
+func (t Type) Unsized() Type { return Type{Kind: t.Kind, Padded: t.Padded, detail: t.detail} }
 
 // RoundsSeconds reports whether t is a time or timestamp that is coarser than a microsecond.
 func (t Type) RoundsSeconds() bool { return t.Kind >= KindTime && t.Precision > 0 }
@@ -116,9 +119,9 @@ var kindNames = [...]string{"unknown", "boolean", "smallint", "integer", "bigint
 // String returns the type as SQL. An opaque type's name is returned as it was given.
 func (t Type) String() string {
 	switch {
-	case t.name != unique.Handle[string]{}:
-		return t.name.Value()
-	case t == bpchar:
+	case t.details().name != "":
+		return t.details().name
+	case t.Padded && t.Precision == 0:
 		return "bpchar"
 	case t.Precision == 0:
 		return kindNames[t.Kind]
