@@ -31,7 +31,7 @@ func Postgres(ctx context.Context) (*Server, error) {
 			return err
 		}
 		password := rand.Text()
-		s.URL = fmt.Sprintf("postgres://weir:%s@127.0.0.1:%d/postgres?sslmode=disable", password, port)
+		s.URL = fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%d/postgres?sslmode=disable", password, port)
 		if err := os.WriteFile(filepath.Join(s.dir, "password"), []byte(password), 0o644); err != nil { //nolint:gosec // the directory is private
 			return err
 		}
@@ -42,7 +42,7 @@ func Postgres(ctx context.Context) (*Server, error) {
 				return err
 			}
 		}
-		create := exec.CommandContext(ctx, initdb, "-D", "data", "-U", "weir", "--pwfile=password", "--auth=scram-sha-256", "--locale=C", "-E", "UTF8", "--no-sync")
+		create := exec.CommandContext(ctx, initdb, "-D", "data", "-U", "postgres", "--pwfile=password", "--auth=scram-sha-256", "--locale=C", "-E", "UTF8", "--no-sync")
 		create.Dir, create.SysProcAttr = s.dir, &user
 		if out, err := create.CombinedOutput(); err != nil {
 			return fmt.Errorf("initdb: %w: %s", err, out)
