@@ -22,14 +22,14 @@ const (
 
 // floors has the floor of each top-level package of the core. Any other is at the edge.
 var floors = map[string]int{
-	"internal/seeded": 0, "internal/slab": 0, "internal/suggest": 0,
+	"internal/atomicfile": 0, "internal/seeded": 0, "internal/slab": 0, "internal/suggest": 0,
 	"scalar": 1, "joinorder": 1, "catalog": 2, "hint": 2, "logical": 3, "stats": 4, "physical": 4,
 	"cost": 5, "group": 6, "memo": 7, "internal/steer": 7, "rules": 8, "search": 9, ".": 10,
 }
 
 // coreModules are the only outside modules that the core may import: no parser and no driver.
 var coreModules = []string{
-	"github.com/cockroachdb/apd", "github.com/emirpasic/gods", "gonum.org/v1/gonum",
+	"github.com/cockroachdb/apd", "github.com/emirpasic/gods", "gonum.org/v1/gonum", "github.com/moby/sys",
 	"github.com/stretchr/testify", "pgregory.net/rapid",
 }
 

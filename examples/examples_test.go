@@ -52,7 +52,10 @@ func TestTheEngineCompilesNoParserAndNoDriver(t *testing.T) {
 	modules := func(example string) []string {
 		return strings.Fields(run(t, ".", "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "./"+example))
 	}
-	core := []string{module, "github.com/cockroachdb/apd/v3", "github.com/emirpasic/gods", "gonum.org/v1/gonum"}
+	core := []string{
+		module, "github.com/cockroachdb/apd/v3", "github.com/emirpasic/gods", "gonum.org/v1/gonum",
+		"github.com/moby/sys/atomicwriter", "github.com/moby/sys/sequential",
+	}
 	assert.Subset(t, core, modules("engine"))
 	assert.NotSubset(t, core, modules("estimators"), "that one parses SQL")
 }

@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine/reference"
+	"github.com/weir/weir/internal/atomicfile"
 	"github.com/weir/weir/internal/slt"
 	"github.com/weir/weir/stats"
 )
@@ -121,12 +121,13 @@ func RunFile(ctx context.Context, path string, o Options) (report Report, err er
 			return report, ctx.Err()
 		case err != nil:
 			report.Failures = append(report.Failures, Failure{path, record.Line, describe(record, err)})
-		case slices.Contains([]slt.Kind{slt.Statement, slt.Query, slt.Plan, slt.Memo}, record.Kind):
+		case record.IsTest():
 			report.Passed++
 		}
 	}
-	if report.Rewritten = r.rewritten; r.rewritten > 0 {
-		err = os.WriteFile(path, file.Bytes(), 0o666)
+	report.Rewritten = r.rewritten
+	if r.rewritten > 0 {
+		err = atomicfile.Rewrite(path, file.Bytes())
 	}
 	return report, err
 }

@@ -8,7 +8,8 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"path/filepath"
+
+	"github.com/weir/weir/internal/atomicfile"
 )
 
 const (
@@ -24,23 +25,12 @@ var ErrDamaged = errors.New("the statistics file is damaged")
 
 // Save writes the set to a file that only its owner can read, since it holds sampled values.
 // An old file is replaced at once, or not at all.
-func (s *Set) Save(path string) (err error) {
+func (s *Set) Save(path string) error {
 	data, err := s.MarshalBinary()
 	if err != nil {
 		return err
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(fmt.Errorf("writing %s: %w", path, err), os.Remove(temporary.Name()))
-	}
-	return nil
+	return atomicfile.Write(path, data, 0o600)
 }
 
 // Load reads a file that Save has written.

@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/weir/weir/internal/atomicfile"
 )
 
 type options struct {
@@ -66,7 +68,7 @@ func run(ctx context.Context, o *options) error {
 	}
 	printSummary(os.Stdout, all)
 	if o.chart != "" {
-		faults = errors.Join(faults, os.WriteFile(o.chart, []byte(chart(all)), 0o644)) //nolint:gosec // a picture for the docs
+		faults = errors.Join(faults, atomicfile.Write(o.chart, []byte(chart(all)), 0o644))
 	}
 	return faults
 }

@@ -29,7 +29,7 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 
-// Parse reads a file. Its error is a *SyntaxError.
+// Parse reads a file, which must have something to test. Its error is a *SyntaxError.
 func Parse(text string) (*File, error) {
 	p := parser{File: &File{lines: slices.Collect(strings.Lines(text))}}
 	for ; p.at < len(p.lines); p.at++ {
@@ -42,7 +42,18 @@ func Parse(text string) (*File, error) {
 		}
 		p.Records = append(p.Records, r)
 	}
+	if !slices.ContainsFunc(p.Records, (*Record).IsTest) {
+		return nil, &SyntaxError{1, nothingToTest(text)}
+	}
 	return p.File, nil
+}
+
+func nothingToTest(text string) error {
+	const message = "the file has no statement, query, plan or memo record"
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") {
+		return errors.New(message + ": its lines must end with LF or CR LF, not with CR alone")
+	}
+	return errors.New(message)
 }
 
 // Bytes returns the file as it was read, but for the records that were rewritten.

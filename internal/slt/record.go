@@ -54,5 +54,10 @@ type Record struct {
 	rewritten   bool
 }
 
+// IsTest reports whether the record can pass or fail, rather than set something up for others.
+func (r *Record) IsTest() bool {
+	return r.Kind == Statement || r.Kind == Query || r.Kind == Plan || r.Kind == Memo
+}
+
 // Rewrite replaces the expected lines, in the record and in what its file's Bytes returns.
 func (r *Record) Rewrite(expected []string) { r.Expected, r.rewritten = expected, true }
