@@ -39,7 +39,7 @@ func (d *database) connect(ctx context.Context, f *sourceFlags, declared catalog
 		d.kind = trinoEngine
 		d.Database, err = trino.Open(ctx, f.db)
 	default:
-		return wrongCallf("--db takes a DuckDB file, postgres://... or trino://..., not %s://...", scheme)
+		return wrongCallf("--db takes a DuckDB file, postgres://... or trino://..., not %q", f.db)
 	}
 	return err
 }

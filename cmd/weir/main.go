@@ -55,7 +55,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err == nil {
 		return 0
 	}
-	message, status := err.Error(), statusFailed
+	message, status := withoutPasswords(err, args), statusFailed
 	if _, ok := errors.AsType[failure](err); !ok {
 		message, status = strings.TrimSpace(message)+"\nRun '"+cmd.CommandPath()+" --help' for usage.", statusUsage
 	} else if ctx.Err() != nil {
@@ -63,7 +63,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprint(stderr, "weir: ")
-		for line := range strings.SplitSeq(hidePasswords(message), "\n") {
+		for line := range strings.SplitSeq(message, "\n") {
 			fmt.Fprintln(stderr, printable.Escape(strings.ReplaceAll(line, "\t", " ")))
 		}
 	}

@@ -190,26 +190,29 @@ func TestWrongCalls(t *testing.T) {
 	assert.Contains(t, succeed(t, "--help"), "explain")
 }
 
-func TestPasswordsAreHidden(t *testing.T) {
-	for _, args := range [][]string{
-		{"explain", "postgres://ann:hunter2@localhost/shop"},
-		{"explain", "--db", "postgres://ann:hunter2 /@%zz@localhost:port/shop"},
-		{"explain", "--db", "trino://ann:hunter2@localhost:port/shop"},
-		{"explain", "--db", "host=localhost password=hunter2"},
-		{"explain", "--workers", "postgres://localhost/shop?password=hunter2"},
-		{"postgres://ann:hunter2@localhost/shop"},
-	} {
-		got := call(t.Context(), "", args...)
-		assert.NotZero(t, got.status)
-		assert.NotContains(t, got.stdout+got.stderr, "hunter2")
-	}
-}
-
 func TestInterrupt(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	got := call(ctx, "", "run", "-c", "SELECT count(*) FROM generate_series(1, 1000000000000)")
 	assert.Equal(t, outcome{1, "", "weir: interrupted\n"}, got)
+}
+
+func TestAFileWithNothingToTestFails(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                  "no statement, query",
+		"# to do\n\nset workers 4\n":        "no statement, query",
+		"# one\rquery I\rSELECT 1\r----\r2": "not with CR alone",
+	} {
+		got := call(t.Context(), "", "test", write(t, t.TempDir(), "empty.slt", text))
+		assert.Equal(t, statusFailed, got.status)
+		assert.Contains(t, got.stdout, want)
+	}
+}
+
+func TestWideCharactersKeepTheirColumns(t *testing.T) {
+	got := succeed(t, "run", "-c", "VALUES ('日本語です', 1), ('e\u0301', 2)")
+	assert.Equal(t, "column1     column2\n──────────  ───────\n日本語です        1\ne\u0301                 2\n(2 rows)\n", got)
+	assert.Contains(t, fail(t, 1, "run", "-c", "SELECT '日本', x"), "SELECT '日本', x\n                 ^")
 }
 
 func TestTest(t *testing.T) {

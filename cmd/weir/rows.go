@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/weir/weir/internal/printable"
 	"github.com/weir/weir/scalar"
@@ -52,7 +51,8 @@ func (w *csvWriter) row(values []scalar.Value) error {
 
 func (w *csvWriter) end() error {
 	header := w.header
-	if w.header = nil; header == nil {
+	w.header = nil
+	if header == nil {
 		return nil
 	}
 	return w.row(header)
@@ -93,7 +93,7 @@ func newTableWriter(out io.Writer, names []string) rowWriter {
 
 func (w *tableWriter) fit(cells []string) {
 	for i, cell := range cells {
-		w.widths[i] = max(w.widths[i], min(utf8.RuneCountInString(cell), maxPadding))
+		w.widths[i] = max(w.widths[i], min(printable.Width(cell), maxPadding))
 	}
 }
 
@@ -103,11 +103,13 @@ func (w *tableWriter) row(values []scalar.Value) error {
 		cells[i] = printable.Escape(v.String())
 		w.numeric[i] = w.numeric[i] || scalar.Type{Kind: v.Kind()}.IsNumeric()
 	}
-	if w.count++; w.count > sizingRows {
+	w.count++
+	if w.count > sizingRows {
 		return w.print(cells)
 	}
 	w.fit(cells)
-	if w.held = append(w.held, cells); w.count == sizingRows {
+	w.held = append(w.held, cells)
+	if w.count == sizingRows {
 		return w.release()
 	}
 	return nil
@@ -126,10 +128,11 @@ func (w *tableWriter) print(rows ...[]string) error {
 	for _, cells := range rows {
 		var line strings.Builder
 		for i, cell := range cells {
+			padding := strings.Repeat(" ", max(w.widths[i]-printable.Width(cell), 0))
 			if w.numeric[i] {
-				fmt.Fprintf(&line, "%*s  ", w.widths[i], cell)
+				line.WriteString(padding + cell + "  ")
 			} else {
-				fmt.Fprintf(&line, "%-*s  ", w.widths[i], cell)
+				line.WriteString(cell + padding + "  ")
 			}
 		}
 		text.WriteString(strings.TrimRight(line.String(), " ") + "\n")

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/printable"
@@ -69,5 +68,5 @@ func (s script) locate(err error) error {
 	if column > reach {
 		before = "…" + before
 	}
-	return fmt.Errorf("%w\n  %s%s\n  %*s^", err, before, after, utf8.RuneCountInString(before), "")
+	return fmt.Errorf("%w\n  %s%s\n  %*s^", err, before, after, printable.Width(before), "")
 }

@@ -5,7 +5,15 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
+
+// Width returns how many cells of a terminal an escaped text takes. It ignores the locale, so that output is the same
+// everywhere.
+func Width(text string) int {
+	return (&runewidth.Condition{StrictEmojiNeutral: true}).StringWidth(text)
+}
 
 // Escape writes control characters, direction marks and invalid bytes as Go would in a string, and leaves all else.
 func Escape(text string) string {
