@@ -16,24 +16,25 @@ var (
 )
 
 // duckdbPeer times DuckDB's prepare, which parses, binds and optimizes, on one connection.
-func duckdbPeer(ctx context.Context, s *suite) (p peer, err error) {
-	db := s.data
-	if s.file != "" {
-		if db, err = inMemory(ctx, copyWithKeys(s)); err != nil {
-			return nil, err
-		}
+func duckdbPeer(ctx context.Context, s *suite) (planner, error) {
+	db, err := s.data(ctx)
+	if err == nil && s.file != "" {
+		db, err = inMemory(ctx, copyWithKeys(s))
+	}
+	if err != nil {
+		return nil, err
 	}
 	conn, err := db.SQL().Conn(ctx)
-	return func(sql string) (time.Duration, error) {
+	return func(sql string) (latency, error) {
 		// DuckDB reserves a word that four JOB queries use as an alias.
 		sql = aliasAt.ReplaceAllLiteralString(sql, "at1")
 		start := time.Now()
 		statement, err := conn.PrepareContext(ctx, sql)
 		took := time.Since(start)
 		if err != nil {
-			return 0, err
+			return latency{}, err
 		}
-		return took, statement.Close()
+		return latency{total: took}, statement.Close()
 	}, err
 }
 

@@ -105,14 +105,14 @@ func BenchmarkLarge(b *testing.B) {
 
 // BenchmarkKeyLookup optimizes the smallest query that an engine meets often.
 func BenchmarkKeyLookup(b *testing.B) {
-	s := largeSuite(b, "")
+	plan := largeSuite(b, "").weirPlanner(b.Context())
 	var optimizing float64
 	for b.Loop() {
-		_, took, err := s.plan(b.Context(), "SELECT b, c FROM t WHERE id = 42")
+		took, err := plan("SELECT b, c FROM t WHERE id = 42")
 		if err != nil {
 			b.Fatal(err)
 		}
-		optimizing += float64(took)
+		optimizing += float64(took.optimize)
 	}
 	b.ReportMetric(optimizing/float64(b.N), "optimize-ns/op")
 }

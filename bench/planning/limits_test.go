@@ -54,6 +54,8 @@ func outline(plan *physical.Plan) string {
 
 func TestLimitQueriesGetTheirPlansAndKeepTheirRows(t *testing.T) {
 	s := suiteOf(t, "limits")
+	db, err := s.data(t.Context())
+	require.NoError(t, err)
 	off := []string{cte.LimitProducer.Name(), cte.TopNProducer.Name(), cte.FilterProducer.Name(), cte.Inline.Name()}
 	for _, rule := range limit.Rules() {
 		off = append(off, rule.Name())
@@ -65,7 +67,7 @@ func TestLimitQueriesGetTheirPlansAndKeepTheirRows(t *testing.T) {
 	rows := func(plan *physical.Plan) [][]scalar.Value {
 		statement, err := sqlgen.Generate(plan, sqlgen.DuckDB)
 		require.NoError(t, err)
-		rows, err := engine.Collect(s.data.Run(t.Context(), statement))
+		rows, err := engine.Collect(db.Run(t.Context(), statement))
 		require.NoError(t, err)
 		return rows
 	}

@@ -22,7 +22,8 @@ func main() {
 		names = []string{"tpch", "tpcds", "job", "shapes"}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	fmt.Printf("%-12s %12s %12s %8s %14s %12s %8s %8s\n", "µs", "optimize", "PostgreSQL", "faster", "text to plan", "DuckDB", "faster", "KB")
+	fmt.Printf("%-12s %12s %12s %8s %14s %12s %8s %8s\n",
+		"µs", "optimize", "PostgreSQL", "faster", "text to plan", "DuckDB", "faster", "KB")
 	for _, name := range names {
 		if err := compare(ctx, name, *each || name == "shapes"); err != nil {
 			fmt.Fprintln(os.Stderr, name+":", err)
@@ -33,7 +34,7 @@ func main() {
 }
 
 func compare(ctx context.Context, name string, each bool) error {
-	s, err := load(ctx, name)
+	s, err := load(ctx, name, true)
 	if err != nil {
 		return err
 	}
@@ -46,14 +47,13 @@ func compare(ctx context.Context, name string, each bool) error {
 		return err
 	}
 	defer stop()
-	var all []timing
-	for _, q := range s.Queries {
-		t, err := s.measure(ctx, q.SQL, postgres, duckdb)
-		if err != nil {
-			return fmt.Errorf("%s: %w", q.Name, err)
-		}
-		if all = append(all, t); each {
-			t.print(q.Name)
+	all, err := s.measure(ctx, postgres, duckdb)
+	if err != nil {
+		return err
+	}
+	if each {
+		for i, t := range all {
+			t.print(s.Queries[i].Name)
 		}
 	}
 	summarize(all).print(name)

@@ -3,84 +3,82 @@ package main
 import (
 	"context"
 	"runtime"
-	"slices"
 	"time"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/weir/weir/frontend"
 )
 
-// peer returns how long another optimizer takes over a query.
-type peer func(sql string) (time.Duration, error)
+// The planners take turns, so that a change in the machine's speed falls on all of them.
+const (
+	turns = 7
+	turn  = 500 * time.Millisecond
+)
 
-// timing is one query's median times, in microseconds, and what it allocates from text to plan.
+// timing is one query's mean times, in microseconds, and what it allocates from text to plan.
 type timing struct {
 	optimize, total, postgres, duckdb float64
 	kilobytes                         float64
 }
 
-const (
-	samples = 7
-	// batch is long enough to hold its share of garbage collection, which a median of single runs would leave out.
-	batch = 15 * time.Millisecond
-	// patience ends the sampling of a query that takes a peer seconds.
-	patience = 3 * time.Second
-)
-
-// median returns the median over batches of the mean time of run, in microseconds.
-func median(run func() (time.Duration, error)) (float64, error) {
-	var means []float64
-	for start := time.Now(); len(means) < samples && time.Since(start) < patience; {
-		var sum time.Duration
-		runs := 0
-		for begun := time.Now(); time.Since(begun) < batch; runs++ {
-			took, err := run()
-			if err != nil {
-				return 0, err
-			}
-			sum += took
-		}
-		means = append(means, sum.Seconds()*1e6/float64(runs))
-	}
-	slices.Sort(means)
-	return stat.Quantile(0.5, stat.Empirical, means, nil), nil
-}
-
-// plan takes a query from text to plan, and returns the time of both steps and that of the second.
-func (s *suite) plan(ctx context.Context, sql string) (total, optimize time.Duration, err error) {
-	start := time.Now()
-	q, err := frontend.Bind(s.catalog, sql)
-	if err != nil {
-		return 0, 0, err
-	}
-	bound := time.Now()
-	_, err = s.optimizer.Optimize(ctx, q)
-	return time.Since(start), time.Since(bound), err
-}
-
-func (s *suite) measure(ctx context.Context, sql string, postgres, duckdb peer) (t timing, err error) {
-	var before, after runtime.MemStats
-	runs := 0
-	runtime.ReadMemStats(&before)
-	for _, into := range []*float64{&t.total, &t.optimize} {
-		*into, err = median(func() (time.Duration, error) {
-			runs++
-			total, optimize, err := s.plan(ctx, sql)
-			if into == &t.optimize {
-				return optimize, err
-			}
-			return total, err
-		})
+// weirPlanner takes a query from text to plan.
+func (s *suite) weirPlanner(ctx context.Context) planner {
+	return func(sql string) (latency, error) {
+		start := time.Now()
+		q, err := frontend.Bind(s.catalog, sql)
 		if err != nil {
-			return t, err
+			return latency{}, err
+		}
+		bound := time.Now()
+		_, err = s.optimizer.Optimize(ctx, q)
+		end := time.Now()
+		return latency{total: end.Sub(start), optimize: end.Sub(bound)}, err
+	}
+}
+
+// measure returns the timing of each query.
+func (s *suite) measure(ctx context.Context, postgres, duckdb planner) ([]timing, error) {
+	weir := s.weirPlanner(ctx)
+	var all []*rounds
+	for _, plan := range []planner{weir, postgres, duckdb} {
+		r, err := newRounds(s.Queries, plan)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, r)
+	}
+	for range turns {
+		for _, r := range all {
+			if err := r.repeat(turn); err != nil {
+				return nil, err
+			}
+		}
+	}
+	total, optimize := all[0].means()
+	_, onPostgres := all[1].means()
+	onDuckDB, _ := all[2].means()
+	timings := make([]timing, len(s.Queries))
+	for i, q := range s.Queries {
+		size, err := kilobytes(weir, q.SQL)
+		if err != nil {
+			return nil, err
+		}
+		timings[i] = timing{
+			optimize: optimize[i], total: total[i], postgres: onPostgres[i], duckdb: onDuckDB[i], kilobytes: size,
+		}
+	}
+	return timings, nil
+}
+
+// kilobytes returns what planning a query allocates. Reading the count stops the world, so it is not part of a round.
+func kilobytes(plan planner, sql string) (float64, error) {
+	const runs = 5
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range runs {
+		if _, err := plan(sql); err != nil {
+			return 0, err
 		}
 	}
 	runtime.ReadMemStats(&after)
-	t.kilobytes = float64(after.TotalAlloc-before.TotalAlloc) / float64(runs) / 1000
-	if t.postgres, err = median(func() (time.Duration, error) { return postgres(sql) }); err != nil {
-		return t, err
-	}
-	t.duckdb, err = median(func() (time.Duration, error) { return duckdb(sql) })
-	return t, err
+	return float64(after.TotalAlloc-before.TotalAlloc) / runs / 1000, nil
 }

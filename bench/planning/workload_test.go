@@ -19,7 +19,7 @@ var suites = map[string]*suite{}
 
 func suiteOf(t testing.TB, name string) *suite {
 	if suites[name] == nil {
-		s, err := load(context.Background(), name)
+		s, err := load(context.Background(), name, false)
 		if errors.Is(err, workload.ErrUnset) {
 			t.Skip(err)
 		}
@@ -74,11 +74,12 @@ func BenchmarkWorkload(b *testing.B) {
 	for _, name := range []string{"tpch", "tpcds", "job"} {
 		b.Run(name, func(b *testing.B) {
 			s := suiteOf(b, name)
+			plan := s.weirPlanner(b.Context())
 			b.ReportAllocs()
 			b.ResetTimer()
 			b.RunParallel(func(pb *testing.PB) {
 				for i := 0; pb.Next(); i++ {
-					if _, _, err := s.plan(b.Context(), s.Queries[i%len(s.Queries)].SQL); err != nil {
+					if _, err := plan(s.Queries[i%len(s.Queries)].SQL); err != nil {
 						b.Error(err)
 					}
 				}
