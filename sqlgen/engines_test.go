@@ -52,6 +52,7 @@ var answers = [][2]string{
 	{`WITH c AS MATERIALIZED (SELECT id FROM t) SELECT count(*) FROM c a, c b, c_2 WHERE a.id = c_2.id`, "[[3]]"},
 	{`SELECT count(*) FROM (SELECT id FROM t ORDER BY id > 1 DESC FETCH FIRST 1 ROW WITH TIES) q`, "[[2]]"},
 	{`SELECT id FROM t GROUP BY id HAVING max(n) - 7 <> 0 AND 28 / (max(n) - 7) < 0`, "[[2]]"},
+	{`SELECT a.id, c.id FROM t a FULL JOIN c_2 c ON a.id < c.id ORDER BY 1`, "[[1 2] [2 NULL] [3 NULL] [NULL NULL]]"},
 	{`SELECT 1 FROM t HAVING count(*) > 0`, "[[1]]"},
 	{`SELECT id > 1, grouping(id > 1), count(*) FROM t GROUP BY GROUPING SETS ((id > 1), (), ()) ORDER BY 1`, "[[f 0 1] [t 0 2] [NULL 1 3] [NULL 1 3]]"},
 	{`SELECT id, sum(n) OVER (ORDER BY n DESC), lag(price, 1, 0.001) OVER (ORDER BY id) = 0.001 FROM t ORDER BY id`, "[[1 7 t] [2 0 f] [3 NULL f]]"},
@@ -114,7 +115,7 @@ func TestOnDuckDB(t *testing.T) {
 
 func TestOnPostgres(t *testing.T) {
 	server := testserver.Require(t, testserver.Postgres)
-	require.NoError(t, testserver.Exec(t.Context(), server.URL, append(tables, "ALTER ROLE weir SET standard_conforming_strings = off")...))
+	require.NoError(t, testserver.Exec(t.Context(), server.URL, append(tables, "ALTER ROLE postgres SET standard_conforming_strings = off")...))
 	db, err := postgres.Open(t.Context(), server.URL)
 	require.NoError(t, err)
 	defer db.Close()

@@ -25,7 +25,7 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 		if buildLeft {
 			left, right = right, left
 		}
-		return g.link(g.closed(left), "FULL JOIN", g.closed(right), j.Conds)
+		return g.fullJoin(g.closed(left), g.closed(right), j.Conds)
 	}
 	keys, rest := physical.HashKeys(j, left.provides(), right.provides())
 	if test, ok := physical.NullAwareKey(j, left.provides(), right.provides()); ok && !test.NullSafe && (j.Test != nil || len(keys) == 0) {
@@ -73,6 +73,11 @@ func (g *generator) closed(b *block) *block {
 
 // link adds right to the FROM of left.
 func (g *generator) link(left *block, keyword string, right *block, conds []*scalar.Expr) *block {
+	return attach(left, keyword, right, g.joinConditions(left, right, conds))
+}
+
+// joinConditions gives left the columns of right, and writes the conditions on both.
+func (g *generator) joinConditions(left, right *block, conds []*scalar.Expr) []term {
 	maps.Copy(left.cols, right.cols)
 	on := g.conditions(left, conds)
 	for i, cond := range conds {
@@ -80,7 +85,7 @@ func (g *generator) link(left *block, keyword string, right *block, conds []*sca
 			on[i] = g.expr(left, cond)
 		}
 	}
-	return attach(left, keyword, right, on)
+	return on
 }
 
 func attach(left *block, keyword string, right *block, on []term) *block {
