@@ -25,26 +25,31 @@ var brokenRules = []*rules.Rule{
 			b.Yield(rest, b.Add(join.Op, b.Add(pushed, join.Input(0)), join.Input(1)))
 		}
 	}),
-	rules.Explore("FullJoinIsLeft", func(b *rules.Builder, join rules.Match[logical.Join]) {
-		if left := join.Op; left.Kind == logical.FullJoin {
-			left.Kind = logical.LeftJoin
-			b.Yield(left, join.Input(0), join.Input(1))
-		}
-	}),
+	fullJoinIsLeft,
+}
+
+var fullJoinIsLeft = rules.Explore("FullJoinIsLeft", func(b *rules.Builder, join rules.Match[logical.Join]) {
+	if left := join.Op; left.Kind == logical.FullJoin {
+		left.Kind = logical.LeftJoin
+		b.Yield(left, join.Input(0), join.Input(1))
+	}
+})
+
+func firstFailure(t *testing.T, checker *Checker) (f *Failure) {
+	t.Helper()
+	cases := Cases{Seed: 1, Rules: checker.Rules}
+	for number := 0; f == nil && number < 5000; number++ {
+		f = checker.Check(t.Context(), checker.caseAt(t.Context(), &cases, number))
+	}
+	require.NotNil(t, f, "the rule went unnoticed")
+	return f
 }
 
 func TestBrokenRuleIsCaughtAndShrunk(t *testing.T) {
 	for _, broken := range brokenRules {
 		t.Run(broken.Name(), func(t *testing.T) {
 			checker := &Checker{Rules: append(weir.DefaultRules(), broken)}
-			cases := Cases{Seed: 1, Rules: checker.Rules}
-			var f *Failure
-			for number := 0; f == nil && number < 5000; number++ {
-				f = checker.Check(t.Context(), cases.At(t.Context(), number))
-			}
-			require.NotNil(t, f, "the rule went unnoticed")
-
-			small := shrink(t, checker, f)
+			small := shrink(t, checker, firstFailure(t, checker))
 			assert.Less(t, len(small.Query.SQL), 500, small.String())
 			_, err := slt.Parse(small.String())
 			require.NoError(t, err)

@@ -55,26 +55,24 @@ type Failure struct {
 	Plan string
 }
 
+// Engine is where plans run.
+type Engine uint8
+
+// The engines.
+const (
+	OnReference Engine = iota
+	OnPostgres
+	OnDuckDB
+)
+
 // Checker checks cases, and counts what they exercise.
 type Checker struct {
 	Rules []*rules.Rule
-	// Peers are asked in turn, until one agrees with the oracle.
-	Peers []Peer
-	// Execute, if set, runs the plans in place of the reference engine. It may decline one with ErrRefused.
-	Execute func(context.Context, Case, *physical.Plan) ([][]scalar.Value, error)
+	On    Engine
+	// Postgres and DuckDB are peers. Each may be nil, unless plans run on it.
+	Postgres *Postgres
+	DuckDB   *DuckDB
 	Counts
-
-	loaded []*querygen.Database
-}
-
-// Counts tell how much was checked.
-type Counts struct {
-	// Queries were checked, Empty of them with no rows. Skipped ones were too large for the oracle.
-	Queries, Empty, Skipped int
-	// Refused counts the queries that no peer could run, and Overruled those on which one peer was wrong and a later one right.
-	Refused, Overruled int
-	Plans              int
-	Fired              map[string]int
 }
 
 // The most rows that the oracle may compute, and a plan, which may be a very poor one.
@@ -83,20 +81,33 @@ const (
 	planRows   = 300_000
 )
 
+// errTooLarge marks a plan that is so poor that it was stopped.
+var errTooLarge = reference.ErrTooManyRows
+
 // Check returns the first fault that it finds, or nil.
 func (c *Checker) Check(ctx context.Context, one Case) *Failure {
-	r := &run{Checker: c, Case: one, engine: reference.Engine{Inspect: checkProps}}
-	if err := r.askOracle(ctx); errors.Is(err, reference.ErrTooManyRows) || errors.Is(err, errBadData) {
+	r := &run{Checker: c, Case: one, checksProps: true, verdicts: map[string]error{}}
+	switch err := r.askOracle(ctx); {
+	case errors.Is(err, errTooLarge), errors.Is(err, errBadData):
 		c.Skipped++
 		return nil
-	} else if err != nil {
+	case errors.Is(err, errRefused):
+		c.Refused++
+		return nil
+	case err != nil:
 		return r.failure("the oracle", err)
 	}
-	if c.Queries++; len(r.rows) == 0 {
+	c.Queries++
+	if len(r.rows) == 0 {
 		c.Empty++
 	}
-	if err := r.askPeers(ctx); err != nil {
-		return r.failure(peerStage, err)
+	if c.On != OnPostgres {
+		switch err := r.askPeer(ctx); {
+		case errors.Is(err, errRefused):
+			c.Refused++
+		case err != nil:
+			return r.failure(peerStage, err)
+		}
 	}
 	r.engine.MaxRows = planRows
 	for _, trial := range one.Trials {
@@ -108,20 +119,7 @@ func (c *Checker) Check(ctx context.Context, one Case) *Failure {
 	return nil
 }
 
-// errBadData marks a database that breaks its own constraints, as some do that shrinking tries.
-var errBadData = errors.New("bad data")
-
-func load(db *querygen.Database) (catalog.Catalog, *reference.Store, error) {
-	cat := catalog.NewMemory()
-	store := reference.NewStore(cat)
-	for _, t := range db.Tables {
-		cat.Put(t.Table)
-		if err := store.Insert(t.Table, t.Rows); err != nil {
-			return nil, nil, fmt.Errorf("%w: %w", errBadData, err)
-		}
-	}
-	return cat, store, nil
-}
+const peerStage = "the peer"
 
 func bind(cat catalog.Catalog, sql string) (*logical.Query, error) {
 	q, err := frontend.Bind(cat, sql)
@@ -138,37 +136,14 @@ type run struct {
 	Answer
 	query  *logical.Query
 	engine reference.Engine
+	// checksProps has each operator's rows tested against its derived properties.
+	checksProps bool
+	// verdicts has the outcome of each statement so far, since many plans are the same as SQL.
+	verdicts map[string]error
 }
 
 func (r *run) failure(stage string, err error) *Failure {
 	return &Failure{Case: Case{DB: r.DB, Query: r.Query}, Stage: stage, Err: err, Want: r.rows}
-}
-
-func (r *run) askOracle(ctx context.Context) error {
-	cat, store, err := load(r.DB)
-	if err != nil {
-		return err
-	}
-	if r.query, err = bind(cat, r.Query.SQL); err != nil {
-		return err
-	}
-	r.engine.Source, r.engine.MaxRows = store, oracleRows
-	result, err := r.engine.Interpret(ctx, r.query, r.Query.Params...)
-	if err != nil {
-		return err
-	}
-	r.Answer = Answer{rows: result.Rows, legal: result.Rows, decided: r.Query.Decided, sorted: r.Query.Sorted}
-	if r.Query.Unlimited == "" {
-		return nil
-	}
-	unlimited, err := bind(cat, r.Query.Unlimited)
-	if err != nil {
-		return err
-	}
-	if result, err = r.engine.Interpret(ctx, unlimited, r.Query.Params...); err == nil {
-		r.legal = result.Rows
-	}
-	return err
 }
 
 func (r *run) try(ctx context.Context, trial Trial) *Failure {
@@ -178,18 +153,17 @@ func (r *run) try(ctx context.Context, trial Trial) *Failure {
 	} else if err != nil {
 		return r.failure("planning", err)
 	}
-	if normalized != nil && trial.Workers == 1 {
-		if err := r.judge(r.engine.Interpret(ctx, normalized, r.Query.Params...)); err != nil {
+	if normalized != nil && trial.Workers == 1 && r.On == OnReference {
+		if err := r.judge(r.interpret(ctx, normalized)); err != nil && !errors.Is(err, errTooLarge) {
 			f := r.failure("the normalized query", err)
 			f.Plan = explain.Logical(normalized, explain.Options{})
 			return f
 		}
 	}
 	for i, plan := range plans {
-		r.Plans++
 		stage, err := "validation", validate.Plan(plan)
 		if err == nil {
-			stage, err = "a plan", r.judge(r.execute(ctx, plan))
+			stage, err = "a plan", r.execute(ctx, plan)
 		}
 		if err != nil {
 			f := r.failure(stage, err)
@@ -200,24 +174,6 @@ func (r *run) try(ctx context.Context, trial Trial) *Failure {
 		}
 	}
 	return nil
-}
-
-func (r *run) execute(ctx context.Context, plan *physical.Plan) (*reference.Result, error) {
-	if r.Execute == nil {
-		return r.engine.Run(ctx, plan, r.Query.Params...)
-	}
-	rows, err := r.Execute(ctx, r.Case, plan)
-	return &reference.Result{Rows: rows}, err
-}
-
-func (r *run) judge(result *reference.Result, err error) error {
-	if errors.Is(err, reference.ErrTooManyRows) || errors.Is(err, ErrRefused) {
-		r.Plans--
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return r.Admits(result.Rows)
 }
 
 // plan returns the best plan and those drawn. Only a search that keeps its memo gives the normalized query.
@@ -241,11 +197,12 @@ func (r *run) plan(ctx context.Context, trial Trial) (*logical.Query, []*physica
 	return result.Query, plans, nil
 }
 
-func (c *Checker) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
+func (r *run) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
 	options := weir.Options{
-		Workers: trial.Workers, Estimator: stats.New(trial.Stats), Rules: c.Rules, Disable: trial.Disable,
-		Exhaustive: trial.Exhaustive, Budget: trial.Budget, Observer: c.observe,
+		Workers: trial.Workers, Estimator: stats.New(byName{trial.Stats}), Rules: r.Rules, Disable: trial.Disable,
+		Exhaustive: trial.Exhaustive, Budget: trial.Budget, Observer: r.observe,
 	}
+	r.tune(&options)
 	if trial.Enumerator != "" {
 		if options.Enumerator, err = joinorder.Named(trial.Enumerator); err != nil {
 			return nil, err
@@ -257,9 +214,11 @@ func (c *Checker) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
 func (c *Checker) observe(e rules.Event) {
 	validate.Observe(e)
 	if e.Kind == rules.Fired {
-		if c.Fired == nil {
-			c.Fired = map[string]int{}
-		}
-		c.Fired[e.Rule.Name()]++
+		c.fire(e.Rule.Name(), 1)
 	}
 }
+
+// byName finds a table's statistics in whichever schema a server has put it.
+type byName struct{ *stats.Set }
+
+func (s byName) Table(t *catalog.Table) *stats.Table { return s.Get(catalog.Name{Name: t.Name}) }

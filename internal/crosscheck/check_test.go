@@ -2,55 +2,132 @@ package crosscheck
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"flag"
+	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir"
+	"github.com/weir/weir/internal/querygen"
 	"github.com/weir/weir/internal/testserver"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/cte"
 	"github.com/weir/weir/rules/limit"
 )
 
 var (
-	queries  = flag.Int("queries", 2000, "how many queries to generate")
-	first    = flag.Int("first", 0, "the number of the first query")
-	seed     = flag.Uint64("seed", 1, "the seed of the queries")
-	duckDB   = flag.Bool("duckdb", true, "ask DuckDB too")
-	postgres = flag.Bool("postgres", false, "start a PostgreSQL, and ask it where DuckDB does not agree")
-	scale    = flag.Float64("scale", 0.01, "the scale factor of TPC-H and TPC-DS")
-	failures = flag.Int("failures", 1, "stop after this many failures")
+	queries    = flag.Int("queries", 3000, "how many queries to generate for the reference engine")
+	sqlQueries = flag.Int("sql", 300, "how many queries to generate for each SQL database")
+	first      = flag.Int("first", 0, "the number of the first query")
+	seed       = flag.Uint64("seed", 1, "the seed of the queries")
+	scale      = flag.Float64("scale", 0.01, "the scale factor of TPC-H and TPC-DS")
+	failures   = flag.Int64("failures", 1, "stop after this many failures")
 )
 
-func TestGeneratedQueries(t *testing.T) {
+func TestMain(m *testing.M) {
+	ServeIfWorker()
 	// Little stays alive, so by default the collector would run all the time.
-	defer debug.SetGCPercent(debug.SetGCPercent(800))
-	checker := &Checker{Rules: weir.DefaultRules(), Peers: peers(t)}
-	cases, failed := Cases{Seed: *seed, Rules: checker.Rules}, 0
-	for number := *first; number < *first+*queries; number++ {
-		if f := checker.Check(t.Context(), cases.At(t.Context(), number)); f != nil {
-			t.Errorf("-seed %d -first %d -queries 1 shrinks to:\n%s", *seed, number, shrink(t, checker, f))
-			if failed++; failed == *failures {
-				break
+	debug.SetGCPercent(1600)
+	m.Run()
+}
+
+var inMemory = querygen.Features{RowFilters: true, Caseless: true}
+
+func casesInMemory(all []*rules.Rule) Cases {
+	return Cases{Seed: *seed, Rules: all, Features: inMemory}
+}
+
+func TestGeneratedQueries(t *testing.T) {
+	server := postgresIfInstalled(t)
+	counts := checkMany(t, "queries", *queries, inMemory, func() *Checker {
+		return &Checker{Rules: weir.DefaultRules(), Postgres: newPostgres(t, server, ""), DuckDB: newDuckDB(t)}
+	})
+	t.Logf("firings: %v", counts.Fired)
+	if t.Failed() || *queries < 2000 {
+		return
+	}
+	if server != nil {
+		assert.Less(t, counts.Refused, *queries/50, "PostgreSQL confirms too few answers")
+	}
+	assert.Less(t, counts.Empty, *queries/2, "too many queries have no rows")
+	for _, rule := range slices.Concat(limit.Rules(), cte.Rules()) {
+		assert.True(t, rule.IsPass() || counts.Fired[rule.Name()] > 0, "%s never fired", rule.Name())
+	}
+}
+
+// checkMany checks n cases, with a checker for each processor. The flag is the one that sets n.
+func checkMany(t *testing.T, flag string, n int, features querygen.Features, newChecker func() *Checker) Counts {
+	t.Helper()
+	var taken, failed atomic.Int64
+	var running sync.WaitGroup
+	checkers := make([]*Checker, min(runtime.GOMAXPROCS(0), 1+n/perDatabase))
+	for i := range checkers {
+		checker := newChecker()
+		checkers[i] = checker
+		running.Go(func() {
+			cases := Cases{Seed: *seed, Rules: checker.Rules, Features: features}
+			for number := range batches(&taken, n) {
+				if failed.Load() >= *failures {
+					return
+				}
+				f := checker.Check(t.Context(), checker.caseAt(t.Context(), &cases, number))
+				if f != nil && failed.Add(1) <= *failures {
+					t.Errorf("-run %s -seed %d -first %d -%s 1 shrinks to:\n%s",
+						t.Name(), *seed, number, flag, shrink(t, checker, f))
+				}
+			}
+		})
+	}
+	running.Wait()
+
+	var total Counts
+	for _, checker := range checkers {
+		total.Add(checker.Counts)
+	}
+	t.Logf("%d queries (%d with no rows) in %d plans. Too large: %d queries. Refused by the peer: %d. Declined: %d plans",
+		total.Queries, total.Empty, total.Plans, total.Skipped, total.Refused, total.Declined)
+	if len(total.Settled) > 0 {
+		t.Logf("PostgreSQL settled %d faults of DuckDB:\n%s", len(total.Settled), strings.Join(total.Settled, "\n"))
+	}
+	if !t.Failed() && n >= 100 {
+		assert.Greater(t, total.Queries, n*19/20, "too many queries go unchecked")
+		assert.Less(t, total.Declined+len(total.Settled), total.Plans/20, "too many plans go unchecked")
+	}
+	return total
+}
+
+// batches yields those of the n numbers that no other caller takes, a database's worth at a time.
+func batches(taken *atomic.Int64, n int) func(func(int) bool) {
+	return func(yield func(int) bool) {
+		for {
+			end := int(taken.Add(perDatabase))
+			for i := end - perDatabase; i < end; i++ {
+				if i >= n || !yield(*first+i) {
+					return
+				}
 			}
 		}
 	}
-	t.Logf("%d queries (%d with no rows) in %d plans; %d more were too large, no peer could run %d, and one peer overruled another on %d\nfirings: %v",
-		checker.Queries, checker.Empty, checker.Plans, checker.Skipped, checker.Refused, checker.Overruled, checker.Fired)
-	if failed > 0 || *queries < 2000 {
-		return
+}
+
+// caseAt leaves a SQL engine, which is slow, one of the trials that draw plans: on one worker or on four.
+func (c *Checker) caseAt(ctx context.Context, cases *Cases, number int) Case {
+	one := cases.At(ctx, number)
+	if c.On != OnReference {
+		one.Trials = []Trial{one.Trials[number%2*2]}
 	}
-	assert.Less(t, checker.Skipped+checker.Refused, *queries/10, "too many queries go unchecked")
-	assert.Less(t, checker.Empty, *queries/2, "too many queries have no rows")
-	for _, rule := range slices.Concat(limit.Rules(), cte.Rules()) {
-		assert.True(t, rule.IsPass() || checker.Fired[rule.Name()] > 0, "%s never fired", rule.Name())
-	}
+	return one
 }
 
 func shrink(t *testing.T, checker *Checker, f *Failure) *Failure {
@@ -59,20 +136,46 @@ func shrink(t *testing.T, checker *Checker, f *Failure) *Failure {
 	return checker.Shrink(ctx, f)
 }
 
-func peers(t *testing.T) (peers []Peer) {
-	for _, optimizes := range []bool{false, true} {
-		if *duckDB {
-			db, err := NewDuckDB(t.Context(), optimizes)
-			require.NoError(t, err)
-			t.Cleanup(func() { assert.NoError(t, db.Close()) })
-			peers = append(peers, db)
-		}
+func postgresIfInstalled(t *testing.T) *testserver.Server {
+	t.Helper()
+	server, err := testserver.Postgres(t.Context())
+	if errors.Is(err, testserver.ErrNotInstalled) {
+		t.Log(err)
+		return nil
 	}
-	if *postgres {
-		conn, err := pgx.Connect(t.Context(), testserver.Require(t, testserver.Postgres).URL)
-		require.NoError(t, err)
-		t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
-		peers = append(peers, Postgres{conn})
+	require.NoError(t, err)
+	t.Cleanup(server.Stop)
+	return server
+}
+
+var databases atomic.Int64
+
+// newPostgres makes a database with the options of CREATE DATABASE and the settings. Without a server it returns nil.
+func newPostgres(t *testing.T, server *testserver.Server, options string, settings ...string) *Postgres {
+	t.Helper()
+	if server == nil {
+		return nil
 	}
-	return peers
+	name := fmt.Sprint("generated", databases.Add(1))
+	url, err := server.NewDatabase(t.Context(), name, options)
+	require.NoError(t, err)
+	// The tables have no statistics, so PostgreSQL would take them for large ones.
+	common := []string{"jit = off", "max_parallel_workers_per_gather = 0", "statement_timeout = '10s'", "timezone = UTC"}
+	for _, setting := range append(common, settings...) {
+		require.NoError(t, testserver.Exec(t.Context(), url, "ALTER DATABASE "+name+" SET "+setting))
+	}
+	db, err := NewPostgres(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	return db
+}
+
+// newDuckDB returns nil in a build without DuckDB.
+func newDuckDB(t *testing.T) *DuckDB {
+	if !slices.Contains(sql.Drivers(), "duckdb") {
+		return nil
+	}
+	db := &DuckDB{}
+	t.Cleanup(db.Close)
+	return db
 }

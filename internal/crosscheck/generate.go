@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/internal/querygen"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/rules"
@@ -18,8 +17,9 @@ const perDatabase = 50
 
 // Cases makes the cases of one seed. Each depends on its number alone, so that one can be run again without the rest.
 type Cases struct {
-	Seed  uint64
-	Rules []*rules.Rule
+	Seed     uint64
+	Rules    []*rules.Rule
+	Features querygen.Features
 
 	db       *querygen.Database
 	dbNumber int
@@ -29,7 +29,7 @@ type Cases struct {
 func (c *Cases) At(ctx context.Context, number int) Case {
 	if c.db == nil || c.dbNumber != number/perDatabase {
 		c.dbNumber = number / perDatabase
-		c.db = querygen.NewDatabase(rand.New(rand.NewPCG(c.Seed, ^uint64(c.dbNumber))))
+		c.db = querygen.NewDatabase(rand.New(rand.NewPCG(c.Seed, ^uint64(c.dbNumber))), c.Features)
 	}
 	r := rand.New(rand.NewPCG(c.Seed, uint64(number)))
 	one := Case{DB: c.db, Query: querygen.NewQuery(c.db, r)}
@@ -55,9 +55,9 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 
 // hasRows also holds for a query that fails, so that the failure is reported.
 func (c Case) hasRows(ctx context.Context) bool {
-	r := &run{Case: c}
+	r := &run{Checker: &Checker{}, Case: c}
 	err := r.askOracle(ctx)
-	return len(r.rows) > 0 || err != nil && !errors.Is(err, reference.ErrTooManyRows)
+	return len(r.rows) > 0 || err != nil && !errors.Is(err, errTooLarge)
 }
 
 // someRules returns none, a few or many rules, and seldom one that offers an operator: without those there may be no plan.

@@ -9,15 +9,18 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
+// inspector knows the types of a query's columns, by which their values are compared.
+type inspector struct{ columns *logical.Columns }
+
 // checkProps tests what has been derived of a relation on its rows, which have the given columns.
-func checkProps(operator string, p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
-	if err := contradiction(p, cols, rows); err != nil {
+func (in inspector) checkProps(operator string, p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
+	if err := in.contradiction(p, cols, rows); err != nil {
 		return fmt.Errorf("the rows of %s contradict its properties: %w", operator, err)
 	}
 	return nil
 }
 
-func contradiction(p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
+func (in inspector) contradiction(p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
 	facts := p.Facts()
 	if n := uint64(len(rows)); n < facts.MinRows || n > facts.MaxRows {
 		return fmt.Errorf("%d rows are not between %d and %d", n, facts.MinRows, facts.MaxRows)
@@ -36,24 +39,25 @@ func contradiction(p *logical.Props, cols scalar.ColSet, rows []*reference.Row) 
 			if p.NotNull.Has(col) && r.Column(col).IsNull() {
 				return fmt.Errorf("column @%d is NULL", col)
 			}
-			if r.Column(col).Compare(r.Column(twin)) != 0 {
+			if in.columns.Get(col).Type().Compare(r.Column(col), r.Column(twin)) != 0 {
 				return fmt.Errorf("columns @%d and @%d differ", col, twin)
 			}
 		}
 	}
 	for _, from := range determinants {
-		if err := determines(from, facts.Closure(from).Intersect(cols).Minus(from), facts.IsKey(from), rows); err != nil {
+		to := facts.Closure(from).Intersect(cols).Minus(from)
+		if err := in.determines(from, to, facts.IsKey(from), rows); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func determines(from, to scalar.ColSet, isKey bool, rows []*reference.Row) error {
+func (in inspector) determines(from, to scalar.ColSet, isKey bool, rows []*reference.Row) error {
 	if len(rows) < 2 || to.Empty() && !isKey {
 		return nil
 	}
-	byFrom, byTo := comparing(from), comparing(to)
+	byFrom, byTo := in.comparing(from), in.comparing(to)
 	rows = slices.SortedFunc(slices.Values(rows), byFrom)
 	for i, r := range rows[1:] {
 		switch {
@@ -67,11 +71,11 @@ func determines(from, to scalar.ColSet, isKey bool, rows []*reference.Row) error
 	return nil
 }
 
-func comparing(set scalar.ColSet) func(a, b *reference.Row) int {
+func (in inspector) comparing(set scalar.ColSet) func(a, b *reference.Row) int {
 	cols := set.Slice()
 	return func(a, b *reference.Row) int {
 		for _, col := range cols {
-			if order := a.Column(col).Compare(b.Column(col)); order != 0 {
+			if order := in.columns.Get(col).Type().Compare(a.Column(col), b.Column(col)); order != 0 {
 				return order
 			}
 		}

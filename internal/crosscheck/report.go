@@ -13,7 +13,7 @@ import (
 func (f *Failure) String() string {
 	var b strings.Builder
 	comment(&b, fmt.Sprintf("Wrong in %s: %v\n%s", f.Stage, f.Err, f.Plan))
-	if f.Query.Unlimited != "" {
+	if f.Query.Unlimited != nil {
 		comment(&b, "A limit leaves the rows open: the answer below is one of several.")
 	}
 	b.WriteString("\nset layout rows\n\n")
@@ -27,7 +27,7 @@ func (f *Failure) String() string {
 	if len(f.Query.Params) > 0 {
 		fmt.Fprintf(&b, "set params %s\n\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Query.Params), "[]"), " ", ", "))
 	}
-	record := slt.Record{Kind: slt.Query, Types: f.Query.Types, Sort: slt.RowSort}
+	record := slt.Record{Kind: slt.Query, Types: f.Query.Types(), Sort: slt.RowSort}
 	if len(f.Query.Sorted) == len(record.Types) && slices.IsSorted(f.Query.Sorted) {
 		record.Sort = slt.NoSort
 	}

@@ -14,14 +14,16 @@ import (
 func (c *Checker) Shrink(ctx context.Context, f *Failure) *Failure {
 	// A plan that was drawn by luck is likelier to be drawn again among more.
 	const draws = 20
-	checker := Checker{Rules: c.Rules}
-	if f.Stage == peerStage {
-		checker.Peers, c.loaded = c.Peers, nil
+	checker := *c
+	checker.Counts = Counts{}
+	if c.On == OnReference && f.Stage != peerStage {
+		checker.Postgres, checker.DuckDB = nil, nil
 	}
 	for shrunk := true; shrunk && ctx.Err() == nil; {
 		shrunk = false
 		for smaller := range f.smaller() {
-			if smaller.Trials = slices.Clone(smaller.Trials); len(f.Trials) > 0 && f.Trials[0].Draws > 0 {
+			smaller.Trials = slices.Clone(smaller.Trials)
+			if len(f.Trials) > 0 && f.Trials[0].Draws > 0 {
 				smaller.Trials[0].Draws = draws
 			}
 			if again := checker.Check(ctx, smaller); again != nil && again.Stage == f.Stage && ctx.Err() == nil {
@@ -53,8 +55,7 @@ func (c Case) smaller() iter.Seq[Case] {
 		}
 		for i, t := range slices.Backward(c.DB.Tables) {
 			for _, simpler := range simplerTables(t) {
-				db := &querygen.Database{Tables: slices.Clone(c.DB.Tables)}
-				if db.Tables[i] = simpler; !yield(Case{db, c.Query, c.Trials}) {
+				if !yield(Case{c.DB.With(i, simpler), c.Query, c.Trials}) {
 					return
 				}
 			}
@@ -92,6 +93,7 @@ func simplerTables(t querygen.Table) (tables []querygen.Table) {
 	for _, fewer := range shorter(t.Indexes) {
 		add(true, func(t *catalog.Table) { t.Indexes = fewer })
 	}
+	add(len(t.ForeignKeys) > 0, func(t *catalog.Table) { t.ForeignKeys = nil })
 	add(len(t.DistributedBy) > 0, func(t *catalog.Table) { t.DistributedBy = nil })
 	return tables
 }

@@ -38,7 +38,7 @@ func (m moody) Offer(r catalog.Request) catalog.Answer {
 }
 
 func TestSourcesChangeNoAnswer(t *testing.T) {
-	cases, checker := Cases{Seed: *seed, Rules: weir.DefaultRules()}, Checker{Rules: weir.DefaultRules()}
+	cases, checker := casesInMemory(weir.DefaultRules()), Checker{Rules: weir.DefaultRules()}
 	for number := range *queries / 5 {
 		one := cases.At(t.Context(), number)
 		for i, table := range one.DB.Tables {
@@ -53,7 +53,7 @@ func TestSourcesChangeNoAnswer(t *testing.T) {
 }
 
 func TestHintsAreObeyedOrRefusedAndChangeNoAnswer(t *testing.T) {
-	cases, obeyed := Cases{Seed: *seed, Rules: weir.DefaultRules()}, 0
+	cases, obeyed := casesInMemory(weir.DefaultRules()), 0
 	for number := range *queries / 5 {
 		r := &run{Checker: &Checker{Rules: cases.Rules}, Case: cases.At(t.Context(), number)}
 		if r.askOracle(t.Context()) != nil {
@@ -71,7 +71,7 @@ func TestHintsAreObeyedOrRefusedAndChangeNoAnswer(t *testing.T) {
 			require.NoError(t, err, about...)
 			for _, plan := range plans {
 				require.NoError(t, validate.Plan(plan), about...)
-				require.NoError(t, r.judge(r.execute(t.Context(), plan)), about...)
+				require.NoError(t, r.execute(t.Context(), plan), about...)
 				for _, want := range promises(h) {
 					require.Contains(t, strings.Join(joinsOf(plan.Root), " "), want, "%v\n%s", about, explain.Text(plan, explain.Options{}))
 					obeyed++

@@ -16,6 +16,7 @@ import (
 	"github.com/weir/weir/internal/validate"
 	"github.com/weir/weir/internal/workload"
 	"github.com/weir/weir/internal/workload/tpc"
+	"github.com/weir/weir/sqlgen"
 	"github.com/weir/weir/stats"
 )
 
@@ -28,8 +29,6 @@ func TestWorkloadsGiveDuckDBsRows(t *testing.T) {
 			db, err := duckdb.OpenFile(path)
 			require.NoError(t, err)
 			defer db.Close()
-			_, err = db.SQL().ExecContext(t.Context(), likePostgres)
-			require.NoError(t, err)
 			cat, err := frontend.Schema(w.Schema)
 			require.NoError(t, err)
 			statistics, err := db.Analyze(t.Context(), cat.Tables(), stats.Options{})
@@ -44,7 +43,7 @@ func TestWorkloadsGiveDuckDBsRows(t *testing.T) {
 func checkQuery(t *testing.T, db *duckdb.DB, cat catalog.Catalog, statistics *stats.Set, sql string) {
 	q, err := bind(cat, sql)
 	require.NoError(t, err)
-	want, err := engine.Query(t.Context(), db, sql)
+	want, err := engine.Collect(db.Run(t.Context(), sqlgen.Statement{Settings: likePostgres, Query: sql}))
 	require.NoError(t, err)
 	oracle := reference.Engine{Source: cachedSource{db, map[string][]row{}}}
 	for _, workers := range []int{1, 4} {

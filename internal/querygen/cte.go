@@ -122,7 +122,7 @@ func (g *generator) readTwice(e env, want []kind) relation {
 	lacking := g.derived(g.selectFrom([]term{{sql: "count(*)"}},
 		fmt.Sprintf("(SELECT * FROM %s EXCEPT ALL SELECT * FROM %[1]s) %s", name, g.name("x"))))
 	r := g.selectFrom(g.items(scope{env: env{depth: 3}, local: lacking.cols}, want), lacking.sql)
-	r.sql = fmt.Sprintf("WITH %s AS %s(%s) %s", name, spelt("", "MATERIALIZED "), unmark.Replace(definition.sql), r.sql)
+	r.sql = fmt.Sprintf("WITH %s AS %s(%s) %s", name, spelt("", "MATERIALIZED ", ""), unmark.Replace(definition.sql), r.sql)
 	r.sealed = true
 	return r
 }

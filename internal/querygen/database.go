@@ -12,6 +12,21 @@ import (
 // Database is a few small tables. A table refers only to itself and those before it.
 type Database struct {
 	Tables []Table
+
+	features Features
+	// kinds are those of its extra columns, and forms what can be computed from all its columns.
+	kinds []kind
+	forms map[kind][]form
+	// endless says that its dates and timestamps may be infinite.
+	endless bool
+}
+
+// With returns the database with another table at an index.
+func (db *Database) With(i int, t Table) *Database {
+	changed := *db
+	changed.Tables = slices.Clone(db.Tables)
+	changed.Tables[i] = t
+	return &changed
 }
 
 // Table is a table with rows that meet its constraints.
@@ -20,7 +35,7 @@ type Table struct {
 	Rows [][]scalar.Value
 }
 
-// The ordinals of the columns that every table has. Foreign keys follow them.
+// The ordinals of the columns that every table has. Extra columns and foreign keys follow them.
 const (
 	idColumn = iota
 	aColumn
@@ -28,34 +43,38 @@ const (
 )
 
 // NewDatabase returns a random database.
-func NewDatabase(r *rand.Rand) *Database {
-	db := &Database{}
+func NewDatabase(r *rand.Rand, features Features) *Database {
+	features.Locale = features.Locale && !waiting("locale")
+	db, extraColumns := &Database{features: features, endless: r.IntN(3) == 0 && !waiting("endless")}, theme(r, features)
+	for _, name := range extraColumns {
+		db.kinds = append(db.kinds, extras[name].kind)
+	}
+	db.forms = formsFor(db)
 	for i := range 4 {
-		t := Table{Table: newTable(r, fmt.Sprint("t", i))}
+		t := Table{Table: newTable(r, fmt.Sprint("t", i), extraColumns)}
 		for range []int{0, 1, 2, 3, 5, 6, 7, 7, 8, 8, 9, 10, 11, 12}[r.IntN(14)] {
-			t.addRow(r)
+			t.addRow(r, db)
 		}
 		db.Tables = append(db.Tables, t)
 		for range min(i+r.IntN(2), 2) {
 			db.Tables[i].refer(r, db.Tables[r.IntN(i+1)])
 		}
 		t.addAccessPaths(r)
-		if r.IntN(10) == 0 {
+		if features.RowFilters && r.IntN(10) == 0 {
 			t.RowFilter = scalar.Compare(scalar.OpGt, scalar.Column(aColumn+1, scalar.Int), scalar.Const(scalar.IntValue(0), scalar.Int))
 		}
 	}
 	return db
 }
 
-func newTable(r *rand.Rand, name string) *catalog.Table {
-	decimal, _ := scalar.TypeNamed("numeric", 6, 1)
+func newTable(r *rand.Rand, name string, extraColumns []string) *catalog.Table {
 	t := &catalog.Table{Name: name, Columns: []catalog.Column{
 		{Name: "id", Type: scalar.Int},
 		{Name: "a", Type: scalar.Int, NotNull: r.IntN(3) == 0},
 		{Name: "u", Type: scalar.Int},
 		{Name: "b", Type: []scalar.Type{scalar.Int, scalar.Int, scalar.BigInt}[r.IntN(3)]},
 		{Name: "s", Type: scalar.Text, NotNull: r.IntN(4) == 0},
-		{Name: "d", Type: decimal},
+		{Name: "d", Type: sized("numeric", 6, 1)},
 	}}
 	if key := [][]int{nil, {idColumn, aColumn}, {idColumn}, {idColumn}, {idColumn}}[r.IntN(5)]; key != nil {
 		t.Keys = append(t.Keys, catalog.Key{Columns: key, Primary: true})
@@ -66,11 +85,19 @@ func newTable(r *rand.Rand, name string) *catalog.Table {
 	if r.IntN(3) > 0 {
 		t.Keys = append(t.Keys, catalog.Key{Columns: []int{uColumn}})
 	}
+	for _, name := range extraColumns {
+		types := extras[name].types
+		if r.IntN(2*len(extraColumns)) == 0 {
+			t.Keys = append(t.Keys, catalog.Key{Columns: []int{len(t.Columns)}})
+		}
+		column := catalog.Column{Name: name, Type: types[r.IntN(len(types))], NotNull: r.IntN(4) == 0}
+		t.Columns = append(t.Columns, column)
+	}
 	return t
 }
 
 // addRow tries a few random rows until one breaks no key. Without keys it may repeat a row.
-func (t *Table) addRow(r *rand.Rand) {
+func (t *Table) addRow(r *rand.Rand, db *Database) {
 	if len(t.Keys) == 0 && len(t.Rows) > 0 && r.IntN(3) == 0 {
 		t.Rows = append(t.Rows, slices.Clone(t.Rows[r.IntN(len(t.Rows))]))
 		return
@@ -79,7 +106,7 @@ func (t *Table) addRow(r *rand.Rand) {
 		row := make([]scalar.Value, len(t.Columns))
 		for i, column := range t.Columns {
 			if column.NotNull || r.IntN(4) > 0 {
-				row[i] = randomValue(r, column)
+				row[i] = db.randomValue(r, column)
 			}
 		}
 		if !slices.ContainsFunc(t.Rows, func(old []scalar.Value) bool { return t.clash(old, row) }) {
@@ -89,23 +116,28 @@ func (t *Table) addRow(r *rand.Rand) {
 	}
 }
 
-var words = []string{"a", "b", "ab", "", "B"}
-
-func randomValue(r *rand.Rand, column catalog.Column) scalar.Value {
+func (db *Database) randomValue(r *rand.Rand, column catalog.Column) scalar.Value {
 	switch column.Name {
-	case "s":
-		return scalar.TextValue(words[r.IntN(len(words))])
 	case "d":
 		return scalar.DecimalValue(5*r.Int64N(7), 1)
 	case "id", "u":
 		return scalar.IntValue(r.Int64N(12))
+	case "a", "b":
+		return scalar.IntValue(r.Int64N(5) - 1)
 	}
-	return scalar.IntValue(r.Int64N(5) - 1)
+	values := db.values(kindOf(column))
+	v, err := scalar.Parse(values[r.IntN(len(values))], column.Type)
+	if err != nil {
+		panic(err) // the values are constants of this package
+	}
+	return v
 }
 
 func (t *Table) clash(a, b []scalar.Value) bool {
 	return slices.ContainsFunc(t.Keys, func(key catalog.Key) bool {
-		return !slices.ContainsFunc(key.Columns, func(i int) bool { return a[i].IsNull() || a[i] != b[i] })
+		return !slices.ContainsFunc(key.Columns, func(i int) bool {
+			return a[i].IsNull() || t.Columns[i].Type.Compare(a[i], b[i]) != 0
+		})
 	})
 }
 
@@ -114,13 +146,16 @@ func (t *Table) refer(r *rand.Rand, target Table) {
 	if len(target.Keys) == 0 {
 		return
 	}
-	key := target.Keys[r.IntN(3)/2%len(target.Keys)].Columns
+	key := target.Keys[r.IntN(2)*r.IntN(len(target.Keys))].Columns
 	parents := slices.DeleteFunc(slices.Clone(target.Rows), func(row []scalar.Value) bool { return row[key[0]].IsNull() })
 	notNull := r.IntN(3) > 0 && (len(parents) > 0 || len(t.Rows) == 0)
 	foreign := catalog.ForeignKey{References: target.FullName()}
 	for _, ordinal := range key {
-		foreign.Columns, foreign.Referenced = append(foreign.Columns, len(t.Columns)), append(foreign.Referenced, target.Columns[ordinal].Name)
-		t.Columns = append(t.Columns, catalog.Column{Name: fmt.Sprint("f", len(t.Columns)), Type: scalar.Int, NotNull: notNull})
+		column := target.Columns[ordinal]
+		foreign.Columns = append(foreign.Columns, len(t.Columns))
+		foreign.Referenced = append(foreign.Referenced, column.Name)
+		name := fmt.Sprint(column.Name, len(t.Columns))
+		t.Columns = append(t.Columns, catalog.Column{Name: name, Type: column.Type, NotNull: notNull})
 	}
 	t.ForeignKeys = append(t.ForeignKeys, foreign)
 	for i := range t.Rows {

@@ -10,7 +10,7 @@ import (
 
 // Statements returns the SQL that makes and fills the table.
 func (t Table) Statements() []string {
-	parts := mapped(t.Columns, func(c catalog.Column) string { return c.Name + " " + c.Type.String() + when(c.NotNull, " NOT NULL") })
+	parts := mapped(t.Columns, columnDefinition)
 	for _, key := range t.Keys {
 		parts = append(parts, when(key.Primary, "PRIMARY KEY")+when(!key.Primary, "UNIQUE")+" ("+t.names(key.Columns)+")")
 	}
@@ -38,6 +38,14 @@ func (t Table) Statements() []string {
 	return statements
 }
 
+func columnDefinition(c catalog.Column) string {
+	definition := c.Name + " " + c.Type.String()
+	if collation := c.Type.Collation(); collation != nil {
+		definition += ` COLLATE "` + collation.Name + `"`
+	}
+	return definition + when(c.NotNull, " NOT NULL")
+}
+
 func (t Table) names(ordinals []int) string {
 	return list(mapped(ordinals, func(i int) string { return t.Columns[i].Name }))
 }
@@ -47,10 +55,10 @@ func direction(desc, nullsFirst bool) string {
 }
 
 func literal(v scalar.Value) string {
-	if v.Kind() == scalar.KindText {
-		return scalar.QuoteLiteral(v.Text())
+	if v.IsNull() || v.Kind() == scalar.KindBigInt || v.Kind() == scalar.KindDecimal {
+		return v.String()
 	}
-	return v.String()
+	return scalar.QuoteLiteral(v.String())
 }
 
 func list(items []string) string { return strings.Join(items, ", ") }

@@ -9,17 +9,6 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// kind is a family of types that engines treat alike.
-type kind uint8
-
-const (
-	integer kind = iota
-	text
-	decimal
-)
-
-var typeNames = [...]string{"int", "text", "numeric(12,1)"}
-
 // term is a scalar expression.
 type term struct {
 	sql  string
@@ -33,6 +22,10 @@ type term struct {
 }
 
 func textsOf(terms []term) []string { return mapped(terms, func(t term) string { return t.sql }) }
+
+func indexOf(terms []term, sought term) int {
+	return slices.IndexFunc(terms, func(t term) bool { return t.sql == sought.sql })
+}
 
 func ofKind(terms []term, k kind) []term {
 	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.kind != k })
@@ -59,21 +52,6 @@ func (s scope) operand() scope {
 	return s
 }
 
-func (g *generator) kind() kind { return kind(g.weighted(8, 1, 1)) }
-
-func (g *generator) constant(k kind) string {
-	if g.chance(6) {
-		return "CAST(NULL AS " + typeNames[k] + ")"
-	}
-	switch k {
-	case text:
-		return "CAST(" + scalar.QuoteLiteral(pick(g, words...)) + " AS text)"
-	case decimal:
-		return pick(g, "1.0", "0.5", "2.5")
-	}
-	return pick(g, "1", "0", "2", "3", "5", "(-1)")
-}
-
 // leaf returns a column if there is one, and else a constant.
 func (g *generator) leaf(s scope, k kind) term {
 	defer g.enter("leaf")()
@@ -94,7 +72,8 @@ func (g *generator) expression(s scope, k kind) term {
 	grows := s.height < 2
 	arg := func() string { return g.expression(s.operand(), k).sql }
 	var sql string
-	switch g.weighted(75, 3, only(grows, 8), only(grows, 4), only(grows, 3), only(grows, 1), only(g.room(s.env), 6), only(grows, 2)) {
+	switch g.weighted(75, 3, only(grows && k <= decimal, 7), only(grows, 4), only(grows, 3), only(grows, 1),
+		only(g.room(s.env), 6), only(grows, 3+only(k > decimal, 12)), only(grows && k == integer, 3), only(grows, 1)) {
 	case 0:
 		return g.leaf(s, k)
 	case 1:
@@ -113,8 +92,12 @@ func (g *generator) expression(s scope, k kind) term {
 		sql = "nullif(" + g.reusable(s, k) + ", " + g.comparand(s.operand(), k) + ")"
 	case 6:
 		sql = g.scalarSubquery(s, k)
+	case 7:
+		sql = g.call(s.operand(), k)
+	case 8:
+		sql = g.guardedValue(s)
 	default:
-		sql = g.conversion(s.operand(), k)
+		sql = pick(g, "greatest(", "least(") + arg() + ", " + g.comparand(s.operand(), k) + ")"
 	}
 	return term{sql: sql, kind: k, computed: true}
 }
@@ -127,14 +110,6 @@ func (g *generator) reusable(s scope, k kind) string {
 	return g.leaf(s, k).sql
 }
 
-func (g *generator) conversion(s scope, k kind) string {
-	if k == integer {
-		return "CAST(" + pick(g, g.predicate(s), g.leaf(s, decimal).sql, "length("+g.leaf(s, text).sql+")") + " AS int)"
-	}
-	return "CAST(" + g.leaf(s, integer).sql + " AS " + typeNames[k] + ")"
-}
-
-// arithmetic divides only behind a guard, which a rewrite must not lift it out of.
 func (g *generator) arithmetic(s scope, k kind) string {
 	left, right := g.expression(s, k).sql, g.comparand(s, k)
 	switch {
@@ -143,9 +118,7 @@ func (g *generator) arithmetic(s scope, k kind) string {
 	case k == decimal || !g.chance(30):
 		return "(" + left + pick(g, " + ", " - ") + right + ")"
 	}
-	divisor := g.leaf(s, k).sql
-	return pick(g, "("+left+" % 2)", "("+left+" * 2)", "("+left+" / 2)",
-		fmt.Sprintf("CASE WHEN %s <> 0 THEN %s / %[1]s END", divisor, left))
+	return "(" + left + pick(g, " % 2)", " * 2)", " / 2)")
 }
 
 // comparand is a constant, a parameter or an expression.
@@ -168,7 +141,8 @@ func (g *generator) predicate(s scope) string {
 	arg, part := func() string { return g.expression(s.operand(), k).sql }, func() string { return g.predicate(s.operand()) }
 	not := when(g.chance(35), "NOT ")
 	var sql string
-	switch g.weighted(40, 10, only(grows, 10), only(grows, 5), 5, 3, 3, 2, only(g.room(s.env), 30), 3, only(grows, 5), 3) {
+	switch g.weighted(40, 10, only(grows, 10), only(grows, 6), 5, 3, 3, 2, only(g.room(s.env), 30), 6, only(grows, 5),
+		only(k != integer, 8), only(k == boolean, 40), 4) {
 	case 0:
 		sql = arg() + g.comparison() + g.comparand(s.operand(), k)
 	case 1:
@@ -189,13 +163,15 @@ func (g *generator) predicate(s scope) string {
 	case 8:
 		sql = g.subqueryTest(s, k, not)
 	case 9:
-		sql = g.leaf(s, integer).sql + g.comparison() + g.comparand(s.operand(), decimal)
+		sql = g.leaf(s, k).sql + g.comparison() + g.comparand(s.operand(), g.partner(k))
 	case 10:
 		sql = g.repetitive(s.operand(), k)
+	case 11:
+		sql = g.leaf(s, k).sql + g.comparison() + scalar.QuoteLiteral(pick(g, g.db.values(k)...))
+	case 12:
+		sql = not + arg()
 	default:
-		// SQL promises no order for AND. Only a guard on the query's own columns stays first whichever rules are off.
-		divisor := g.leaf(scope{local: s.local}, integer).sql
-		sql = fmt.Sprintf("%s <> 0 AND 6 / %[1]s%s%s", divisor, g.comparison(), g.leaf(s, integer).sql)
+		sql = g.guardedTest(s)
 	}
 	return "(" + sql + ")"
 }
@@ -229,9 +205,13 @@ func (g *generator) subqueryTest(s scope, k kind, not string) string {
 	defer g.enter("subquery")()
 	form := g.weighted(10, 10, 4, 2)
 	if form == 3 {
-		return "(" + list(textsOf([]term{g.leaf(s, k), g.leaf(s, integer)})) + ") " + not + "IN (" + g.query(g.inner(s), []kind{k, integer}).sql + ")"
+		pair := list(textsOf([]term{g.leaf(s, k), g.leaf(s, integer)}))
+		return "(" + pair + ") " + not + "IN (" + g.query(g.inner(s), []kind{k, integer}).sql + ")"
 	}
 	query := "(" + g.query(g.inner(s), []kind{k}).sql + ")"
+	if g.chance(15) {
+		k = g.partner(k)
+	}
 	switch sought := g.leaf(s, k).sql; form {
 	case 1:
 		return sought + " " + not + "IN " + query

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/weir/weir/catalog"
-	"github.com/weir/weir/scalar"
 )
 
 // source is an item of a FROM clause.
@@ -48,9 +47,7 @@ func (g *generator) table() source { return g.read(pick(g, g.db.Tables...).Table
 
 func (g *generator) read(t *catalog.Table) source {
 	g.reads++
-	r := relation{cols: mapped(t.Columns, func(c catalog.Column) term {
-		return term{sql: c.Name, kind: map[scalar.Kind]kind{scalar.KindText: text, scalar.KindDecimal: decimal}[c.Type.Kind]}
-	})}
+	r := relation{cols: mapped(t.Columns, func(c catalog.Column) term { return term{sql: c.Name, kind: kindOf(c)} })}
 	if len(t.Keys) > 0 && t.Keys[0].Primary {
 		r.key = t.Keys[0].Columns
 	}
@@ -70,7 +67,8 @@ func (g *generator) read(t *catalog.Table) source {
 
 func (g *generator) source(e env) source {
 	defer g.enter("source")()
-	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2), 2, 3, 2) {
+	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2), 2, 6, 2,
+		only(!waiting("lookalikes"), 1+only(len(g.db.kinds) > 0, 3))) {
 	case 1:
 		return g.derived(g.query(e.deeper(), g.shape()))
 	case 2:
@@ -95,6 +93,8 @@ func (g *generator) source(e env) source {
 		return g.guarded(e)
 	case 8:
 		return g.using()
+	case 9:
+		return g.lookalikes()
 	}
 	return g.table()
 }
@@ -109,15 +109,6 @@ func (g *generator) volatile(e env) source {
 }
 
 var draw = term{sql: "CAST(floor(random() * 1000000) AS int)"}
-
-// guarded divides in a select list by what its WHERE has shown not to be zero.
-func (g *generator) guarded(e env) source {
-	b := g.fromWhere(env{outer: e.outer, ctes: e.ctes, depth: 3})
-	inner := g.derived(g.finish(b, g.items(b.scope, []kind{integer, integer})))
-	quotient := term{sql: "(6 / " + inner.cols[0].sql + ")"}
-	b = block{sql: inner.sql + " WHERE " + inner.cols[0].sql + " <> 0", key: inner.key}
-	return g.derived(g.finish(b, append(inner.cols, quotient)))
-}
 
 // using selects the merged column of a join with USING, and one of each side.
 func (g *generator) using() source {
@@ -196,7 +187,13 @@ func (g *generator) joinOn(e env, left, right source) source {
 	if len(conds) == 0 || g.chance(25) {
 		conds = append(conds, g.predicate(both))
 	}
-	return combine(left, operator, right, strings.Join(conds, " AND "))
+	on := strings.Join(conds, " AND ")
+	if operator == "FULL JOIN" {
+		// PostgreSQL wants an equality of the two sides, so it gets one that always holds.
+		crutch := fmt.Sprintf(" AND num_nulls(%s) * 0 = num_nulls(%s) * 0", left.cols[0].sql, right.cols[0].sql)
+		on += spelt("", "", crutch)
+	}
+	return combine(left, operator, right, on)
 }
 
 // link compares a column of one list with one of another, mostly for equality.
@@ -205,13 +202,13 @@ func (g *generator) link(left, right []term) string {
 	k := g.kind()
 	operator := []string{"=", "IS NOT DISTINCT FROM", "<", "<>", ">="}[g.weighted(20, 2, 2, 1, 1)]
 	a, b := g.leaf(scope{local: left}, k).sql, g.leaf(scope{local: right}, k).sql
-	switch g.weighted(40, 2, 2, only(k == integer, 1)) {
+	switch g.weighted(40, 2, 2, 2+only(k != integer, 14)) {
 	case 1:
 		a = "coalesce(" + a + ", " + g.constant(k) + ")"
 	case 2:
 		b = "coalesce(" + b + ", " + g.constant(k) + ")"
 	case 3:
-		b = g.leaf(scope{local: right}, decimal).sql
+		b = g.leaf(scope{local: right}, g.partner(k)).sql
 	}
 	return "(" + a + " " + operator + " " + b + ")"
 }

@@ -104,7 +104,7 @@ func (g *generator) count(n int64) string {
 	case 4:
 		return "(SELECT count(*) FROM " + g.table().sql + ")"
 	}
-	return spelt(fmt.Sprint(n), clamped)
+	return spelt(fmt.Sprint(n), clamped, fmt.Sprint(n))
 }
 
 func (g *generator) bounds() string {
@@ -129,7 +129,9 @@ func (g *generator) withTies(order string) (clause string, skips bool) {
 		g.params = append(g.params, scalar.IntValue(count))
 		written = fmt.Sprint("$", len(g.params))
 	}
-	return spelt(order+skip+" FETCH FIRST "+written+" ROWS WITH TIES", fmt.Sprintf(" QUALIFY rank() OVER (%s) <= %d%s%s", order, need, order, skip)), offset > 0
+	fetch := func(count any) string { return fmt.Sprintf("%s%s FETCH FIRST %v ROWS WITH TIES", order, skip, count) }
+	ranked := fmt.Sprintf(" QUALIFY rank() OVER (%s) <= %d%s%s", order, need, order, skip)
+	return spelt(fetch(written), ranked, fetch(count)), offset > 0
 }
 
 // decided hides the open columns of r. The others, and the number of rows, are the same in every legal answer.

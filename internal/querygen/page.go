@@ -113,6 +113,6 @@ func (g *generator) extremes(e env, want []kind) relation {
 		from.sql += " WHERE " + g.link(from.cols, e.outer)
 	}
 	return g.selectFrom(mapped(want, func(k kind) term {
-		return term{sql: pick(g, "min(", "max(") + g.leaf(s, k).sql + ")", kind: k}
+		return term{sql: g.extreme(k, g.leaf(s, k).sql), kind: k}
 	}), from.sql)
 }

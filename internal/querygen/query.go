@@ -3,7 +3,6 @@ package querygen
 import (
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,19 +11,38 @@ import (
 
 // Query is a query, and what is decided of its answer.
 type Query struct {
-	SQL    string
+	Text
 	Params []scalar.Value
-	// Types has sqllogictest's letter for each output column.
-	Types string
-	// DuckDB is the same query without parameters, WITH TIES, or counts that DuckDB refuses. It is empty if the
-	// query has a form that DuckDB is known to answer wrongly.
-	DuckDB string
 	// Decided lists the output columns on which all legal answers are the same bag, and Sorted those on which they are
 	// the same sequence.
 	Decided, Sorted []int
 	// Unlimited, if the rows are open, is a query of whose rows every legal answer is a part.
-	Unlimited string
+	Unlimited *Text
 	Tape      *Tape
+
+	kinds []kind
+}
+
+// Types returns sqllogictest's letter for each output column.
+func (q *Query) Types() string { return strings.Join(mapped(q.kinds, kind.letter), "") }
+
+// Canonical returns an engine's rows in a form in which Value.Compare finds them equal just when SQL does.
+// Values may come as text.
+func (q *Query) Canonical(rows [][]scalar.Value) ([][]scalar.Value, error) {
+	out := make([][]scalar.Value, len(rows))
+	for i, row := range rows {
+		if len(row) != len(q.kinds) {
+			return nil, fmt.Errorf("%d columns where %d are due", len(row), len(q.kinds))
+		}
+		for col, v := range row {
+			v, err := q.kinds[col].canonical(v)
+			if err != nil {
+				return nil, err
+			}
+			out[i] = append(out[i], v)
+		}
+	}
+	return out, nil
 }
 
 // NewQuery returns a random query.
@@ -43,33 +61,22 @@ type generator struct {
 	misleadsDuckDB bool
 }
 
-// The text under construction has marks, which no query contains: ⟦ours¦DuckDB's⟧, and «a limit that leaves rows open».
-var (
-	dialects  = regexp.MustCompile("⟦([^¦]*)¦([^⟧]*)⟧")
-	openLimit = regexp.MustCompile("«[^»]*»")
-	unmark    = strings.NewReplacer("«", "", "»", "")
-)
-
-func spelt(ours, duckDB string) string { return "⟦" + ours + "¦" + duckDB + "⟧" }
-
 func generate(db *Database, r *rand.Rand, tape *Tape) *Query {
 	g := &generator{chooser: chooser{r, tape, &Tape{}}, db: db}
 	result := g.statement()
-	ours := dialects.ReplaceAllString(result.sql, "$1")
-	q := &Query{
-		SQL: unmark.Replace(ours), DuckDB: unmark.Replace(dialects.ReplaceAllString(result.sql, "$2")),
-		Params: g.params, Sorted: result.sorted, Tape: g.recording,
-	}
-	if g.misleadsDuckDB {
+	q := &Query{Text: textOf(result.sql), Params: g.params, Sorted: result.sorted, Tape: g.recording}
+	// DuckDB has no char(n), and its own ideas of intervals and collations.
+	if g.misleadsDuckDB || db.has(padded) || db.has(interval) || db.has(caseless) {
 		q.DuckDB = ""
 	}
 	for i, col := range result.cols {
-		if q.Types += string("ITR"[col.kind]); !col.open {
+		q.kinds = append(q.kinds, col.kind)
+		if !col.open {
 			q.Decided = append(q.Decided, i)
 		}
 	}
 	if len(q.Decided) < len(result.cols) {
-		q.Unlimited = openLimit.ReplaceAllString(ours, "")
+		q.Unlimited = new(textOf(openLimit.ReplaceAllString(result.sql, "")))
 	}
 	return q
 }
@@ -109,7 +116,7 @@ func (g *generator) name(prefix string) string {
 
 func (g *generator) param(v scalar.Value, duckDB string) string {
 	g.params = append(g.params, v)
-	return spelt(fmt.Sprint("$", len(g.params)), duckDB)
+	return spelt(fmt.Sprint("$", len(g.params)), duckDB, v.String())
 }
 
 // shape returns the kinds of a few columns.

@@ -62,7 +62,7 @@ func (g *generator) finish(b block, items []term) relation {
 	r := g.selectFrom(items, b.sql)
 	r.identity = b.key
 	for _, col := range b.key {
-		r.key = append(r.key, slices.IndexFunc(items, func(item term) bool { return item.sql == col.sql }))
+		r.key = append(r.key, indexOf(items, col))
 	}
 	if slices.Contains(r.key, -1) {
 		r.key = nil
@@ -132,11 +132,16 @@ func (g *generator) aggregates(s scope) []term {
 func (g *generator) aggregate(s scope, k kind) term {
 	defer g.enter("aggregate")()
 	s = scope{env: env{depth: 3}, local: s.local}
-	form, arg := g.weighted(4, 2, 2, 3, 1), func(k kind) string { return g.expression(s, k).sql }
+	form := g.weighted(4, 2, 2, 3, 1, only(k == integer && !waiting("filter"), 1))
+	arg := func(k kind) string { return g.expression(s, k).sql }
 	var before, call, after string
 	switch {
-	case form == 1, k != integer && form == 2:
-		call = pick(g, "min(", "max(") + arg(k) + ")"
+	case form == 5:
+		return term{sql: g.guardedCall(s), computed: true}
+	case (k == float || k == interval) && form != 1:
+		call = "sum(" + arg(k) + ")"
+	case form == 1, k != integer && form == 2, k > decimal:
+		call = g.extreme(k, arg(k))
 	case k == text:
 		call = fmt.Sprintf("string_agg(%s, '' ORDER BY %[1]s)", g.leaf(s, text).sql+" || '.'")
 	case k == decimal:
@@ -155,6 +160,13 @@ func (g *generator) aggregate(s scope, k kind) term {
 		call += " FILTER (WHERE " + g.predicate(s) + ")"
 	}
 	return term{sql: before + call + after, kind: k, computed: true}
+}
+
+func (g *generator) extreme(k kind, arg string) string {
+	if k == boolean {
+		return pick(g, "bool_and(", "bool_or(") + arg + ")"
+	}
+	return pick(g, "min(", "max(") + arg + ")"
 }
 
 func (g *generator) distinctOn(b block, want []kind) relation {

@@ -48,6 +48,9 @@ func (g *generator) window(b block, partition string, seesTies bool) string {
 		return call + " OVER (" + partition + when(order != "", "ORDER BY "+order) + frame + ")"
 	}
 	aggregate := pick(g, "count(*)", "count("+arg+")", "min("+arg+")", "max("+arg+")", "sum("+arg+")")
+	if !waiting("filter") && g.chance(8) {
+		aggregate = g.guardedCall(scope{local: b.local})
+	}
 	var call string
 	switch g.weighted(4, 4, only(seesTies, 5), only(seesTies, 3), 1, 1) {
 	case 0:
@@ -91,10 +94,19 @@ func (g *generator) ranked(e env, want []kind) relation {
 		items = append(items, term{sql: beside})
 	}
 	if g.chance(15) {
-		b.sql += " QUALIFY " + items[0].sql + bound
-		return g.finish(b, g.items(b.scope, want))
+		return g.qualify(b, items[0].sql, bound, want)
 	}
 	from := g.derived(g.finish(b, slices.Concat(items, g.items(b.scope, g.shape()))))
 	s := scope{env: e.deeper(), local: from.cols, favored: len(items)}
 	return g.finish(block{scope: s, sql: from.sql + " WHERE " + from.cols[0].sql + bound, key: from.key}, g.items(s, want))
+}
+
+// qualify bounds a rank by QUALIFY. PostgreSQL lacks that, so there the rank is a column, which the reader bounds.
+func (g *generator) qualify(b block, rank, bound string, want []kind) relation {
+	qualify := " QUALIFY " + rank + bound
+	b.sql += spelt(qualify, qualify, "")
+	inner, name := g.finish(b, g.items(b.scope, want)), g.name("c")
+	inner.sql = "SELECT " + spelt("", "", rank+" AS "+name+", ") + strings.TrimPrefix(inner.sql, "SELECT ")
+	from := g.derived(inner)
+	return g.finish(block{sql: from.sql + spelt("", "", " WHERE "+name+bound), key: from.key}, from.cols)
 }

@@ -1,0 +1,18 @@
+package querygen
+
+import (
+	"os"
+	"slices"
+	"strings"
+)
+
+// pending names the columns and forms that Weir does not yet answer rightly. QUERYGEN_PENDING replaces the list.
+var pending = func() []string {
+	list, set := os.LookupEnv("QUERYGEN_PENDING")
+	if !set {
+		list = "r hf tz iv ch ci raw locale endless zones lookalikes fence except correlation unreached filter earlier"
+	}
+	return strings.Fields(list)
+}()
+
+func waiting(name string) bool { return slices.Contains(pending, name) }
