@@ -72,7 +72,7 @@ func TestHintsAreObeyedOrRefusedAndChangeNoAnswer(t *testing.T) {
 			for _, plan := range plans {
 				require.NoError(t, validate.Plan(plan), about...)
 				require.NoError(t, r.execute(t.Context(), plan), about...)
-				for _, want := range promises(h) {
+				for _, want := range promises(h, tablesOf(plan.Root)) {
 					require.Contains(t, strings.Join(joinsOf(plan.Root), " "), want, "%v\n%s", about, explain.Text(plan, explain.Options{}))
 					obeyed++
 				}
@@ -82,14 +82,20 @@ func TestHintsAreObeyedOrRefusedAndChangeNoAnswer(t *testing.T) {
 	assert.Greater(t, obeyed, *queries/100)
 }
 
-// promises returns the text that a hint on joins requires among joinsOf.
-func promises(h hint.Hint) (texts []string) {
+// promises returns the text that a hint on joins requires among joinsOf. It promises nothing of tables that are all
+// gone from the plan, as they are where a producer's filter turns out to be false.
+func promises(h hint.Hint, read []string) (texts []string) {
+	promise := func(tables []string, text string) {
+		if slices.ContainsFunc(tables, func(name string) bool { return slices.Contains(read, name) }) {
+			texts = append(texts, text)
+		}
+	}
 	switch h := h.(type) {
 	case hint.Join:
-		texts = append(texts, h.String())
+		promise(h.Tables, h.String())
 	case hint.Leading:
 		for n := 2; n <= len(h); n++ {
-			texts = append(texts, "("+strings.Join(slices.Sorted(slices.Values(h[:n])), " ")+")")
+			promise(h[:n], "("+strings.Join(slices.Sorted(slices.Values(h[:n])), " ")+")")
 		}
 	}
 	return texts
