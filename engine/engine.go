@@ -26,6 +26,12 @@ type Database interface {
 	Close() error
 }
 
+// Configured is a Database whose sessions have a time zone and styles, as those of all three engines do.
+type Configured interface {
+	// Settings returns them, by which to print its values or to run its queries on the reference engine.
+	Settings(ctx context.Context) (*scalar.Settings, error)
+}
+
 // Rows yields the rows of a result, which the caller may keep. An error comes last, without a row.
 type Rows = iter.Seq2[[]scalar.Value, error]
 

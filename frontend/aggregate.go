@@ -79,6 +79,9 @@ func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
 		if n.AggDistinct && !slices.ContainsFunc(args, e.Equal) {
 			fail(pos, "in an aggregate with DISTINCT, ORDER BY expressions must appear in the argument list")
 		}
+		if call.Filter != nil && e.Traits().Has(scalar.Fallible) { // the key is computed below the aggregate
+			e = scalar.New(scalar.OpCase, e.Type(), call.Filter, e, scalar.Const(scalar.Null, e.Type()))
+		}
 		call.Order = append(call.Order, b.sortKey(b.keyColumn(s, e), by.GetSortBy()))
 	}
 	return call

@@ -49,7 +49,7 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		return b.must(scalar.Cast(b.expr(s, n.Args[0]), t))
 	}
 	e := b.apply(name, n.Location, b.exprs(s, n.Args)...)
-	if name == "extract" || name == "date_part" || name == "date_trunc" {
+	if (name == "extract" || name == "date_part" || name == "date_trunc") && len(n.Args) == 2 {
 		checkUnit(e, pos)
 	}
 	return e
@@ -71,7 +71,7 @@ func checkUnit(e *scalar.Expr, pos int) {
 
 // refuseMisspelledCall suggests the names that scalar.Resolve does not know, or would not prefer.
 func refuseMisspelledCall(n *ast.FuncCall, name string, pos int) {
-	known := []string{seriesName, unnestName, "format", "make_interval", "overlaps", "timezone", "coalesce", "search", "score"}
+	known := []string{seriesName, unnestName, "format", "make_interval", "overlaps", "coalesce", "search", "score"}
 	if n.AggStar {
 		known = []string{"count"}
 	}

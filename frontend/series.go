@@ -105,7 +105,7 @@ func (b *binder) series(call *ast.FuncCall, args []*scalar.Expr, name string) lo
 	switch t = t.Base(); {
 	case len(args) == 3 && (t == scalar.Date || args[0].Type() == scalar.Unknown && args[2].Type() == scalar.Interval && t == scalar.Text):
 		t = scalar.TimestampTZ
-	case (t == scalar.Timestamp || t == scalar.TimestampTZ) && len(args) == 3:
+	case (t.Kind == scalar.KindTimestamp || t == scalar.TimestampTZ) && len(args) == 3:
 	case t.IsInteger() || t == scalar.Decimal || t == scalar.Text && args[0].Type() == scalar.Unknown:
 		args = append(args, scalar.Literal(scalar.IntValue(1)))
 		t, err = scalar.CommonType(args[0].Type(), args[1].Type(), args[2].Type(), scalar.Int)

@@ -16,8 +16,8 @@ func (b *binder) spelledOut(s *scope, n *ast.FuncCall, name string) *scalar.Expr
 	switch {
 	case name == "overlaps" && len(n.Args) == 4:
 		return b.overlaps(s, n)
-	case name == "timezone" && len(n.Args) > 0 && len(n.Args) <= 2:
-		return b.atTimeZone(b.exprs(s, n.Args), b.pos(n.Location))
+	case name == "timezone" && len(n.Args) == 1:
+		return b.atLocal(b.expr(s, n.Args[0]))
 	case name == "make_interval":
 		return b.makeInterval(s, n)
 	case name == "format" && len(n.Args) > 0:
@@ -49,16 +49,12 @@ func (b *binder) overlaps(s *scope, n *ast.FuncCall) *scalar.Expr {
 	return b.must(scalar.Case(scalar.Or(startsIn(0, 2), startsIn(2, 0)), scalar.True, scalar.And(known...), together))
 }
 
-// atTimeZone binds AT TIME ZONE and AT LOCAL. In UTC they only change the type.
-func (b *binder) atTimeZone(args []*scalar.Expr, pos int) *scalar.Expr {
-	utc := []string{"utc", "gmt", "z", "etc/utc"}
-	if zone := args[0]; len(args) == 2 && (zone.Op() != scalar.OpConst || !slices.Contains(utc, strings.ToLower(zone.Value().Text()))) {
-		unsupported(pos, "a time zone other than UTC")
-	}
-	if e := last(args); e.Type().Kind == scalar.KindTimestamp {
+// atLocal binds AT LOCAL, which is a cast in the session's zone.
+func (b *binder) atLocal(e *scalar.Expr) *scalar.Expr {
+	if e.Type().Kind == scalar.KindTimestamp {
 		return b.must(scalar.Cast(e, scalar.TimestampTZ))
 	}
-	return b.must(scalar.Cast(b.coerce(last(args), scalar.TimestampTZ), scalar.Timestamp))
+	return b.must(scalar.Cast(b.coerce(e, scalar.TimestampTZ), scalar.Timestamp))
 }
 
 // makeInterval adds up its arguments, which are usually named, each times its unit.

@@ -19,6 +19,9 @@ func (l library) addAggregates() {
 	l.addSum(Double, Double, addFloats, Double)
 	l.addSum(Interval, Interval, addIntervals, Interval)
 
+	// The quotient of a split average is known by its name, for an engine whose avg does not divide as its "/" does.
+	l.partial("average", Decimal, dyadic(divideDecimals), Decimal, Decimal).Infix = "/"
+
 	l.idempotent("min", AnyType, func(a, b Value) (Value, error) { return further(a, b, -1), nil })
 	l.idempotent("max", AnyType, func(a, b Value) (Value, error) { return further(a, b, 1), nil })
 	l.idempotent("any_value", AnyType, func(a, _ Value) (Value, error) { return a, nil }).IgnoresOrder = false
@@ -159,14 +162,14 @@ func splitAverage(f *Func, args []*Expr) Split {
 	if args[0].typ == Real {
 		args = []*Expr{castTo(args[0], Double)}
 	}
-	t, divisor := args[0].typ, Double
+	t, divide, divisor := args[0].typ, "/", Double
 	if f.Result == Decimal {
-		divisor = Decimal
+		divide, divisor = "average", Decimal
 	}
 	return Split{
 		[]Part{partOf(Builtin("sum", t), args, "sum"), partOf(Builtin("count", t), args, "sum_counts")},
 		func(merged []*Expr) *Expr {
-			return Call(Builtin("/", f.Result, divisor), castTo(merged[0], f.Result), castTo(merged[1], divisor))
+			return Call(Builtin(divide, f.Result, divisor), castTo(merged[0], f.Result), castTo(merged[1], divisor))
 		},
 	}
 }

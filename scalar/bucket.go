@@ -54,6 +54,12 @@ func dateBin(a []Value) (Value, error) {
 	if months != 0 || !fits || !sums || stride <= 0 {
 		return Null, errors.New("the stride of date_bin must be positive, and have no months or years")
 	}
+	if !a[1].IsFinite() {
+		return a[1], nil
+	}
+	if !a[2].IsFinite() {
+		return Null, errors.New("origin out of range")
+	}
 	since, ok := subtractInts(a[1].n, a[2].n)
 	if !ok {
 		return Null, errTimestampRange

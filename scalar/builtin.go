@@ -17,6 +17,7 @@ func init() {
 	builtins.addPatterns()
 	builtins.addCalendar()
 	builtins.addFields()
+	builtins.addZones()
 	builtins.addBuckets()
 	builtins.addToChar()
 	builtins.addConditionals()

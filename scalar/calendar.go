@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"errors"
 	"math"
 	"time"
 )
@@ -10,19 +11,22 @@ var timestampTypes = [...]Type{Timestamp, TimestampTZ}
 func (l library) addCalendar() {
 	l.partial("+", Date, dyadic(addDays), Date, Int)
 	l.partial("+", Date, swapped(addDays), Int, Date)
-	l.partial("-", Date, func(a []Value) (Value, error) { return checkedDate(a[0].n - a[1].n) }, Date, Int)
-	l.total("-", Int, func(a []Value) (Value, error) { return IntValue(a[0].n - a[1].n), nil }, Date, Date)
+	l.partial("-", Date, func(a []Value) (Value, error) { return addDays(a[0], IntValue(-a[1].n)) }, Date, Int)
+	l.partial("-", Int, dyadic(daysBetween), Date, Date)
 	l.partial("+", Timestamp, dyadic(atTime), Date, Time)
 	l.partial("+", Timestamp, swapped(atTime), Time, Date)
 	l.addShifts(Date, Timestamp, shift)
 	l.addShifts(Time, Time, shiftTime)
 	l.total("-", Interval, func(a []Value) (Value, error) { return IntervalValue(0, 0, a[0].n-a[1].n) }, Time, Time)
+	l.addShifts(Timestamp, Timestamp, shift)
+	l.addZonedShifts()
 	for _, t := range timestampTypes {
-		l.addShifts(t, t, shift)
-		l.total("-", Interval, dyadic(elapsed), t, t)
-		l.total("age", Interval, dyadic(age), t, t)
-		l.onClock("age", Interval, func(a []Value, now Value) (Value, error) { return age(DateOf(now.Time()), a[0]) }, t)
+		l.partial("-", Interval, dyadic(elapsed), t, t)
+		l.total("isfinite", Bool, isFinite, t)
 	}
+	l.total("isfinite", Bool, isFinite, Date)
+	l.total("isfinite", Bool, isFinite, Interval)
+	l.addAges()
 
 	l.partial("+", Interval, dyadic(addIntervals), Interval, Interval)
 	l.partial("-", Interval, minus(addIntervals), Interval, Interval)
@@ -35,7 +39,8 @@ func (l library) addCalendar() {
 	l.partial("make_time", Time, timeFromFields, Int, Int, Double)
 	l.partial("make_timestamp", Timestamp, timestampFromFields, Int, Int, Int, Int, Int, Double)
 	l.partial("to_timestamp", TimestampTZ, monadic(fromEpoch), Double)
-	l.total("date", Date, func(a []Value) (Value, error) { return Convert(a[0], Date) }, TimestampTZ)
+	l.total("date", Date, func(a []Value) (Value, error) { return Convert(a[0], Date) }, Timestamp)
+	l.stable("date", Date, 0, func(s session, a []Value) (Value, error) { return s.cast(a[0], Date) }, TimestampTZ)
 	l.addClocks()
 }
 
@@ -45,9 +50,43 @@ func (l library) addShifts(t, result Type, shift func(v, by Value) (Value, error
 	l.partial("-", result, minus(shift), t, Interval)
 }
 
+// addZonedShifts adds the sums of instants and intervals, which depend on the zone unless they add only a time.
+func (l library) addZonedShifts() {
+	add := func(name string, at int, form func(func(v, by Value) (Value, error)) evalFunc, params ...Type) {
+		f := l.stable(name, TimestampTZ, Fallible, func(s session, a []Value) (Value, error) {
+			return form(func(v, by Value) (Value, error) { return shiftInZone(v, by, s.Zone()) })(a)
+		}, params...)
+		f.sure = constantAt(at, func(interval Value) bool {
+			months, days, _ := interval.Interval()
+			return months == 0 && days == 0
+		})
+	}
+	add("+", 1, dyadic, TimestampTZ, Interval)
+	add("+", 0, swapped, Interval, TimestampTZ)
+	add("-", 1, minus, TimestampTZ, Interval)
+}
+
+func (l library) addAges() {
+	l.partial("age", Interval, func(a []Value) (Value, error) { return age(a[0], a[1], a[0].Compare(a[1])) },
+		Timestamp, Timestamp)
+	l.stable("age", Interval, Fallible, func(s session, a []Value) (Value, error) {
+		return age(inZone(a[0], s.Zone()), inZone(a[1], s.Zone()), a[0].Compare(a[1]))
+	}, TimestampTZ, TimestampTZ)
+	for _, t := range timestampTypes {
+		l.stable("age", Interval, 0, func(s session, a []Value) (Value, error) {
+			today, _ := s.cast(s.now(), Date) // the present is in range
+			start, err := s.cast(a[0], Timestamp)
+			if err != nil {
+				return Null, err
+			}
+			return age(today, start, today.Compare(start))
+		}, t).external = true
+	}
+}
+
 func (l library) addClocks() {
 	current := func(name string, t Type) {
-		l.onClock(name, t, func(_ []Value, now Value) (Value, error) { return Convert(now, t) })
+		l.stable(name, t, 0, func(s session, _ []Value) (Value, error) { return s.cast(s.now(), t) }).external = true
 	}
 	current("now", TimestampTZ)
 	current("current_timestamp", TimestampTZ)
@@ -61,12 +100,6 @@ func (l library) addClocks() {
 
 func systemTime() Value { return TimestampTZValue(time.Now().UnixMicro()) }
 
-// onClock adds a Stable function, to whose arguments Eval appends the time of the execution if it knows it.
-func (l library) onClock(name string, result Type, eval func(args []Value, now Value) (Value, error), params ...Type) {
-	f := l.total(name, result, func(a []Value) (Value, error) { return eval(a, optional(a, len(params), systemTime())) }, params...)
-	f.Traits, f.onClock = Stable, true
-}
-
 // minus makes the subtraction of an interval from its addition.
 func minus(add func(v, interval Value) (Value, error)) evalFunc {
 	return func(a []Value) (Value, error) {
@@ -78,14 +111,35 @@ func minus(add func(v, interval Value) (Value, error)) evalFunc {
 	}
 }
 
-func addDays(date, days Value) (Value, error) { return checkedDate(date.n + days.n) }
+func isFinite(a []Value) (Value, error) { return BoolValue(a[0].IsFinite()), nil }
+
+func addDays(date, days Value) (Value, error) {
+	if !date.IsFinite() {
+		return date, nil
+	}
+	return checkedDate(date.n + days.n)
+}
+
+func daysBetween(end, start Value) (Value, error) {
+	if !end.IsFinite() || !start.IsFinite() {
+		return Null, errInfiniteDates
+	}
+	return IntValue(end.n - start.n), nil
+}
 
 func atTime(date, clock Value) (Value, error) {
+	if !date.IsFinite() {
+		return infinite(KindTimestamp, date.infinity()), nil
+	}
 	return checkedTimestamp(KindTimestamp, date.n, clock.n)
 }
 
 // shift adds months first, keeping to the last day of a shorter month, and then days and time.
 func shift(v, interval Value) (Value, error) {
+	kind := max(v.Kind(), KindTimestamp)
+	if !v.IsFinite() || !interval.IsFinite() {
+		return infiniteSum(kind, v.infinity(), interval.infinity())
+	}
 	day, clock := v.span()
 	months, days, micros := interval.Interval()
 	if months != 0 {
@@ -93,21 +147,31 @@ func shift(v, interval Value) (Value, error) {
 		target := int(month) + int(months)
 		day = civilDays(year, target, min(dayOfMonth, daysInMonth(year, target)))
 	}
-	return checkedTimestamp(max(v.Kind(), KindTimestamp), day+days+micros/microsPerDay, clock+micros%microsPerDay)
+	return checkedTimestamp(kind, day+days+micros/microsPerDay, clock+micros%microsPerDay)
 }
 
 func shiftTime(v, interval Value) (Value, error) {
+	if !interval.IsFinite() {
+		return Null, errors.New("cannot add infinite interval to time")
+	}
 	_, micros := TimeValue(v.n + interval.n%microsPerDay).span()
 	return TimeValue(micros), nil
 }
 
 func elapsed(end, start Value) (Value, error) {
+	if !end.IsFinite() || !start.IsFinite() {
+		return infiniteSum(KindInterval, end.infinity(), -start.infinity())
+	}
 	return IntervalValue(0, (end.n-start.n)/microsPerDay, (end.n-start.n)%microsPerDay)
 }
 
-// age subtracts field by field, borrowing the days of the earlier month.
-func age(end, start Value) (Value, error) {
-	sign := int64(end.Compare(start))
+// age subtracts field by field, borrowing the days of the earlier month. Order says which of the two is later, which
+// their local times may not.
+func age(end, start Value, order int) (Value, error) {
+	if !end.IsFinite() || !start.IsFinite() {
+		return elapsed(end, start)
+	}
+	sign := int64(order)
 	if sign < 0 {
 		end, start = start, end
 	}
@@ -150,6 +214,9 @@ func timestampFromFields(a []Value) (Value, error) {
 }
 
 func fromEpoch(seconds Value) (Value, error) {
+	if math.IsInf(seconds.Float(), 0) {
+		return infinite(KindTimestampTZ, int(floatSign(seconds.Float()))), nil
+	}
 	micros, ok := microsIn(seconds)
 	if !ok {
 		return Null, errTimestampRange

@@ -42,14 +42,14 @@ func castCanFail(from, to Type) bool {
 	case from.Kind == KindUnknown, from.Kind == KindText, from.Kind == KindOpaque, to.Kind == KindOpaque:
 		return true
 	case !from.IsNumeric() || !to.IsNumeric():
-		return false
+		return from.Kind == KindInterval && to.Kind == KindTime // an infinite one
 	case from.Kind >= KindReal:
 		return to.Kind != KindDouble
 	case to == Decimal:
 		return false
 	case from.IsInteger() && to.Kind != KindDecimal:
 		return to.Kind < from.Kind
-	case from == Decimal:
+	case from == Decimal, to.IsInteger(): // any decimal may be NaN
 		return true
 	}
 	digits := from.wholeDigits()
@@ -58,13 +58,11 @@ func castCanFail(from, to Type) bool {
 		return digits > 38 || from.Scale > 37
 	case KindDouble:
 		return digits > 308 || from.Scale > 307
-	case KindDecimal:
-		if to.Scale < from.Scale {
-			digits++ // rounding may carry
-		}
-		return digits > to.wholeDigits()
 	}
-	return digits >= to.wholeDigits()
+	if to.Scale < from.Scale {
+		digits++ // rounding may carry
+	}
+	return digits > to.wholeDigits()
 }
 
 // wholeDigits returns how many digits an integer or a constrained decimal may have before the point.
@@ -100,7 +98,7 @@ func Assign(e *Expr, to Type) (*Expr, error) {
 		return e, nil
 	case castContextOf(e.typ.Kind, to.Kind) > assignmentCast:
 		return nil, fmt.Errorf("a column of type %s cannot take an expression of type %s", to, e.typ)
-	case e.op == OpConst:
+	case e.op == OpConst && !castIsStable(e, to.Kind):
 		v, err := Store(e.Value(), to)
 		if err != nil {
 			return nil, err
@@ -122,6 +120,8 @@ func Cast(e *Expr, to Type) (*Expr, error) {
 		return nil, castError(e.typ, to)
 	case e.op == OpParam && e.typ == Unknown:
 		return Cast(Param(e.Param(), to.Base()).At(e.Pos()), to)
+	case e.op == OpConst && castIsStable(e, to.Kind):
+		return deferredCast(e, to), nil
 	case e.op == OpConst && (e.typ == Unknown || e.typ.Kind != KindOpaque && to.Kind != KindOpaque):
 		v, err := Convert(e.Value(), to)
 		if err == nil {
@@ -148,6 +148,7 @@ func commonType(n int, typeAt func(int) Type) (Type, error) {
 		alike = alike && (i == 0 || t == common)
 		switch {
 		case common.Kind == KindText && t.Kind == KindText: // the first says whether they are padded
+		case common.keepsNanos() && t.Kind == KindTimestamp:
 		case CanCoerce(common, t):
 			common = t
 		case !CanCoerce(t, common):

@@ -29,9 +29,11 @@ func inputError(err error, text string, t Type) error {
 	return nil
 }
 
-// Parse reads a value of type t from its text form. A text too long for t is an error.
-func Parse(text string, t Type) (Value, error) {
-	v, err := parse(text, t.Kind)
+// Parse reads a value of type t from its text form, under the default Settings. A text too long for t is an error.
+func Parse(text string, t Type) (Value, error) { return session{}.parse(text, t) }
+
+func (s session) parse(text string, t Type) (Value, error) {
+	v, err := s.parseUnconstrained(text, t)
 	if err != nil {
 		return Null, inputError(err, text, t)
 	}
@@ -41,7 +43,8 @@ func Parse(text string, t Type) (Value, error) {
 	return constrain(v, t, false)
 }
 
-func parse(text string, kind Kind) (Value, error) {
+func (s session) parseUnconstrained(text string, t Type) (Value, error) {
+	kind := t.Kind
 	switch trimmed := strings.Trim(text, whitespace); kind {
 	case KindBool:
 		return parseBool(strings.ToLower(trimmed))
@@ -49,17 +52,21 @@ func parse(text string, kind Kind) (Value, error) {
 		n, err := strconv.ParseInt(trimmed, 10, kind.bits())
 		return IntValue(n), err
 	case KindDecimal:
+		if v, ok := parseSpecialDecimal(trimmed); ok {
+			return v, nil
+		}
 		return parseDecimal(trimmed)
 	case KindReal, KindDouble:
 		f, err := strconv.ParseFloat(trimmed, kind.bits())
-		if mantissa, _, _ := strings.Cut(strings.ToLower(trimmed), "e"); err == nil && f == 0 && strings.ContainsAny(mantissa, "123456789") {
+		mantissa, _, _ := strings.Cut(strings.ToLower(trimmed), "e")
+		if err == nil && f == 0 && strings.ContainsAny(mantissa, "123456789") {
 			err = errRange
 		}
 		return floatValue(kind, f), err
 	case KindDate, KindTime, KindTimestamp, KindTimestampTZ:
-		return parseDatetime(trimmed, kind)
+		return s.parseDatetime(trimmed, t)
 	case KindInterval:
-		return parseInterval(trimmed, "second")
+		return parseInterval(trimmed, "second", s.Settings != nil && s.intervals == standardIntervals)
 	}
 	return TextValue(text), nil
 }
@@ -67,21 +74,25 @@ func parse(text string, kind Kind) (Value, error) {
 func parseBool(word string) (Value, error) {
 	switch {
 	case word == "":
-	case word == "1", word == "on", strings.HasPrefix("true", word), strings.HasPrefix("yes", word): //nolint:gocritic // any prefix of the word will do
+	case word == "1", word == "on", abbreviates(word, "true"), abbreviates(word, "yes"):
 		return BoolValue(true), nil
-	case word == "0", word == "of", word == "off", strings.HasPrefix("false", word), strings.HasPrefix("no", word): //nolint:gocritic // likewise
+	case word == "0", word == "of", word == "off", abbreviates(word, "false"), abbreviates(word, "no"):
 		return BoolValue(false), nil
 	}
 	return Null, errSyntax
 }
 
-// Convert returns CAST(v AS to).
-func Convert(v Value, to Type) (Value, error) {
+func abbreviates(prefix, word string) bool { return strings.HasPrefix(word, prefix) }
+
+// Convert returns CAST(v AS to), under the default Settings.
+func Convert(v Value, to Type) (Value, error) { return session{}.cast(v, to) }
+
+func (s session) cast(v Value, to Type) (Value, error) {
 	if v.IsNull() {
 		return Null, nil
 	}
-	v, err := convert(v, to.Base())
-	if err != nil {
+	v, err := s.convert(v, to.Base())
+	if err != nil || v.IsNull() {
 		return Null, err
 	}
 	return constrain(v, to, true)
@@ -96,13 +107,17 @@ func Store(v Value, column Type) (Value, error) {
 	return constrain(v, column, false)
 }
 
-func convert(v Value, to Type) (Value, error) {
+func (s session) convert(v Value, to Type) (Value, error) {
 	from := v.Kind()
 	switch {
+	case from == KindTimestamp && to == Timestamp:
+		return TimestampValue(v.n), nil
 	case from == to.Kind, to.Kind == KindUnknown:
 		return v, nil
 	case from == KindText:
-		return Parse(v.s, to)
+		return s.parse(v.s, to)
+	case to.Kind == KindText && from.isStyled():
+		return TextValue(s.Format(v)), nil
 	case to.Kind == KindText, to.Kind == KindOpaque:
 		return TextValue(v.asText()), nil
 	case from == KindBool && to.IsInteger():
@@ -114,15 +129,30 @@ func convert(v Value, to Type) (Value, error) {
 	case castContextOf(from, to.Kind) == noCast:
 		return Null, castError(Type{Kind: from}, to)
 	}
-	switch days, micros := v.span(); to.Kind {
-	case KindDate:
+	return s.convertTime(v, to.Kind)
+}
+
+func (s session) convertTime(v Value, to Kind) (Value, error) {
+	if v.Kind() == KindTimestampTZ {
+		v = inZone(v, s.Zone())
+	}
+	switch days, micros := v.span(); {
+	case to == KindTimestampTZ:
+		return fromZone(v, s.Zone())
+	case !v.IsFinite() && v.Kind() == KindInterval:
+		return Null, errors.New("cannot convert infinite interval to time")
+	case !v.IsFinite() && to == KindTime:
+		return Null, nil
+	case !v.IsFinite():
+		return infinite(to, v.infinity()), nil
+	case to == KindDate:
 		return DateValue(days), nil
-	case KindTime:
+	case to == KindTime:
 		return TimeValue(micros), nil
-	case KindInterval:
+	case to == KindInterval:
 		return IntervalValue(0, 0, v.n)
 	default:
-		return checkedTimestamp(to.Kind, days, micros)
+		return checkedTimestamp(to, days, micros)
 	}
 }
 
@@ -141,12 +171,13 @@ func convertNumber(v Value, to Kind) (Value, error) {
 		if to == KindReal {
 			f = float64(float32(f))
 		}
-		wasInfinite, wasZero := v.isFloat() && math.IsInf(v.Float(), 0), v.Compare(IntValue(0)) == 0
-		return checkedFloat(to, f, wasInfinite, wasZero)
+		return checkedFloat(to, f, !v.IsFinite(), v.Compare(IntValue(0)) == 0)
 	case to == KindDecimal && v.isFloat():
 		return Parse(strconv.FormatFloat(v.Float(), 'g', v.Kind().reliableDigits(), 64), Decimal)
 	case to == KindDecimal:
 		return DecimalValue(v.n, 0), nil
+	case v.isSpecialDecimal():
+		return Null, fmt.Errorf("cannot convert %s to %s", v, Type{Kind: to})
 	case v.isFloat():
 		n, ok := wholeFloat(math.RoundToEven(v.Float()))
 		return checkedInt(to, n, ok)
@@ -185,12 +216,12 @@ func checkedFloat(kind Kind, f float64, mayBeInfinite, mayBeZero bool) (Value, e
 // constrain applies a type's precision and scale.
 func constrain(v Value, t Type, truncate bool) (Value, error) {
 	switch {
-	case t.Precision == 0:
+	case t.Precision == 0, v.infinity() != 0, t.Kind == KindDecimal && v.s == notANumber:
 	case t.RoundsSeconds():
 		v.n = roundSeconds(v, powersOfTen[secondDigits-t.Scale])
 	case t.Kind == KindDecimal:
 		v = roundDecimal(v, int(t.Scale), halfAway)
-		if room := int(t.Precision) - int(t.Scale) + v.scale(); !v.fitsDigits(room) {
+		if room := int(t.Precision) - int(t.Scale) + v.scale(); !v.IsFinite() || !v.fitsDigits(room) {
 			return Null, fmt.Errorf("numeric field overflow: %.100s does not fit type %s", v, t)
 		}
 	case t.Kind == KindText && len(v.s) > int(t.Precision):

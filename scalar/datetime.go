@@ -1,10 +1,13 @@
 package scalar
 
 import (
+	"bytes"
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 	"time"
+	"unique"
 )
 
 const (
@@ -37,15 +40,39 @@ func TimeValue(micros int64) Value { return Value{head: int64(KindTime), n: micr
 // TimestampValue returns the timestamp so many microseconds after 1970 began, as time.Time's UnixMicro counts.
 func TimestampValue(micros int64) Value { return Value{head: int64(KindTimestamp), n: micros} }
 
-// TimestampTZValue is TimestampValue for a timestamp with time zone. The zone is always UTC.
+// TimestampTZValue is TimestampValue for a timestamp with time zone, which is an instant and keeps no zone.
 func TimestampTZValue(micros int64) Value { return Value{head: int64(KindTimestampTZ), n: micros} }
+
+// TimestampNS is a timestamp that keeps nanoseconds, as DuckDB and Trino have.
+var TimestampNS = Type{Kind: KindTimestamp, detail: unique.Make(typeDetail{name: "timestamp_ns"})}
+
+func (t Type) keepsNanos() bool { return t.detail == TimestampNS.detail }
+
+// TimestampOf returns the timestamp that t shows in its own location, to the nanosecond.
+func TimestampOf(t time.Time) Value {
+	_, offset := t.Zone()
+	return TimestampValue(t.UnixMicro() + int64(offset)*microsPerSecond).plusNanos(int64(t.Nanosecond() % 1000))
+}
+
+// nanos returns what a timestamp has beyond its microseconds.
+func (v Value) nanos() int64 {
+	if v.Kind() != KindTimestamp {
+		return 0
+	}
+	return v.head >> 8
+}
+
+func (v Value) plusNanos(n int64) Value {
+	carry := floorDiv(n, 1000)
+	return Value{head: v.head | (n-carry*1000)<<8, n: v.n + carry}
+}
 
 // Time returns a date or a timestamp in UTC, and a time of day on 1970-01-01.
 func (v Value) Time() time.Time {
 	if v.Kind() == KindDate {
 		return time.Unix(v.n*secondsPerDay, 0).UTC()
 	}
-	return time.UnixMicro(v.n).UTC()
+	return time.UnixMicro(v.n).Add(time.Duration(v.nanos())).UTC()
 }
 
 // span returns any date, time or interval as whole days and the microseconds into the next.
@@ -53,9 +80,13 @@ func (v Value) span() (days, micros int64) {
 	if v.Kind() == KindDate {
 		return v.n, 0
 	}
-	months, days, micros := v.Interval()
-	carry := floorDiv(micros, microsPerDay)
-	return months*daysPerMonth + days + carry, micros - carry*microsPerDay
+	days = floorDiv(v.n, microsPerDay)
+	micros = v.n - days*microsPerDay
+	if v.Kind() == KindInterval {
+		months, wholeDays, _ := v.Interval()
+		days += months*daysPerMonth + wholeDays
+	}
+	return days, micros
 }
 
 func floorDiv(a, b int64) int64 {
@@ -110,27 +141,6 @@ func makeTime(hour, minute, micros int64) (Value, error) {
 	return TimeValue(total), nil
 }
 
-func (v Value) datetimeString() string {
-	b := make([]byte, 0, 40)
-	if v.Kind() == KindTime {
-		return string(appendClock(b, uint64(v.n)))
-	}
-	year, month, day := v.Time().Date()
-	b = append(appendPadded(b, uint64(max(year, 1-year)), 4), '-')
-	b = append(appendPadded(b, uint64(month), 2), '-')
-	b = appendPadded(b, uint64(day), 2)
-	if _, micros := v.span(); v.Kind() != KindDate {
-		b = appendClock(append(b, ' '), uint64(micros))
-	}
-	if v.Kind() == KindTimestampTZ {
-		b = append(b, "+00"...)
-	}
-	if year < 1 {
-		b = append(b, " BC"...)
-	}
-	return string(b)
-}
-
 func appendPadded(b []byte, n uint64, width int) []byte {
 	for ; width > 1 && n < uint64(powersOfTen[width-1]); width-- {
 		b = append(b, '0')
@@ -139,16 +149,20 @@ func appendPadded(b []byte, n uint64, width int) []byte {
 }
 
 func appendClock(b []byte, micros uint64) []byte {
+	return appendFraction(appendSeconds(b, micros), int64(micros%microsPerSecond)*1000)
+}
+
+func appendSeconds(b []byte, micros uint64) []byte {
 	b = append(appendPadded(b, micros/microsPerHour, 2), ':')
 	b = append(appendPadded(b, micros/microsPerMinute%60, 2), ':')
-	b = appendPadded(b, micros/microsPerSecond%60, 2)
-	if fraction := micros % microsPerSecond; fraction != 0 {
-		b = appendPadded(append(b, '.'), fraction, 6)
-		for b[len(b)-1] == '0' {
-			b = b[:len(b)-1]
-		}
+	return appendPadded(b, micros/microsPerSecond%60, 2)
+}
+
+func appendFraction(b []byte, nanos int64) []byte {
+	if nanos == 0 {
+		return b
 	}
-	return b
+	return bytes.TrimRight(appendPadded(append(b, '.'), uint64(nanos), 9), "0")
 }
 
 // cursor reads the fields of a date or time off the front of a text.
@@ -182,95 +196,23 @@ func (c *cursor) number(least, most int) (n int64) {
 	return n
 }
 
-// clock reads H:MM[:SS[.fraction]].
-func (c *cursor) clock() (hour, minute, micros int64) {
+// clock reads H:MM[:SS[.fraction]]. Nanos is what rounding to microseconds leaves out.
+func (c *cursor) clock() (hour, minute, micros, nanos int64) {
 	hour = c.number(1, 10)
 	c.failed = !c.skip(":") || c.failed
 	minute = c.number(1, 2)
-	if c.skip(":") {
-		micros = c.number(1, 2) * microsPerSecond
-		if c.skip(".") {
-			before := len(c.rest)
-			tenths := c.number(0, 7)
-			micros += (tenths*powersOfTen[7-(before-len(c.rest))] + 5) / 10
-			c.rest = strings.TrimLeft(c.rest, "0123456789")
-		}
+	if !c.skip(":") {
+		return hour, minute, 0, 0
 	}
-	return hour, minute, micros
-}
-
-func (c *cursor) timeOfDay() (Value, error) {
-	hour, minute, micros := c.clock()
-	c.skipSpace()
-	if pm := c.skip("pm"); pm || c.skip("am") {
-		c.failed = c.failed || hour > 12
-		if hour %= 12; pm {
-			hour += 12
-		}
+	micros = c.number(1, 2) * microsPerSecond
+	if !c.skip(".") {
+		return hour, minute, micros, 0
 	}
-	return makeTime(hour, minute, micros)
-}
-
-// zone reads an optional offset from UTC, in microseconds.
-func (c *cursor) zone() int64 {
-	c.skipSpace()
-	sign := int64(1)
-	if c.skip("-") {
-		sign = -1
-	} else if !c.skip("+") {
-		_ = c.skip("z") || c.skip("utc") || c.skip("gmt")
-		return 0
-	}
-	hours := c.number(1, 2)
-	c.skip(":")
-	minutes := c.number(0, 2)
-	c.failed = c.failed || hours > 15 || minutes > 59
-	return sign * (hours*microsPerHour + minutes*microsPerMinute)
-}
-
-// date reads Y-M-D, Y/M/D or YYYYMMDD.
-func (c *cursor) date() (year, month, day int64) {
 	before := len(c.rest)
-	year = c.number(3, 8)
-	if before-len(c.rest) == 8 {
-		return year / 10000, year / 100 % 100, year % 100
-	}
-	c.failed = !c.skip("-") && !c.skip("/") || c.failed
-	month = c.number(1, 2)
-	c.failed = !c.skip("-") && !c.skip("/") || c.failed
-	return year, month, c.number(1, 2)
-}
-
-// parseDatetime reads an ISO 8601 date, time or timestamp.
-func parseDatetime(text string, kind Kind) (Value, error) {
-	c := cursor{rest: text}
-	year, month, day := int64(1970), int64(1), int64(1)
-	if colon := strings.IndexByte(text, ':'); kind != KindTime || colon > 2 {
-		year, month, day = c.date()
-		c.skipSpace()
-		c.skip("t")
-	}
-	var clock Value
-	var clockErr error
-	if c.atDigit() || kind == KindTime {
-		clock, clockErr = c.timeOfDay()
-	}
-	offset := c.zone()
-	if c.skipSpace(); c.skip("bc") {
-		year = -year
-	}
-	date, err := makeDate(year, month, day)
-	switch {
-	case c.failed || c.rest != "":
-		return Null, errSyntax
-	case err != nil || clockErr != nil:
-		return Null, errField
-	case kind == KindDate:
-		return date, nil
-	case kind == KindTime:
-		return clock, nil
-	case kind == KindTimestamp:
-		offset = 0
-	}
-	return checkedTimestamp(kind, date.n, clock.n-offset)
+	nanos = c.number(0, 9)
+	nanos *= powersOfTen[9-(before-len(c.rest))]
+	c.rest = strings.TrimLeft(c.rest, "0123456789")
+	// PostgreSQL reads the fraction as a float, which decides where a half goes.
+	fraction := int64(math.RoundToEven(float64(nanos) / 1e9 * microsPerSecond))
+	return hour, minute, micros + fraction, nanos - fraction*1000
 }

@@ -122,6 +122,9 @@ func (v Value) digits() string {
 }
 
 func (v Value) decimalString() string {
+	if v.isSpecialDecimal() {
+		return v.s
+	}
 	text, scale := v.digits(), v.scale()
 	if scale > 0 {
 		text = strings.Repeat("0", max(scale+1-len(text), 0)) + text
@@ -155,6 +158,9 @@ func (v Value) trimScale() Value {
 }
 
 func compareDecimals(a, b Value) int {
+	if eitherSpecial(a, b) {
+		return cmp.Compare(-b.outline(), -a.outline()) // mirrored, to put NaN last
+	}
 	x, y, scale, ok := aligned(a, b)
 	if ok {
 		return cmp.Compare(x, y)
@@ -167,6 +173,9 @@ func addDecimals(a, b Value) (Value, error) {
 	if sum, fits := addInts(x, y); ok && fits {
 		return DecimalValue(sum, scale), nil
 	}
+	if eitherSpecial(a, b) {
+		return specialDecimal(a.outline() + b.outline()), nil
+	}
 	sum := a.coefficient(scale)
 	return checkedDecimal(sum.Add(sum, b.coefficient(scale)), scale)
 }
@@ -174,6 +183,9 @@ func addDecimals(a, b Value) (Value, error) {
 func negateDecimal(v Value) Value {
 	if v.s == "" && v.n != math.MinInt64 {
 		return DecimalValue(-v.n, v.scale())
+	}
+	if v.isSpecialDecimal() {
+		return specialDecimal(-v.outline())
 	}
 	c := v.coefficient(0)
 	return packDecimal(c.Neg(c), v.scale())
@@ -185,6 +197,9 @@ func multiplyDecimals(a, b Value) (Value, error) {
 	scale := a.scale() + b.scale()
 	if product, fits := multiplyInts(a.n, b.n); fits && a.s == "" && b.s == "" && scale <= maxScale {
 		return DecimalValue(product, scale), nil
+	}
+	if eitherSpecial(a, b) {
+		return specialDecimal(a.outline() * b.outline()), nil
 	}
 	product := a.coefficient(0)
 	product.Mul(product, b.coefficient(0))
@@ -225,8 +240,11 @@ func (v Value) leadingGroup() (weight, first int) {
 }
 
 func divideAtScale(a, b Value, scale int, mode rounding) (Value, error) {
-	if b.sign() == 0 {
+	switch {
+	case b.sign() == 0 && a.s != notANumber:
 		return Null, errDivisionByZero
+	case eitherSpecial(a, b):
+		return specialDecimal(a.outline() / b.outline()), nil
 	}
 	common := max(a.scale()-scale, b.scale())
 	return checkedDecimal(quotient(a.coefficient(common+scale), b.coefficient(common), mode), scale)
@@ -235,8 +253,12 @@ func divideAtScale(a, b Value, scale int, mode rounding) (Value, error) {
 func decimalRemainder(a, b Value) (Value, error) {
 	x, y, scale, ok := aligned(a, b)
 	switch {
-	case b.sign() == 0:
+	case b.sign() == 0 && a.s != notANumber:
 		return Null, errDivisionByZero
+	case a.isSpecialDecimal(), b.s == notANumber:
+		return specialDecimal(math.NaN()), nil
+	case b.isSpecialDecimal():
+		return a, nil
 	case ok:
 		return DecimalValue(x%y, scale), nil
 	}
@@ -273,6 +295,8 @@ func roundDecimal(v Value, scale int, mode rounding) Value {
 	scale = min(max(scale, -maxDigits-1), maxScale)
 	drop := v.scale() - scale
 	switch {
+	case v.isSpecialDecimal():
+		return v
 	case drop <= 0:
 		if n, ok := v.shortCoefficient(scale); ok {
 			return DecimalValue(n, scale)

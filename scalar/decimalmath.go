@@ -85,6 +85,9 @@ func decimalLog(base, v Value) (Value, error) {
 			return Null, err
 		}
 	}
+	if eitherSpecial(base, v) {
+		return specialDecimal(math.Abs(v.outline() / base.outline())), nil
+	}
 	if base.Compare(IntValue(1)) == 0 {
 		return Null, errDivisionByZero
 	}

@@ -46,7 +46,7 @@ func Eval(e *Expr, env Env) (Value, error) {
 		if env == nil {
 			return Null, errNoEnv
 		}
-		return env.Param(int(e.id))
+		return evalParam(e, env)
 	case OpAnd, OpOr:
 		return evalConnective(e, env)
 	case OpEq, OpNe, OpLt, OpLe, OpGt, OpGe, OpNotDistinct, OpLike:
@@ -66,6 +66,15 @@ func Eval(e *Expr, env Env) (Value, error) {
 		return Null, errors.New("a subquery cannot be evaluated here")
 	}
 	return evalUnary(e, env)
+}
+
+// evalParam reads a date or time that is given as text, which leaves its meaning to the session.
+func evalParam(e *Expr, env Env) (Value, error) {
+	v, err := env.Param(int(e.id))
+	if err != nil || v.Kind() != KindText || e.typ.Kind < KindDate || e.typ.Kind > KindInterval {
+		return v, err
+	}
+	return sessionOf(env).cast(v, e.typ)
 }
 
 func evalUnary(e *Expr, env Env) (Value, error) {
@@ -88,7 +97,7 @@ func evalUnary(e *Expr, env Env) (Value, error) {
 	if from := e.args[0].typ; from.Kind == KindOpaque && e.typ.Kind == KindOpaque && !strings.EqualFold(from.String(), e.typ.String()) {
 		return Null, fmt.Errorf("a cast from %s to %s is left to the engine", from, e.typ)
 	}
-	return Convert(v, e.typ)
+	return sessionOf(env).cast(v, e.typ)
 }
 
 // checkOpaque keeps constants of an opaque type from being folded: only their engine knows which spellings are one value.
@@ -248,10 +257,8 @@ func evalCall(e *Expr, env Env) (Value, error) {
 	if anyNull && f.Strict {
 		return Null, nil
 	}
-	if f.onClock {
-		if clock, ok := env.(ClockEnv); ok {
-			args = append(args, TimestampTZValue(clock.Now().UnixMicro()))
-		}
+	if f.inSession != nil {
+		return f.inSession(sessionOf(env), args)
 	}
 	return eval(args)
 }

@@ -39,7 +39,7 @@ type Traits uint8
 
 // The traits.
 const (
-	// Stable values are fixed for one execution but unknown while planning: parameters, now().
+	// Stable values are fixed for one execution but unknown while planning: parameters, now(), what Settings decide.
 	Stable Traits = 1 << iota
 	// Volatile values may differ at each evaluation.
 	Volatile
@@ -164,6 +164,9 @@ func build(op Op, t Type, x *extra, args []*Expr) *Expr {
 	case OpCast:
 		if castCanFail(args[0].typ, t) {
 			e.traits |= Fallible
+		}
+		if castIsStable(args[0], t.Kind) {
+			e.traits |= Stable
 		}
 	case OpLike:
 		if pattern := args[1]; pattern.op != OpConst || endsInEscape(pattern.Value().s) {

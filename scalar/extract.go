@@ -2,40 +2,88 @@ package scalar
 
 import (
 	"fmt"
+	"math"
+	"strings"
 	"time"
 )
 
 func (l library) addFields() {
 	for _, t := range [...]Type{Date, Time, Timestamp, TimestampTZ, Interval} {
-		l.addByUnit("extract", Decimal, t, extract)
-		l.addByUnit("date_part", Double, t, datePart)
-		if t.Kind > KindTime {
-			l.addByUnit("date_trunc", t, t, truncate)
+		// Infinity has no month, for one.
+		l.addByUnit("extract", Decimal, t, extractInZone).NeverNull = t == Time
+		l.addByUnit("date_part", Double, t, datePart).NeverNull = t == Time
+		switch t {
+		case Timestamp, Interval:
+			l.addByUnit("date_trunc", t, t, func(name, v Value, _ *time.Location) (Value, error) {
+				return truncate(name, v)
+			})
+		case TimestampTZ:
+			l.addByUnit("date_trunc", t, t, truncateInZone)
 		}
 	}
 }
 
 // addByUnit adds a function that fails for a wrong unit, whatever the value.
-func (l library) addByUnit(name string, result, t Type, f func(unit, v Value) (Value, error)) {
-	l.partial(name, result, dyadic(f), Text, t).CannotFail = constantAt(0, func(unit Value) bool {
-		_, err := f(unit, Value{head: int64(t.Kind)})
+func (l library) addByUnit(name string, result, t Type, eval func(unit, v Value, _ *time.Location) (Value, error)) *Func {
+	f := l.stable(name, result, Fallible, func(s session, a []Value) (Value, error) {
+		return eval(a[0], a[1], s.Zone())
+	}, Text, t)
+	if t != TimestampTZ {
+		f.Traits, f.inSession = Fallible, nil
+	}
+	f.sure = constantAt(0, func(unit Value) bool { return strings.EqualFold(unit.s, "epoch") })
+	f.CannotFail = constantAt(0, func(unit Value) bool {
+		_, err := eval(unit, Value{head: int64(t.Kind)}, time.UTC)
 		return err == nil
 	})
+	return f
 }
 
 func unitError(name, v Value) error {
 	return fmt.Errorf("unit %.40q not supported for type %s", name.s, Type{Kind: v.Kind()})
 }
 
-func datePart(name, v Value) (Value, error) {
+func datePart(name, v Value, zone *time.Location) (Value, error) {
 	if v.Kind() == KindDate {
 		v = TimestampValue(v.n * microsPerDay)
 	}
-	field, err := extract(name, v)
-	if err != nil {
+	field, err := extractInZone(name, v, zone)
+	if err != nil || field.IsNull() {
 		return Null, err
 	}
 	return DoubleValue(field.Float()), nil
+}
+
+func extractInZone(name, v Value, zone *time.Location) (Value, error) {
+	field, _ := unitNamed(name.s)
+	switch {
+	case !v.IsFinite():
+		return infiniteField(name, v)
+	case v.Kind() != KindTimestampTZ, field == "epoch":
+		return extract(name, v)
+	}
+	switch seconds := offsetAt(v.n, zone) / microsPerSecond; field {
+	case "timezone":
+		return DecimalValue(seconds, 0), nil
+	case "timezone_hour":
+		return DecimalValue(seconds/60/60, 0), nil
+	case "timezone_minute":
+		return DecimalValue(seconds/60%60, 0), nil
+	}
+	return extract(name, inZone(v, zone))
+}
+
+// infiniteField returns an infinity for a field that grows with its value, and NULL for one that goes round.
+func infiniteField(name, v Value) (Value, error) {
+	if _, err := extractInZone(name, Value{head: int64(v.Kind())}, time.UTC); err != nil {
+		return Null, err
+	}
+	field, size := unitNamed(name.s)
+	if size.months >= 12 || field == "epoch" || field == "isoyear" ||
+		v.Kind() == KindInterval && (field == "hour" || field == "day") {
+		return specialDecimal(math.Inf(v.infinity())), nil
+	}
+	return Null, nil
 }
 
 func extract(name, v Value) (Value, error) {
@@ -48,8 +96,6 @@ func extract(name, v Value) (Value, error) {
 		return clockField(v, size.micros), nil
 	case kind == KindInterval:
 		n, ok = intervalField(v, field, size)
-	case kind == KindTimestampTZ && (field == "timezone" || field == "timezone_hour" || field == "timezone_minute"):
-		ok = true
 	case kind != KindTime:
 		n, ok = calendarField(v.Time(), field, size)
 	}
@@ -63,9 +109,13 @@ func epoch(v Value) (Value, error) {
 	if v.Kind() == KindDate {
 		return DecimalValue(v.n*secondsPerDay, 0), nil
 	}
+	if v.Kind() != KindInterval {
+		return DecimalValue(v.n, secondDigits), nil
+	}
 	const secondsPerYear = 365.25 * secondsPerDay
 	months, days, micros := v.Interval()
-	return addDecimals(IntValue(months/12*secondsPerYear+(months%12*daysPerMonth+days)*secondsPerDay), DecimalValue(micros, 6))
+	seconds := months/12*secondsPerYear + (months%12*daysPerMonth+days)*secondsPerDay
+	return addDecimals(IntValue(seconds), DecimalValue(micros, secondDigits))
 }
 
 func clockField(v Value, size int64) Value {
@@ -147,6 +197,8 @@ func truncate(name, v Value) (Value, error) {
 	switch {
 	case size == unit{}, v.Kind() == KindInterval && field == "week":
 		return Null, unitError(name, v)
+	case !v.IsFinite():
+		return v, nil
 	case v.Kind() == KindInterval:
 		return truncateInterval(v, size)
 	case size.micros != 0:

@@ -210,7 +210,7 @@ func (p *printer) call(f *Func, args []*Expr) {
 		p.enclosed(QuoteIdent(f.Name)+"(", args, ")")
 	case f.Name == "count" && len(args) == 0:
 		p.write("count(*)")
-	case f.onClock && keywords()[f.Name]:
+	case f.external && keywords()[f.Name]:
 		p.write(strings.ToUpper(f.Name))
 	case f.Name == "extract" && args[0].op == OpConst && isPlainWord(args[0].Value().s):
 		p.enclosed("extract("+args[0].Value().s+" FROM ", args[1:], ")")

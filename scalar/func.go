@@ -54,7 +54,12 @@ type Func struct {
 	generic   *Func  // the function with AnyType that this is an instance of
 	instances []Func // of a generic built-in, by kind
 	shared    *extra // saves calls of a built-in an allocation
-	onClock   bool   // Eval takes the time of the execution as its argument
+
+	// inSession is Eval for a Stable built-in, and sure spots those of its calls that the session has no bearing on.
+	inSession sessionFunc
+	sure      func(args []*Expr) bool
+	// external says that it reads the clock or the rules of other zones, and not just the settings.
+	external bool
 }
 
 // Is reports whether f and g, either of which may be nil, are the same overload.
@@ -64,10 +69,14 @@ func (f *Func) Is(g *Func) bool {
 }
 
 func (f *Func) traitsOn(args []*Expr) Traits {
+	traits := f.Traits
 	if f.CannotFail != nil && f.CannotFail(args) {
-		return f.Traits &^ Fallible
+		traits &^= Fallible
 	}
-	return f.Traits
+	if f.sure != nil && f.sure(args) {
+		traits &^= Stable
+	}
+	return traits
 }
 
 func (f *Func) param(i int) Type { return f.Params[min(i, len(f.Params)-1)] }

@@ -26,6 +26,9 @@ func (v Value) Interval() (months, days, micros int64) {
 }
 
 func addIntervals(a, b Value) (Value, error) {
+	if !a.IsFinite() || !b.IsFinite() {
+		return infiniteSum(KindInterval, a.infinity(), b.infinity())
+	}
 	aMonths, aDays, _ := a.Interval()
 	bMonths, bDays, _ := b.Interval()
 	micros, ok := addInts(a.n, b.n)
@@ -59,6 +62,9 @@ func scaleInterval(v Value, scale func(float64) float64) (Value, error) {
 }
 
 func multiplyInterval(v, factor Value) (Value, error) {
+	if !v.IsFinite() || !factor.IsFinite() {
+		return infiniteProduct(v, factor.Float())
+	}
 	return scaleInterval(v, func(part float64) float64 { return part * factor.Float() })
 }
 
@@ -66,7 +72,19 @@ func divideInterval(v, divisor Value) (Value, error) {
 	if divisor.Float() == 0 {
 		return Null, errDivisionByZero
 	}
+	if !v.IsFinite() {
+		return infiniteProduct(v, 1/divisor.Float())
+	}
 	return scaleInterval(v, func(part float64) float64 { return part / divisor.Float() })
+}
+
+// infiniteProduct multiplies where one at least of the two is not finite.
+func infiniteProduct(v Value, factor float64) (Value, error) {
+	sign := floatSign(v.Float()) * floatSign(factor)
+	if sign == 0 {
+		return Null, errIntervalRange
+	}
+	return infinite(KindInterval, int(sign)), nil
 }
 
 func (v Value) intervalString() string {
@@ -159,7 +177,7 @@ func ParseInterval(text, field string) (Value, error) {
 	if field == "" {
 		return Parse(text, Interval)
 	}
-	v, err := parseInterval(strings.Trim(text, whitespace), field)
+	v, err := parseInterval(strings.Trim(text, whitespace), field, false)
 	if name, size := unitNamed(field); err == nil && name != "second" {
 		return truncateInterval(v, size)
 	}
@@ -168,6 +186,8 @@ func ParseInterval(text, field string) (Value, error) {
 
 func truncateInterval(v Value, to unit) (Value, error) {
 	switch months, days, micros := v.Interval(); {
+	case !v.IsFinite():
+		return v, nil
 	case to.months != 0:
 		return IntervalValue(months-months%to.months, 0, 0)
 	case to.micros != 0:
@@ -177,8 +197,32 @@ func truncateInterval(v Value, to unit) (Value, error) {
 	}
 }
 
-func parseInterval(text, field string) (Value, error) {
-	if text = strings.ToLower(text); strings.HasPrefix(text, "p") {
+// signSpreads reports whether the only sign of an interval's text is a minus before the first of several parts.
+// The SQL standard applies that to all of them.
+func signSpreads(text string) bool {
+	c := cursor{rest: strings.ToLower(text)}
+	if !strings.HasPrefix(text, "-") {
+		return false
+	}
+	_, err := c.intervalPart("second")
+	return err == nil && strings.ContainsAny(c.rest, "0123456789") && !strings.ContainsAny(c.rest, "+-")
+}
+
+func parseInterval(text, field string, standard bool) (Value, error) {
+	if standard && signSpreads(text) {
+		v, err := parseInterval(text[1:], field, false)
+		if err != nil {
+			return Null, err
+		}
+		return negateInterval(v)
+	}
+	text = strings.ToLower(text)
+	switch {
+	case text == "infinity", text == "+infinity":
+		return infinite(KindInterval, 1), nil
+	case text == "-infinity":
+		return infinite(KindInterval, -1), nil
+	case strings.HasPrefix(text, "p"):
 		date, clock, _ := strings.Cut(text[1:], "t") // ISO 8601, where M is a month before the T
 		text = strings.ReplaceAll(date, "m", "mon") + clock
 	}
@@ -187,7 +231,8 @@ func parseInterval(text, field string) (Value, error) {
 	sum, err := c.intervalPart(field)
 	for err == nil && c.rest != "" {
 		var part Value
-		if part, err = c.intervalPart(field); err == nil {
+		part, err = c.intervalPart(field)
+		if err == nil {
 			sum, err = addIntervals(sum, part)
 		}
 	}
@@ -234,10 +279,10 @@ func parseCompound(text string) (Value, error) {
 	c := cursor{rest: text}
 	var months, hours, minutes, micros int64
 	if strings.Contains(text, ":") {
-		hours, minutes, micros = c.clock()
-	} else if months = 12 * c.number(1, 9); c.skip("-") {
-		extra := c.number(1, 2)
-		months, c.failed = months+extra, c.failed || extra > 11
+		hours, minutes, micros, _ = c.clock()
+	} else {
+		years, divided, extra := c.number(1, 9), c.skip("-"), c.number(1, 2)
+		months, c.failed = 12*years+extra, c.failed || !divided || extra > 11
 	}
 	if c.failed || c.rest != "" || minutes > 59 || micros > microsPerMinute {
 		return Null, errSyntax

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 var (
@@ -17,25 +18,21 @@ func (l library) addMath() {
 	l.addRounding("floor", downward, math.Floor)
 	l.addRounding("ceil", upward, math.Ceil)
 	l.alias("ceiling", "ceil")
-	l.total("sign", Decimal, func(a []Value) (Value, error) { return DecimalValue(int64(a[0].sign()), 0), nil }, Decimal)
+	l.total("sign", Decimal, monadic(decimalSign), Decimal)
 	l.total("sign", Double, onFloat(floatSign), Double)
 	l.partial("div", Decimal, func(a []Value) (Value, error) { return divideAtScale(a[0], a[1], 0, towardZero) }, Decimal, Decimal)
 	for _, t := range [...]Type{Int, BigInt} {
 		l.partial("gcd", t, onInts(t, greatestCommonDivisor), t, t)
 	}
 
-	l.partial("sqrt", Decimal, monadic(decimalSqrt), Decimal)
-	l.partial("sqrt", Double, monadic(floatSqrt), Double)
-	l.partial("exp", Decimal, monadic(decimalExp), Decimal)
-	l.partial("exp", Double, monadic(floatExp), Double)
-	l.partial("ln", Decimal, monadic(decimalLn), Decimal)
-	l.partial("ln", Double, floatLogarithm(math.Log), Double)
-	l.partial("log10", Decimal, func(a []Value) (Value, error) { return decimalLog(IntValue(10), a[0]) }, Decimal)
-	l.partial("log10", Double, floatLogarithm(log10), Double)
+	decimalLog10 := func(a []Value) (Value, error) { return decimalLog(IntValue(10), a[0]) }
+	l.addInexact("sqrt", 1, monadic(decimalSqrt), monadic(floatSqrt))
+	l.addInexact("exp", 1, monadic(decimalExp), monadic(floatExp))
+	l.addInexact("ln", 1, monadic(decimalLn), floatLogarithm(math.Log))
+	l.addInexact("log10", 1, decimalLog10, floatLogarithm(log10))
 	l.alias("log", "log10")
 	l.partial("log", Decimal, dyadic(decimalLog), Decimal, Decimal)
-	l.partial("^", Decimal, dyadic(decimalPower), Decimal, Decimal)
-	l.partial("^", Double, dyadic(floatPower), Double, Double)
+	l.addInexact("^", 2, dyadic(decimalPower), dyadic(floatPower))
 	l.alias("power", "^")
 	l.alias("pow", "^")
 	l.total("cbrt", Double, onFloat(math.Cbrt), Double)
@@ -43,6 +40,12 @@ func (l library) addMath() {
 
 	l.total("random", Double, func([]Value) (Value, error) { return DoubleValue(rand.Float64()), nil }).Traits = Volatile
 	l.total("nextval", BigInt, nil, Text).Traits = Volatile | SideEffects | Fallible
+}
+
+// addInexact adds a function of decimals, and the same of floating-point numbers.
+func (l library) addInexact(name string, arity int, onDecimals, onFloats evalFunc) {
+	l.partial(name, Decimal, orSpecial(onDecimals, onFloats), slices.Repeat([]Type{Decimal}, arity)...)
+	l.partial(name, Double, onFloats, slices.Repeat([]Type{Double}, arity)...)
 }
 
 func (l library) addRounding(name string, mode rounding, roundFloat func(float64) float64) {
@@ -80,6 +83,13 @@ func inDomain(f func(float64) float64) evalFunc {
 		}
 		return DoubleValue(y), nil
 	}
+}
+
+func decimalSign(v Value) (Value, error) {
+	if v.s == notANumber {
+		return v, nil
+	}
+	return DecimalValue(int64(v.sign()), 0), nil
 }
 
 func floatSign(x float64) float64 {

@@ -31,10 +31,10 @@ func numberToChar(v, format Value) (Value, error) {
 	}
 	var digits string
 	switch x := v.Float(); {
+	case !v.IsFinite():
+		return Null, fmt.Errorf("to_char of %s cannot be evaluated here", v)
 	case !v.isFloat():
 		digits = roundDecimal(v, len(f.fractional), halfAway).String()
-	case math.IsInf(x, 0), math.IsNaN(x):
-		return Null, fmt.Errorf("to_char of %s cannot be evaluated here", v)
 	default:
 		reliable := v.Kind().reliableDigits() - len(fmt.Sprintf("%.0f", math.Abs(x)))
 		f.fractional = f.fractional[:min(len(f.fractional), max(reliable, 0))]

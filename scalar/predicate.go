@@ -127,6 +127,10 @@ func (e *Expr) NeverNull(notNull ColSet) bool {
 		return true
 	case OpParam, OpAny, OpSubquery:
 		return false
+	case OpCast:
+		if e.typ.Kind == KindTime && e.args[0].typ.Kind.category() == KindTimestampTZ {
+			return false // infinity has no time of day
+		}
 	case OpCall:
 		if f := e.extra.fn; f.Kind != ScalarFunc || !f.NeverNull {
 			return false

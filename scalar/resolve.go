@@ -37,7 +37,7 @@ func Resolve(name string, args []*Expr, extra ...*Func) (f *Func, coerced []*Exp
 	if coerced, err = coerceEach(args, f.param); err != nil {
 		return nil, nil, err
 	}
-	return f, showBlanks(name, coerced), nil
+	return f, showBlanks(name, asShown(name, coerced)), nil
 }
 
 // Apply returns the call that Resolve picks.
@@ -64,7 +64,7 @@ func (f *Func) fit(args []*Expr) int {
 	for i, arg := range args {
 		switch have, want := arg.typ, f.param(i); {
 		case want.Kind == kindAny:
-		case have.Kind == want.Kind && have.details().name == want.details().name:
+		case have.Kind == want.Kind && (have.Kind != KindOpaque || have.details().name == want.details().name):
 			score += exactType
 		case have.Kind == KindUnknown:
 			switch {

@@ -8,15 +8,25 @@ import (
 )
 
 func (l library) addToChar() {
-	for _, t := range timestampTypes {
-		l.partial("to_char", Text, dyadic(toChar), t, Text).NeverNull = false
-	}
+	l.partial("to_char", Text, dyadic(toChar), Timestamp, Text).NeverNull = false
+	l.stable("to_char", Text, Fallible, func(s session, a []Value) (Value, error) {
+		return toChar(inZone(a[0], s.Zone()), a[1])
+	}, TimestampTZ, Text).NeverNull = false
 	for _, t := range [...]Type{Int, BigInt, Decimal, Real, Double} {
-		l.partial("to_char", Text, dyadic(numberToChar), t, Text)
+		l.addNumberFormat("to_char", Text, numberToChar, t)
 	}
-	l.partial("to_date", Date, readTimestamp(Date), Text, Text)
-	l.partial("to_timestamp", TimestampTZ, readTimestamp(TimestampTZ), Text, Text)
-	l.partial("to_number", Decimal, dyadic(toNumber), Text, Text).NeverNull = false
+	l.partial("to_date", Date, func(a []Value) (Value, error) { return readTimestamp(session{}, a, Date) }, Text, Text)
+	l.stable("to_timestamp", TimestampTZ, Fallible, func(s session, a []Value) (Value, error) {
+		return readTimestamp(s, a, TimestampTZ)
+	}, Text, Text)
+	l.addNumberFormat("to_number", Decimal, toNumber, Text).NeverNull = false
+}
+
+// addNumberFormat adds a function whose format may ask, with G or D, for the separators of the session's locale.
+func (l library) addNumberFormat(name string, result Type, eval func(v, format Value) (Value, error), t Type) *Func {
+	f := l.stable(name, result, Fallible, func(_ session, a []Value) (Value, error) { return eval(a[0], a[1]) }, t, Text)
+	f.sure = constantAt(1, func(format Value) bool { return !strings.ContainsAny(format.s, "GD") })
+	return f
 }
 
 // Patterns of to_char, each before those that it starts with. The unsupported ones must not pass for plain text.
@@ -26,7 +36,7 @@ const (
 )
 
 func toChar(v, format Value) (Value, error) {
-	if format.s == "" {
+	if format.s == "" || !v.IsFinite() {
 		return Null, nil
 	}
 	var b []byte

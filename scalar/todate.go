@@ -13,26 +13,24 @@ type dateFields struct {
 	halfDays, afternoon                    bool
 }
 
-// readTimestamp returns to_date or to_timestamp. As in PostgreSQL, any separator matches any other, and the text
+// readTimestamp is to_date or to_timestamp. As in PostgreSQL, any separator matches any other, and the text
 // may end before the format does, or go on after it.
-func readTimestamp(result Type) evalFunc {
-	return func(a []Value) (Value, error) {
-		var fields dateFields
-		in := cursor{rest: a[0].s}
-		for format := (cursor{rest: a[1].s}); format.rest != "" && in.rest != ""; {
-			if err := fields.readNext(&in, &format); err != nil {
-				return Null, err
-			}
+func readTimestamp(s session, a []Value, result Type) (Value, error) {
+	var fields dateFields
+	in := cursor{rest: a[0].s}
+	for format := (cursor{rest: a[1].s}); format.rest != "" && in.rest != ""; {
+		if err := fields.readNext(&in, &format); err != nil {
+			return Null, err
 		}
-		if in.failed {
-			return Null, fmt.Errorf("%.100q does not match the format %.100q", a[0].s, a[1].s)
-		}
-		v, err := fields.timestamp()
-		if err != nil {
-			return Null, inputError(err, a[0].s, result)
-		}
-		return Convert(v, result)
 	}
+	if in.failed {
+		return Null, fmt.Errorf("%.100q does not match the format %.100q", a[0].s, a[1].s)
+	}
+	v, err := fields.timestamp()
+	if err != nil {
+		return Null, inputError(err, a[0].s, result)
+	}
+	return s.cast(v, result)
 }
 
 func (f *dateFields) readNext(in, format *cursor) error {
@@ -55,7 +53,7 @@ func (f *dateFields) readNext(in, format *cursor) error {
 	return nil
 }
 
-func isAlphanumeric(b byte) bool { return isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'z' || b >= 0x80 }
+func isAlphanumeric(b byte) bool { return isDigit(b) || isLetter(b) || b >= 0x80 }
 
 // touchesNumber reports whether the format goes on with a number, so that only their widths divide two fields.
 func touchesNumber(format string) bool {

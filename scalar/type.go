@@ -198,6 +198,8 @@ func baseTypeNamed(name string) Type {
 		return Time
 	case "timestamp", "timestamp without time zone":
 		return Timestamp
+	case "timestamp_ns":
+		return TimestampNS
 	case "timestamptz", "timestamp with time zone":
 		return TimestampTZ
 	case "interval":

@@ -72,7 +72,7 @@ func comparesBare(a, b Type) bool {
 // narrowed returns the constant expression e as a constant of a narrower type that holds it exactly, or nil.
 func narrowed(e *Expr, to Type) *Expr {
 	widensExactly := to.IsInteger() && e.typ.Kind == KindDecimal ||
-		to.Kind.category() == KindTimestampTZ && e.typ.Kind.category() == KindTimestampTZ && to.Kind < e.typ.Kind
+		to.Kind == KindDate && e.typ.Kind == KindTimestamp
 	if !widensExactly || !e.cols.Empty() || e.traits&^Fallible != 0 {
 		return nil
 	}

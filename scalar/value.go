@@ -5,11 +5,13 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Value is one SQL value. The zero value is NULL. == is identity; Compare is SQL's order.
 type Value struct {
-	// head has the kind in its low byte, and above it a decimal's scale or an interval's months and days.
+	// head has the kind in its low byte, and above it a decimal's scale, an interval's months and days, or a
+	// timestamp's nanoseconds.
 	head int64
 	n    int64
 	s    string // a text, or the digits of a decimal's coefficient that does not fit n
@@ -98,7 +100,7 @@ func (v Value) Compare(o Value) int {
 	}
 	vDays, vMicros := v.span()
 	oDays, oMicros := o.span()
-	return cmp.Or(cmp.Compare(vDays, oDays), cmp.Compare(vMicros, oMicros))
+	return cmp.Or(cmp.Compare(vDays, oDays), cmp.Compare(vMicros, oMicros), cmp.Compare(v.nanos(), o.nanos()))
 }
 
 func compareFloats(v, o Value) int {
@@ -155,7 +157,7 @@ func (v Value) Hash() Hash {
 	return Hash(1).Add(uint64(n)).Add(0)
 }
 
-// String returns the value as PostgreSQL writes it, and "NULL" for NULL.
+// String returns the value as PostgreSQL writes it under the default Settings, and "NULL" for NULL.
 func (v Value) String() string {
 	switch v.Kind() {
 	case KindUnknown:
@@ -170,20 +172,28 @@ func (v Value) String() string {
 		return floatString(v.Float(), 32, 1e6)
 	case KindDouble:
 		return floatString(v.Float(), 64, 1e15)
-	case KindDate, KindTime, KindTimestamp, KindTimestampTZ:
-		return v.datetimeString()
-	case KindInterval:
+	case KindTime:
+		return string(appendClock(nil, uint64(v.n)))
+	case KindText:
+		return v.s
+	}
+	switch sign := v.infinity(); {
+	case sign > 0:
+		return "infinity"
+	case sign < 0:
+		return "-infinity"
+	case v.Kind() == KindInterval:
 		return v.intervalString()
 	}
-	return v.s
+	return v.datetimeString(isoDates, monthFirst, time.UTC)
 }
 
 func floatString(f float64, bits int, plainBelow float64) string {
 	switch size := math.Abs(f); {
 	case math.IsInf(f, 1):
-		return "Infinity"
+		return positiveInfinity
 	case math.IsInf(f, -1):
-		return "-Infinity"
+		return negativeInfinity
 	case size >= plainBelow, size != 0 && size < 1e-4 && (bits == 64 || float32(size) < 1e-4):
 		return strconv.FormatFloat(f, 'e', -1, bits)
 	}

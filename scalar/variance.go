@@ -84,6 +84,9 @@ func (s *exactSpread) Result() (Value, error) {
 		return Null, err
 	}
 	excess, _ := subtractDecimals(scaled, squared) // neither is negative, so this cannot overflow
+	if !excess.IsFinite() {
+		return specialDecimal(math.NaN()), nil
+	}
 	if excess.sign() <= 0 {
 		return DecimalValue(0, 0), nil
 	}

@@ -177,7 +177,7 @@ func (g *generator) decimalCall(e *scalar.Expr, args []term) scale {
 		if s := args[0].scale + args[1].scale; s <= maxScale {
 			return s
 		}
-	case "/":
+	case "/", "average":
 		if !g.dialect.floatsQuotients && commonScale(args) != floating {
 			args[0] = args[0].atScale(max(args[0].scale, quotientScale))
 			return max(args[0].scale, args[1].scale)

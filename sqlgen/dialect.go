@@ -65,7 +65,7 @@ var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMulti
 // standard holds what DuckDB and Trino spell alike.
 func standard() spellings {
 	s := spellings{
-		"+/1": "$1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "%": "$1 % $2", "mod": "$1 % $2",
+		"+/1": "$1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "average": "$1 / $2", "%": "$1 % $2", "mod": "$1 % $2",
 		"^": "power($*)", "pow": "power($*)", "ceiling": "ceil($1)", "log/1": "log10($1)", "||": "$1 || $2",
 		"char_length": "length($1)", "character_length": "length($1)", "position": "strpos($*)",
 		"substring": "substr($*)", "substring:text,text": "", "btrim": "trim($*)", "date": "CAST($1 AS DATE)",

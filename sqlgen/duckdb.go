@@ -25,6 +25,7 @@ var DuckDB = &Dialect{
 		"round:double":          "round_even($1, 0)",
 		"~":                     "regexp_matches($1, $2, 's')", "!~": "NOT regexp_matches($1, $2, 's')", "regexp_like/2": "regexp_matches($1, $2, 's')",
 		"~*": "regexp_matches($1, $2, 'si')", "!~*": "NOT regexp_matches($1, $2, 'si')",
+		"timezone:text,timestamp": "timezone($*)", "timezone:text,timestamptz": "timezone($*)",
 		"octet_length": "strlen($1)", "lpad/2": "lpad($1, $2, ' ')", "rpad/2": "rpad($1, $2, ' ')",
 		"text:double": `regexp_replace(CAST($1 AS VARCHAR), '\.0$', '')`,
 		"digits":      "printf('%.15g', $1)",

@@ -160,7 +160,7 @@ func (g *generator) caseOf(args []term) term {
 
 func (g *generator) param(e *scalar.Expr) term {
 	if bound := g.bind(e); bound != e {
-		return g.constant(bound.Value(), bound.Type())
+		return g.expr(&block{}, bound)
 	}
 	t := term{sql: "$" + strconv.Itoa(e.Param()), form: computed}
 	if !g.dialect.numbersParams {

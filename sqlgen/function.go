@@ -74,7 +74,7 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 		types[i] = arg.Type()
 	}
 	if f.Name == "extract" || f.Name == "date_part" || f.Name == "date_trunc" {
-		return g.datePart(e, args[1])
+		return g.datePart(e, args[1:])
 	}
 	if f.Name == "to_char" && g.dialect.hasStrftime && !types[0].IsNumeric() {
 		return g.strftime(args[0], e.Arg(1))
@@ -123,7 +123,7 @@ func (g *generator) adapt(e *scalar.Expr, args []term, types []scalar.Type) {
 			}
 			args[1] = g.expand("CASE WHEN $1 < 1 THEN 1 ELSE $1 END", args[1])
 		}
-	case "/":
+	case "/", "average":
 		if commonScale(args) == floating {
 			types[0], types[1] = scalar.Double, scalar.Double
 		}
@@ -140,23 +140,23 @@ func positiveConstants(list []*scalar.Expr) bool {
 }
 
 // datePart writes extract, date_part or date_trunc, whose first argument names a field.
-func (g *generator) datePart(e *scalar.Expr, of term) term {
+func (g *generator) datePart(e *scalar.Expr, of []term) term {
 	name, field := e.Func().Name, g.bind(e.Arg(0))
 	if field.Op() != scalar.OpConst || field.Value().IsNull() {
 		return g.unsupported("%s of a field that is not a constant", name)
 	}
 	unit := strings.ToLower(field.Value().Text())
 	if g.dialect.native {
-		return g.expand("pg_catalog."+name+"($*)", g.quoted(unit), of)
+		return g.expand("pg_catalog."+name+"($*)", append([]term{g.quoted(unit)}, of...)...)
 	}
 	if name == "date_part" {
 		name = "extract"
 	}
 	template, _ := g.dialect.functions.find(name+" "+strings.TrimSuffix(unit, "s"), 1, e.Arg(1).Type())
-	if template == "" || e.Arg(1).Type().Kind == scalar.KindInterval && !g.dialect.splitsIntervals {
+	if template == "" || len(of) > 1 || e.Arg(1).Type().Kind == scalar.KindInterval && !g.dialect.splitsIntervals {
 		return g.unsupported("%s of %s from %s", name, unit, e.Arg(1).Type())
 	}
-	switch t := g.expand(template, of); {
+	switch t := g.expand(template, of...); {
 	case e.Type().Kind == scalar.KindDouble:
 		return t.as("DOUBLE")
 	case strings.Contains(template, "0.000001"):

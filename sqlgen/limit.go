@@ -111,7 +111,11 @@ func (g *generator) count(c logical.Count) string {
 // bind replaces the parameters of e that have values.
 func (g *generator) bind(e *scalar.Expr) *scalar.Expr {
 	if e.Op() == scalar.OpParam && e.Param() <= len(g.params) {
-		v, err := scalar.Convert(g.params[e.Param()-1], e.Type())
+		given := g.params[e.Param()-1]
+		if cast, err := scalar.Cast(scalar.Literal(given), e.Type()); err == nil && cast.Traits().Has(scalar.Stable) {
+			return cast
+		}
+		v, err := scalar.Convert(given, e.Type())
 		g.err = cmp.Or(g.err, err)
 		return scalar.Const(v, e.Type())
 	}

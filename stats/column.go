@@ -157,7 +157,18 @@ func (*oneValue) Param(int) (scalar.Value, error) { return scalar.Null, nil }
 
 // computable reports whether e may be evaluated while planning.
 func computable(e *scalar.Expr) bool {
-	return !e.Traits().Has(scalar.Stable | scalar.Volatile | scalar.SideEffects | scalar.HasSubquery | scalar.Unbound)
+	return !e.Traits().Has(scalar.Volatile|scalar.SideEffects|scalar.HasSubquery|scalar.Unbound) &&
+		e.StableOnlyBySettings()
+}
+
+// estimatedConstant returns e as a constant if only the session's settings keep it from being one, and else e.
+func estimatedConstant(e *scalar.Expr) *scalar.Expr {
+	if e.Traits().Has(scalar.Stable) && e.Cols().Empty() && computable(e) {
+		if v, err := scalar.Eval(e, nil); err == nil {
+			return scalar.Const(v, e.Type())
+		}
+	}
+	return e
 }
 
 // expression estimates the values of e over the given number of rows.

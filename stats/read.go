@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/scalar"
@@ -216,7 +217,7 @@ func (r *reader) value(kind int, last scalar.Value) scalar.Value {
 func (r *reader) parse(t scalar.Type) scalar.Value {
 	text := r.text()
 	// An exponent would let a few bytes stand for a huge number.
-	if !r.check(t != scalar.Decimal || !slices.ContainsFunc([]byte(text), func(c byte) bool { return c > '9' }), "a decimal") {
+	if !r.check(t != scalar.Decimal || !strings.ContainsAny(text, "eE"), "a decimal") {
 		return scalar.Null
 	}
 	v, err := scalar.Parse(text, t)

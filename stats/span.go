@@ -25,7 +25,7 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 	if op != scalar.OpLike && (!op.IsComparison() || op == scalar.OpNe) {
 		return 0, span{}, false
 	}
-	operand, constant := cond.Arg(0), cond.Arg(1)
+	operand, constant := cond.Arg(0), estimatedConstant(cond.Arg(1))
 	if operand.Op() == scalar.OpConst && op != scalar.OpLike {
 		operand, constant, op = constant, operand, op.Mirror()
 	}

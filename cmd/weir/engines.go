@@ -134,6 +134,9 @@ func (s *source) copyToDuckDB(ctx context.Context, tables []*catalog.Table) (_ *
 		if s.scratch, err = duckdb.OpenMemory(); err != nil {
 			return nil, err
 		}
+		if err := s.scratch.SetTimeZone(s.settings.Zone().String()); err != nil {
+			return nil, err
+		}
 	}
 	for _, t := range tables {
 		// Rows are only ever added, and a table that is made anew is another value.

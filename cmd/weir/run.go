@@ -41,7 +41,7 @@ func (j *job) run(ctx context.Context, engineName, format string) error {
 	for row, err := range rows {
 		if err == nil {
 			for i, v := range row {
-				row[i] = j.Columns.Get(j.Output[i].Col).Type().Pad(v)
+				row[i] = j.source.shown(v, j.Columns.Get(j.Output[i].Col).Type())
 			}
 			err = w.row(row)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/session"
+	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
 
@@ -22,6 +23,7 @@ type source struct {
 	// declared holds the tables of the --schema files, and given the statistics of --stats, if any.
 	declared *catalog.Memory
 	given    *stats.Set
+	settings *scalar.Settings
 	// scratch is the DuckDB that tables in memory are copied to, and copied says how many rows each had then.
 	scratch *duckdb.DB
 	copied  map[*catalog.Table]int
@@ -53,6 +55,10 @@ func (f *sourceFlags) open(cmd *cobra.Command) (*source, error) {
 		}
 		options.External = s.database
 	}
+	if s.settings, err = settingsOf(cmd.Context(), s.database); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	options.Settings = s.settings
 	s.Session = session.New(options)
 	for _, schema := range schemas {
 		if err := s.LoadSchema(schema.text); err != nil {

@@ -160,7 +160,7 @@ func typeOf(name string) scalar.Type {
 		return scalar.Type{Kind: scalar.KindDecimal, Precision: maxPrecision}
 	case "FLOAT":
 		return scalar.Real
-	case "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS":
+	case "TIMESTAMP_S", "TIMESTAMP_MS":
 		return scalar.Timestamp
 	}
 	return source.TypeNamed(name)

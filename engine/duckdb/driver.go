@@ -8,6 +8,7 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"reflect"
 	"strings"
@@ -44,10 +45,8 @@ func appendText(conn *sql.Conn, table string, rows [][]scalar.Value) error {
 		for _, row := range rows {
 			cells := make([]driver.Value, len(row))
 			for i, v := range row {
-				if v.Kind() == scalar.KindInterval {
-					cells[i] = strings.ReplaceAll(v.String(), "+", "")
-				} else if !v.IsNull() {
-					cells[i] = v.String()
+				if !v.IsNull() {
+					cells[i] = spelled(v)
 				}
 			}
 			if err := appender.AppendRow(cells...); err != nil {
@@ -56,6 +55,44 @@ func appendText(conn *sql.Conn, table string, rows [][]scalar.Value) error {
 		}
 		return appender.Close()
 	})
+}
+
+// spelled returns a text that DuckDB reads as v.
+func spelled(v scalar.Value) string {
+	text := v.String()
+	switch {
+	case v.Kind() == scalar.KindInterval:
+		return strings.ReplaceAll(text, "+", "")
+	case v.Kind() != scalar.KindText && strings.HasSuffix(text, " BC"):
+		date, clock, _ := strings.Cut(strings.TrimSuffix(text, " BC"), " ")
+		return strings.TrimSpace(date + " (BC) " + clock)
+	}
+	return text
+}
+
+// decodeTime knows infinity by the extremes of the integers that DuckDB counts in.
+func decodeTime(at time.Time, typeName string) scalar.Value {
+	const secondsPerDay = 24 * 60 * 60
+	t := typeOf(typeName)
+	for _, sign := range [...]int64{1, -1} {
+		var infinity time.Time
+		switch typeName {
+		case "DATE":
+			infinity = time.Unix(sign*math.MaxInt32*secondsPerDay, 0)
+		case "TIMESTAMP_S":
+			infinity = time.Unix(sign*math.MaxInt64, 0)
+		case "TIMESTAMP_MS":
+			infinity = time.UnixMilli(sign * math.MaxInt64)
+		case "TIMESTAMP_NS":
+			infinity = time.Unix(0, sign*math.MaxInt64)
+		default:
+			infinity = time.UnixMicro(sign * math.MaxInt64)
+		}
+		if at.Equal(infinity) {
+			return scalar.Infinity(t, int(sign))
+		}
+	}
+	return source.TimeValue(at, t)
 }
 
 func decode(raw any, typeName string) (scalar.Value, error) {
@@ -82,7 +119,7 @@ func decode(raw any, typeName string) (scalar.Value, error) {
 	case native.Interval:
 		return scalar.IntervalValue(int64(v.Months), int64(v.Days), v.Micros)
 	case time.Time:
-		return source.TimeValue(v, typeOf(typeName)), nil
+		return decodeTime(v, typeName), nil
 	case []byte:
 		if typeName == "UUID" {
 			return scalar.TextValue(fmt.Sprintf("%x-%x-%x-%x-%x", v[:4], v[4:6], v[6:8], v[8:10], v[10:])), nil

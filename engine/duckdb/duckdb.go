@@ -29,7 +29,16 @@ type DB struct {
 }
 
 // OpenMemory returns an empty database, to be filled by Load.
-func OpenMemory() (*DB, error) { return open() }
+func OpenMemory() (*DB, error) {
+	db, err := open()
+	if err != nil {
+		return nil, err
+	}
+	if err := db.SetTimeZone("UTC"); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
 
 // OpenFile opens a database file, read-only.
 func OpenFile(path string) (*DB, error) {
@@ -52,7 +61,7 @@ func OpenDir(dir string, declared catalog.Catalog) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := open()
+	db, err := OpenMemory()
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +74,7 @@ func open(commands ...string) (*DB, error) {
 	// An instance in memory would spill into the working directory.
 	spill := filepath.Join(os.TempDir(), "weir-"+rand.Text())
 	options := url.Values{"autoinstall_known_extensions": {"false"}, "temp_directory": {spill}}
-	pool, err := connect("?"+options.Encode(), append(commands, "SET TimeZone = 'UTC'"))
+	pool, err := connect("?"+options.Encode(), commands)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +100,7 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 			return err
 		}
 		defer conn.Close()
-		rows, err := db.execute(ctx, conn, statement)
+		rows, err := db.execute(ctx, conn, inOwnWords(statement), statement.Settings)
 		if err != nil {
 			return err
 		}
@@ -99,16 +108,18 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 	})
 }
 
-func (db *DB) execute(ctx context.Context, conn *sql.Conn, statement sqlgen.Statement) (rows *sql.Rows, err error) {
-	if len(statement.Settings) == 0 {
+func (db *DB) execute(
+	ctx context.Context, conn *sql.Conn, query string, settings []sqlgen.Setting,
+) (rows *sql.Rows, err error) {
+	if len(settings) == 0 {
 		db.turns.RLock()
 		defer db.turns.RUnlock()
-		return conn.QueryContext(ctx, statement.Query)
+		return conn.QueryContext(ctx, query)
 	}
 	db.turns.Lock()
 	defer db.turns.Unlock()
 	var set, reset string
-	for _, setting := range statement.Settings {
+	for _, setting := range settings {
 		set += setting.SQL() + ";"
 		reset += "RESET " + setting.Name + ";"
 	}
@@ -120,7 +131,7 @@ func (db *DB) execute(ctx context.Context, conn *sql.Conn, statement sqlgen.Stat
 	if _, err := conn.ExecContext(ctx, set); err != nil {
 		return nil, err
 	}
-	return conn.QueryContext(ctx, statement.Query)
+	return conn.QueryContext(ctx, query)
 }
 
 func (db *DB) query(query string) ([][]scalar.Value, error) {

@@ -8,13 +8,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
-	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/weir/weir"
@@ -52,7 +49,7 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	conn.BuildContextWatcherHandler = func(c *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: c, DeadlineDelay: patience}
 	}
-	maps.Copy(conn.RuntimeParams, map[string]string{"TimeZone": "UTC", "DateStyle": "ISO", "IntervalStyle": "postgres", "client_encoding": "UTF8"})
+	useOwnSettings(conn.RuntimeParams)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err
@@ -132,37 +129,23 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 func stream(ctx context.Context, conn *pgconn.PgConn, query string, emit func([]scalar.Value) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	result := conn.ExecParams(ctx, query, nil, nil, nil, nil)
+	formats, err := resultFormats(ctx, conn, query)
+	if err != nil {
+		return err
+	}
+	result := conn.ExecParams(ctx, query, nil, nil, nil, formats)
 	for result.NextRow() {
 		row := make([]scalar.Value, len(result.Values()))
-		for i, text := range result.Values() {
-			if text != nil {
-				row[i] = decode(string(text), result.FieldDescriptions()[i].DataTypeOID)
+		for i, data := range result.Values() {
+			if data != nil && err == nil {
+				row[i], err = decode(data, result.FieldDescriptions()[i])
 			}
 		}
-		if !emit(row) {
+		if err != nil || !emit(row) {
 			cancel()
 			break
 		}
 	}
-	_, err := result.Close()
-	return err
-}
-
-var typeByOID = map[uint32]scalar.Type{
-	pgtype.BoolOID: scalar.Bool, pgtype.Int2OID: scalar.SmallInt, pgtype.Int4OID: scalar.Int, pgtype.Int8OID: scalar.BigInt,
-	pgtype.NumericOID: scalar.Decimal, pgtype.Float4OID: scalar.Real, pgtype.Float8OID: scalar.Double,
-	pgtype.DateOID: scalar.Date, pgtype.TimeOID: scalar.Time, pgtype.TimestampOID: scalar.Timestamp,
-	pgtype.TimestamptzOID: scalar.TimestampTZ, pgtype.IntervalOID: scalar.Interval,
-}
-
-// decode keeps as text a value that Weir has no form for, such as an infinite date.
-func decode(text string, oid uint32) scalar.Value {
-	if oid == pgtype.BPCharOID {
-		text = strings.TrimRight(text, " ")
-	}
-	if v, err := scalar.Parse(text, typeByOID[oid]); err == nil {
-		return v
-	}
-	return scalar.TextValue(text)
+	_, closing := result.Close()
+	return cmp.Or(err, closing)
 }

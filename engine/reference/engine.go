@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,8 @@ type Engine struct {
 	Source Source
 	// Extensions are offered, in turn, each operator that the engine does not know.
 	Extensions []Extension
+	// Settings are the session's time zone and styles. Without them it is in UTC.
+	Settings *scalar.Settings
 	// MaxRows, unless zero, fails a run with ErrTooManyRows once its operators have yielded or paired that many rows.
 	MaxRows int64
 	// Inspect, if set, sees an operator's output each time it is read to its end. It is not called with several workers.
@@ -70,6 +73,7 @@ type execution struct {
 	workers  int
 	params   []scalar.Value
 	now      time.Time
+	settings *scalar.Settings
 	work     int64
 	physical map[*physical.Node]*nodeState
 	logical  map[*logical.Node]*nodeState
@@ -90,8 +94,11 @@ func stateOf[N comparable](states map[N]*nodeState, n N, cols scalar.ColSet) *no
 }
 
 func (e *Engine) begin(ctx context.Context, columns *logical.Columns, workers int, params []scalar.Value) *execution {
-	return &execution{Engine: e, ctx: ctx, columns: columns, workers: max(workers, 1), params: params, now: time.Now(),
-		physical: map[*physical.Node]*nodeState{}, logical: map[*logical.Node]*nodeState{}}
+	return &execution{
+		Engine: e, ctx: ctx, columns: columns, workers: max(workers, 1), params: params, now: time.Now(),
+		settings: cmp.Or(e.Settings, &scalar.Settings{}), // which remember the zones that the query names
+		physical: map[*physical.Node]*nodeState{}, logical: map[*logical.Node]*nodeState{},
+	}
 }
 
 func (x *execution) answer(output []logical.Output, root func(*scope) Rows) (result *Result, err error) {
@@ -118,7 +125,8 @@ func (x *execution) answer(output []logical.Output, root func(*scope) Rows) (res
 
 // tick counts one row of work.
 func (x *execution) tick() {
-	if x.work++; x.work%1024 == 0 {
+	x.work++
+	if x.work%1024 == 0 {
 		check(x.ctx.Err())
 	}
 	if x.MaxRows > 0 && x.work > x.MaxRows {

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"math"
 	"sort"
 
 	"github.com/weir/weir/logical"
@@ -52,7 +53,8 @@ func (f *framer) edge(bound logical.FrameBound, past int) func(i int) int {
 		if f.Unit == logical.RangeFrame {
 			return f.rangeEdge(bound, offset, past)
 		}
-		if shift = int(min(offset.Int(), int64(len(f.rows)))); bound.Kind == logical.Preceding {
+		shift = int(min(offset.Int(), int64(len(f.rows))))
+		if bound.Kind == logical.Preceding {
 			shift = -shift
 		}
 	}
@@ -67,7 +69,7 @@ func (f *framer) offset(bound logical.FrameBound, past int) scalar.Value {
 	if offset.IsNull() {
 		failf("frame %s offset must not be null", which)
 	}
-	if offset.Float() < 0 {
+	if !(offset.Float() >= 0) { // NaN too
 		failf("frame %s offset must not be negative", which)
 	}
 	return offset
@@ -79,9 +81,13 @@ func (f *framer) rangeEdge(bound logical.FrameBound, offset scalar.Value, past i
 	if back != key.Desc {
 		operator = "-"
 	}
-	moved := must(scalar.Apply(operator, []*scalar.Expr{f.rows[0].scope.columns.Ref(key.Col), scalar.Const(offset, bound.Offset.Type())}))
+	column := f.rows[0].scope.columns.Ref(key.Col)
+	moved := must(scalar.Apply(operator, []*scalar.Expr{column, scalar.Const(offset, bound.Offset.Type())}))
 	return func(i int) int {
 		own := f.rows[i].Column(key.Col)
+		if !own.IsFinite() && !offset.IsFinite() && (own.Float() > 0) == (operator == "-") && !math.IsNaN(own.Float()) {
+			return f.outermost(column.Type(), past)
+		}
 		target, err := scalar.Eval(moved, f.rows[i])
 		// A target that overflows, or a time of day that wraps, lies beyond every value but NULL.
 		beyond := err != nil || !own.IsNull() && offset.Float() > 0 && compareValues(key, target, own) != 0 &&
@@ -97,4 +103,15 @@ func (f *framer) rangeEdge(bound logical.FrameBound, offset scalar.Value, past i
 			return back
 		})
 	}
+}
+
+// outermost returns the edge where an infinite offset cancels an infinite key: all but NaN and NULL are then inside.
+func (f *framer) outermost(t scalar.Type, past int) int {
+	key, sign := f.order[0], 2*past-1
+	if key.Desc {
+		sign = -sign
+	}
+	return sort.Search(len(f.rows), func(j int) bool {
+		return compareValues(key, f.rows[j].Column(key.Col), scalar.Infinity(t, sign)) >= past
+	})
 }

@@ -43,6 +43,9 @@ func (r *Row) Param(n int) (scalar.Value, error) {
 // Now implements scalar.ClockEnv.
 func (r *Row) Now() time.Time { return r.scope.now }
 
+// Settings implements scalar.SettingsEnv.
+func (r *Row) Settings() *scalar.Settings { return r.scope.settings }
+
 // With returns the row with more columns.
 func (r *Row) With(cols []scalar.ColID, values []scalar.Value) *Row {
 	return &Row{cols, values, r, r.scope}

@@ -116,7 +116,8 @@ func (s *scope) inspected(operator string, p *logical.Props, cols scalar.ColSet,
 	return func(yield func(*Row) bool) {
 		var all []*Row
 		for row := range rows {
-			if all = append(all, row); !yield(row) {
+			all = append(all, row)
+			if !yield(row) {
 				return
 			}
 		}

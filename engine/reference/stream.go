@@ -99,6 +99,9 @@ func (s *scope) series(op logical.Series) Rows {
 		if step.Float() == 0 {
 			failf("step size cannot equal zero")
 		}
+		if !step.IsFinite() || at.Kind() == scalar.KindDecimal && (!at.IsFinite() || !stop.IsFinite()) {
+			failf("the start, stop and step of a series cannot be NaN or infinite")
+		}
 		order := logical.SortKey{Desc: step.Float() < 0}
 		next := must(scalar.Apply("+", []*scalar.Expr{s.columns.Ref(op.Col), scalar.Const(step, op.Step.Type())}))
 		cols := []scalar.ColID{op.Col}

@@ -101,7 +101,8 @@ func (p *partition) aggregate(call logical.WindowCall) windowFunc {
 			acc, from, to = newAccumulator(&call.Call), start, start
 		}
 		for ; to < end; to++ {
-			if p.rows[to].scope.tick(); !f.excludes(i, to) {
+			p.rows[to].scope.tick()
+			if !f.excludes(i, to) {
 				acc.add(p.rows[to])
 			}
 		}
@@ -148,11 +149,13 @@ func (p *partition) picked(call logical.WindowCall) windowFunc {
 	return func(i int) scalar.Value {
 		nth := scalar.IntValue(1)
 		if len(call.Args) > 1 {
-			if nth = p.rows[i].eval(call.Args[1]); nth.IsNull() {
-				return scalar.Null
-			} else if nth.Int() <= 0 {
-				failf("argument of nth_value must be greater than zero")
-			}
+			nth = p.rows[i].eval(call.Args[1])
+		}
+		if nth.IsNull() {
+			return scalar.Null
+		}
+		if nth.Int() <= 0 {
+			failf("argument of nth_value must be greater than zero")
 		}
 		start, end := f.span(i)
 		frame, left := slices.All(p.rows[start:end]), nth.Int()
@@ -163,7 +166,8 @@ func (p *partition) picked(call logical.WindowCall) windowFunc {
 			if f.excludes(i, start+at) {
 				continue
 			}
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				return row.eval(call.Args[0])
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 
@@ -33,7 +34,8 @@ type DB struct {
 }
 
 // Open connects to trino://user:password@host:port/catalog/schema. It speaks HTTPS if there is a password or the URL
-// has ssl=true. Other parameters are those of Trino's Go client.
+// has ssl=true. Other parameters are those of Trino's Go client. The time zone is that of the parameter timezone,
+// of PGTZ, or else of this machine.
 func Open(ctx context.Context, address string) (*DB, error) {
 	u, err := source.ParseURL(address, "trino")
 	if err != nil {
@@ -51,7 +53,8 @@ func Open(ctx context.Context, address string) (*DB, error) {
 		return nil, errors.New("the URL has a parameter that Trino's client does not accept") // its error may quote a secret
 	}
 	catalogName, schema, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
-	config.Catalog, config.Schema, config.TimeZone = cmp.Or(catalogName, config.Catalog), cmp.Or(schema, config.Schema, "default"), "UTC"
+	config.Catalog, config.Schema = cmp.Or(catalogName, config.Catalog), cmp.Or(schema, config.Schema, "default")
+	config.TimeZone = cmp.Or(config.TimeZone, os.Getenv("PGTZ"))
 	if config.Catalog == "" || u.Host == "" {
 		return nil, errors.New("the URL needs a host and a catalog: trino://user@host:port/catalog/schema")
 	}
@@ -78,6 +81,19 @@ func Tune(o *weir.Options) {
 func (db *DB) Tune(o *weir.Options) {
 	Tune(o)
 	o.Workers = cmp.Or(o.Workers, db.workers)
+}
+
+// Settings implements engine.Configured.
+func (db *DB) Settings(ctx context.Context) (*scalar.Settings, error) {
+	rows, err := engine.Query(ctx, db, "SELECT current_timezone()")
+	if err != nil {
+		return nil, err
+	}
+	zone := rows[0][0].Text()
+	if !strings.Contains(zone, "/") { // PostgreSQL counts offsets westward
+		zone = strings.NewReplacer("+", "-", "-", "+").Replace(zone)
+	}
+	return scalar.NewSettings(zone, "", "")
 }
 
 // Dialect implements engine.Database.

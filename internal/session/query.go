@@ -29,11 +29,19 @@ func (q *Query) Params(texts []string) ([]scalar.Value, error) {
 			continue
 		}
 		var err error
-		if values[n-1], err = scalar.Parse(texts[n-1], param.Type()); err != nil {
+		if values[n-1], err = paramValue(texts[n-1], param.Type()); err != nil {
 			return nil, fmt.Errorf("parameter $%d: %w", n, err)
 		}
 	}
 	return values, nil
+}
+
+// paramValue keeps as text a date or time whose meaning is for the session to decide.
+func paramValue(text string, t scalar.Type) (scalar.Value, error) {
+	if e, err := scalar.Cast(scalar.Literal(scalar.TextValue(text)), t); err == nil && e.Traits().Has(scalar.Stable) {
+		return scalar.TextValue(text), nil
+	}
+	return scalar.Parse(text, t)
 }
 
 // SearchesText reports whether the query has a MATCH or SEARCH, which only the reference engine runs.

@@ -36,6 +36,8 @@ type Options struct {
 	Rules      []*rules.Rule
 	Functions  []*catalog.Function
 	Extensions []reference.Extension
+	// Settings are the time zone and the styles in which the reference engine runs.
+	Settings *scalar.Settings
 }
 
 // Session is a database. It is not safe for concurrent use.
@@ -175,5 +177,6 @@ func (s *Session) AllRows(ctx context.Context, t *catalog.Table) ([][]scalar.Val
 
 // Run runs a plan on the reference engine.
 func (s *Session) Run(ctx context.Context, plan *physical.Plan, params ...scalar.Value) (*reference.Result, error) {
-	return (&reference.Engine{Source: s, Extensions: s.options.Extensions}).Run(ctx, plan, params...)
+	engine := reference.Engine{Source: s, Extensions: s.options.Extensions, Settings: s.options.Settings}
+	return engine.Run(ctx, plan, params...)
 }

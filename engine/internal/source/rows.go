@@ -64,6 +64,9 @@ func Emit(rows *sql.Rows, decode Decoder, types []scalar.Type, emit func([]scala
 // Conform converts a row's values to the types that the plan gives them, where the engine computes in others.
 func Conform(row []scalar.Value, types []scalar.Type) (err error) {
 	for i, t := range types[:min(len(types), len(row))] {
+		if t.Kind == scalar.KindDecimal && row[i].Kind() == scalar.KindDouble {
+			row[i] = scalar.TextValue(row[i].String()) // a cast would keep only 15 of the engine's digits
+		}
 		if row[i], err = scalar.Convert(row[i], t.Base()); err != nil {
 			return err
 		}
@@ -82,6 +85,5 @@ func TimeValue(at time.Time, t scalar.Type) scalar.Value {
 		hour, minute, second := at.Clock()
 		return scalar.TimeValue(int64((hour*60+minute)*60+second)*1e6 + int64(at.Nanosecond()/1e3))
 	}
-	_, offset := at.Zone()
-	return scalar.TimestampValue(at.UnixMicro() + int64(offset)*1e6)
+	return scalar.TimestampOf(at)
 }
