@@ -3,13 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/internal/printable"
@@ -76,19 +73,4 @@ func (s *source) externalTables() ([]*catalog.Table, error) {
 		return nil, errors.New("the source has no tables")
 	}
 	return tables, nil
-}
-
-// progressBar draws on w if that is a terminal, and leaves no trace once it is finished.
-func progressBar(w io.Writer) (report func(done, total int, step string), finish func()) {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return func(int, int, string) {}, func() {}
-	}
-	const stepWidth = 32
-	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(w), progressbar.OptionSetWidth(24), progressbar.OptionSetPredictTime(false))
-	// A bar that cannot be drawn is no reason to stop.
-	return func(done, total int, step string) {
-		bar.ChangeMax(max(total, 1))
-		bar.Describe(fmt.Sprintf("%-*s", stepWidth, printable.Line(step, stepWidth)))
-		_ = bar.Set(done)
-	}, func() { _ = bar.Clear() }
 }

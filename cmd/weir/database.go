@@ -1,15 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/engine/postgres"
 	"github.com/weir/weir/engine/trino"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
@@ -21,14 +25,19 @@ type database struct {
 	kind      string
 	given     *stats.Set
 	collected stats.Set
-	progress  io.Writer
+	// prepared has the tables that are verified.
+	prepared map[*catalog.Table]bool
+	// isFolder says that it is --data, whose statistics are collected column by column.
+	isFolder bool
+	progress io.Writer
 }
 
 func (d *database) connect(ctx context.Context, f *sourceFlags, declared catalog.Catalog) (err error) {
 	switch scheme, _, isURL := strings.Cut(f.db, "://"); {
 	case f.data != "":
-		d.kind = duckdbEngine
-		d.Database, err = duckdb.OpenDir(f.data, declared)
+		d.kind, d.isFolder = duckdbEngine, true
+		options := duckdb.DirOptions{Declared: declared, Progress: loadProgress(d.progress)}
+		d.Database, err = duckdb.OpenDirContext(ctx, f.data, options)
 	case !isURL:
 		d.kind = duckdbEngine
 		d.Database, err = duckdb.OpenFile(f.db)
@@ -56,10 +65,58 @@ func (d *database) Rows(ctx context.Context, t *catalog.Table, ordinals []int) (
 func (d *database) Table(t *catalog.Table) *stats.Table { return d.collected.Table(t) }
 
 // Prepare implements session.External.
-func (d *database) Prepare(ctx context.Context, tables []*catalog.Table) error {
-	if d.given != nil {
-		return d.verify(ctx, tables)
+func (d *database) Prepare(ctx context.Context, tables []*catalog.Table, queries []*logical.Query) error {
+	fresh := slices.DeleteFunc(slices.Clone(tables), func(t *catalog.Table) bool { return d.prepared[t] })
+	var err error
+	switch {
+	case len(fresh) == 0:
+	case d.given != nil, d.isFolder:
+		err = d.verify(ctx, fresh)
+	default:
+		// Those that are prepared already go along, for the statistics of their joins with the others.
+		err = d.collect(ctx, tables)
 	}
+	if err != nil {
+		return err
+	}
+	for _, t := range fresh {
+		d.prepared[t] = true
+	}
+	if d.isFolder && d.given == nil {
+		return d.sketch(ctx, tables, columnsRead(queries))
+	}
+	return nil
+}
+
+// sketch gives each table the statistics of the wanted columns, and keeps those that it has.
+func (d *database) sketch(ctx context.Context, tables []*catalog.Table, wanted map[*catalog.Table]map[int]bool) error {
+	sketches, errs := make([]*stats.Table, len(tables)), make([]error, len(tables))
+	var group sync.WaitGroup
+	for i, t := range tables {
+		known := d.collected.Table(t)
+		var ordinals []int
+		for ordinal, c := range t.Columns {
+			if wanted[t][ordinal] || known != nil && known.Columns[c.Name] != nil {
+				ordinals = append(ordinals, ordinal)
+			}
+		}
+		if known == nil || len(known.Columns) < len(ordinals) {
+			group.Go(func() { sketches[i], errs[i] = d.Database.(*duckdb.DB).Sketch(ctx, t, ordinals) })
+		}
+	}
+	group.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	for i, sketch := range sketches {
+		if sketch != nil {
+			d.collected.Put(tables[i].FullName(), sketch)
+		}
+	}
+	return nil
+}
+
+func (d *database) collect(ctx context.Context, tables []*catalog.Table) error {
 	set, err := d.analyze(ctx, tables, 0)
 	if err != nil {
 		return err

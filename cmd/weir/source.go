@@ -49,7 +49,7 @@ func (f *sourceFlags) open(cmd *cobra.Command) (*source, error) {
 				_ = loader.Load(statement.Text())
 			}
 		}
-		s.database = &database{given: s.given, progress: cmd.ErrOrStderr()}
+		s.database = &database{given: s.given, prepared: map[*catalog.Table]bool{}, progress: cmd.ErrOrStderr()}
 		if err := s.database.connect(cmd.Context(), f, s.declared); err != nil {
 			return nil, fmt.Errorf("cannot open the source: %w", err)
 		}

@@ -97,7 +97,15 @@ func sampled(t *catalog.Table, chance float64, seed uint64) string {
 	if chance >= 1 {
 		return from(t)
 	}
-	return fmt.Sprintf("(FROM %s QUALIFY hash(xor(hash(row_number() OVER ()), %d::UBIGINT)) < %d::UBIGINT)", from(t), seed, uint64(chance*(1<<64)))
+	return "(FROM " + from(t) + " QUALIFY " + picked("row_number() OVER ()", chance, seed) + ")"
+}
+
+// picked returns a condition that holds for each position with the given chance.
+func picked(position string, chance float64, seed uint64) string {
+	if chance >= 1 {
+		return "true"
+	}
+	return fmt.Sprintf("hash(xor(hash(%s), %d::UBIGINT)) < %d::UBIGINT", position, seed, uint64(chance*(1<<64)))
 }
 
 func (r dataReader) Texts(ctx context.Context, t *catalog.Table, ordinal int, chance float64, seed uint64) iter.Seq2[scalar.Value, error] {

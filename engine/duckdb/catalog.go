@@ -67,7 +67,8 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 	if t.Columns, err = db.columnsOf(sqlgen.QuoteName(name)); err != nil {
 		return nil, "", err
 	}
-	if strings.Contains(found[0][2].Text(), " COLLATE ") || strings.HasPrefix(found[0][2].Text(), "CREATE VIEW") {
+	if strings.Contains(found[0][2].Text(), " COLLATE ") ||
+		strings.HasPrefix(found[0][2].Text(), "CREATE VIEW") && db.folder.parquetOf(t) == nil {
 		if err := db.hideCollated(t); err != nil {
 			return nil, "", err
 		}

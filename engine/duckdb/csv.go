@@ -1,171 +1,75 @@
 package duckdb
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/weir/weir/catalog"
-	"github.com/weir/weir/engine/internal/source"
-	"github.com/weir/weir/scalar"
-	"github.com/weir/weir/sqlgen"
 )
 
-// Left to itself, DuckDB's reader guesses: it skips rows that do not fit its idea of the header, and takes 01/02/2024
-// for whichever date it tries first. So it only splits the file into cells of text here, which queries then check.
-//
-// An empty cell is the empty text, and only a cell that a short row lacks is NULL.
-const cellOptions = `auto_detect = false, header = false, null_padding = true, nullstr = '\N\N', parallel = false,
-	quote = '"', escape = '"', strict_mode = true, hive_partitioning = false`
-
-// delimiterQuery picks the separator that the most leading lines have outside quotes, and bounds
-// the cells in one of them. DuckDB's own choice is misled by a title.
-const delimiterQuery = `WITH lines AS (FROM read_csv(%s, auto_detect = false, columns = {line: 'VARCHAR'}, delim = chr(1), quote = '') LIMIT 100)
-	SELECT mark, coalesce(max(len(split(line, mark))), 1) FROM (VALUES (chr(9), 1), (';', 2), (',', 3), ('|', 4)) marks (mark, rank)
-	LEFT JOIN lines ON contains(regexp_replace(line, '"[^"]*"', '', 'g'), mark)
-	GROUP BY mark, rank ORDER BY count(line) DESC, count(line) = 0 AND mark <> ',', rank LIMIT 1`
-
-const cellTable = `memory.main."$cells"`
-
-// sheet is a CSV file, held as text in cellTable.
-type sheet struct {
-	db        *DB
-	delimiter string
-	cells     []string // the names of cellTable's columns
-	header    int64    // the header's rowid
+// dialect is how a CSV file is split. DuckDB's own detection skips the rows that do not fit its guess.
+type dialect struct {
+	delimiter, newline string
+	spaced             bool // a space follows each separator
 }
 
-func (db *DB) loadCSV(name, path string, declared *catalog.Table) (err error) {
-	defer func() { err = errors.Join(err, db.exec("DROP TABLE IF EXISTS "+cellTable)) }()
-	s, err := db.readSheet(path)
-	if err != nil {
-		return err
-	}
-	file, err := s.readHeader()
-	if err != nil {
-		return err
-	}
-	if err := checkDeclared(file, declared); err != nil {
-		return err
-	}
-	var list []string
-	for i, c := range file.Columns {
-		if at := source.Ordinal(declared, c.Name); at >= 0 {
-			c = declared.Columns[at]
+var (
+	quoted   = regexp.MustCompile(`"[^"]*("|$)`)
+	yearName = whole(`(19|20)\d\d`)
+	preamble = whole(`sep=.?|# .*: .*`) // a title beyond doubt
+)
+
+// guessDialect picks the separator that most lines of the file's head have outside quotes.
+// A semicolon or a bar in no more than half of them is only text, unless those are the last and have numbers.
+func guessDialect(head string) dialect {
+	head = quoted.ReplaceAllString(head, "q")
+	d := dialect{delimiter: ",", newline: regexp.MustCompile(`\r\n?|\n`).FindString(head)}
+	lines, most := strings.FieldsFunc(head, func(r rune) bool { return r == '\r' || r == '\n' }), 0
+	for _, mark := range []string{"\t", ";", ",", "|"} {
+		marked := slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return !strings.Contains(l, mark) })
+		n := len(marked)
+		table := n > 1 && slices.Equal(marked, lines[len(lines)-n:]) && countDigits(marked[1]) > 0
+		if n > most && (2*n > len(lines) || table || mark == "," || mark == "\t") {
+			d.delimiter, most = mark, n
+			d.spaced = mark != "\t" && strings.Count(marked[0], mark) == strings.Count(marked[0], mark+" ")
 		}
-		value, err := s.readColumn(s.cells[i], c.Type)
-		if err != nil {
-			return fmt.Errorf("column %q: %w", c.Name, err)
-		}
-		list = append(list, value+" AS "+sqlgen.Quote(c.Name))
 	}
-	return db.exec("CREATE TABLE " + sqlgen.Quote(name) + " AS SELECT " + strings.Join(list, ", ") + " FROM " + cellTable)
+	return d
 }
 
-func (db *DB) readSheet(path string) (*sheet, error) {
-	s := &sheet{db: db}
-	rows, err := db.query(fmt.Sprintf(delimiterQuery, path))
-	if err == nil {
-		s.delimiter = rows[0][0].Text()
-		for i := range rows[0][1].Int() + 1 { // the spare cell shows a row that is too long
-			s.cells = append(s.cells, fmt.Sprint("c", i))
-		}
-		err = db.exec(fmt.Sprintf("CREATE TABLE %s AS FROM read_csv(%s, delim = %s, columns = {%s: 'VARCHAR'}, %s)",
-			cellTable, path, scalar.QuoteLiteral(s.delimiter), strings.Join(s.cells, ": 'VARCHAR', "), cellOptions))
-	}
-	if err != nil {
-		// What follows the cause is advice on options that the user cannot set.
-		cause, _, _ := strings.Cut(err.Error(), "\nPossible ")
-		return nil, fmt.Errorf("not CSV in UTF-8, with one kind of line ending and balanced quotes: %s", strings.Join(strings.Fields(cause), " "))
-	}
-	return s, nil
+// isTitle reports whether a row has just one cell filled. If that is the last of several, as in pandas' ",amount",
+// the row is a header.
+func isTitle(row []string) bool {
+	return len(slices.DeleteFunc(slices.Clone(row), isBlank)) == 1 && (len(row) == 1 || isBlank(row[len(row)-1]))
 }
 
-// filled returns SQL that counts the cells of a row that are not blank.
-func filled(cells []string) string {
-	return "list_count(list_filter([" + strings.Join(cells, ", ") + "], lambda cell: trim(cell) <> ''))"
+// isDataBelow reports whether a row with a number makes what seemed a title, such as "amount,", the header.
+func isDataBelow(title, row record) bool {
+	return title.line == row.line-1 && len(title.cells) == len(row.cells) && slices.ContainsFunc(row.cells,
+		func(cell string) bool { return spellings[0].pattern.MatchString(cell) && !yearName.MatchString(cell) })
 }
 
-// first returns the rowid and the given values of the first row that satisfies a condition, or nil.
-func (s *sheet) first(condition string, values ...string) ([]scalar.Value, error) {
-	rows, err := s.db.query("SELECT " + strings.Join(append([]string{"rowid"}, values...), ", ") + " FROM " + cellTable + " WHERE " + condition + " LIMIT 1")
-	if len(rows) == 0 {
-		return nil, err
+// checkHeader refuses a header that may be data, unless a name is declared or stands above values of another kind.
+func (s *sheet) checkHeader() error {
+	proven, value := false, false
+	for i, c := range s.columns {
+		name := strings.TrimSpace(s.header.cells[i])
+		fits := c.typed() && c.fitting[0].pattern.MatchString(name)
+		proven = proven || c.declared || c.typed() && !fits && name != ""
+		value = value || fits && (i == 0 || !yearName.MatchString(name)) && !isBlank(s.header.cells[0])
 	}
-	return rows[0], nil
-}
-
-// readHeader names the columns, and leaves only the rows of data. A row of one cell above the header is a title.
-func (s *sheet) readHeader() (*catalog.Table, error) {
-	row, err := s.first(filled(s.cells)+" > 1", s.cells...)
-	if err == nil && row == nil {
-		row, err = s.first(filled(s.cells)+" > 0", s.cells...)
-	}
-	if err != nil || row == nil {
-		return nil, cmp.Or(err, errors.New("the file is empty: it needs a header row"))
-	}
-	s.header, row = row[0].Int(), row[1:]
-	for strings.TrimSpace(row[len(row)-1].Text()) == "" {
-		row = row[:len(row)-1]
-	}
-	file := &catalog.Table{}
-	for i, cell := range row {
-		name := strings.ToLower(strings.TrimSpace(cell.Text()))
-		if _, err := scalar.Number(name); err == nil && i == 0 {
-			return nil, fmt.Errorf("the first row starts with the number %s: the file needs a header row", name)
-		}
-		if name == "" {
-			name = fmt.Sprint("column", i+1)
-		}
-		if source.Ordinal(file, name) >= 0 {
-			return nil, fmt.Errorf("the header names two columns %q", name)
-		}
-		file.Columns = append(file.Columns, catalog.Column{Name: name})
-	}
-	if err := s.db.exec(fmt.Sprintf("DELETE FROM %s WHERE rowid <= %d OR %s = 0", cellTable, s.header, filled(s.cells))); err != nil {
-		return nil, err
-	}
-	return file, cmp.Or(s.dropSpaces(row[1:]), s.checkShape(file))
-}
-
-// dropSpaces takes the space after each separator out of the cells, if the header's later names all have one.
-func (s *sheet) dropSpaces(names []scalar.Value) error {
-	if len(names) == 0 || slices.ContainsFunc(names, func(name scalar.Value) bool { return !strings.HasPrefix(name.Text(), " ") }) {
-		return nil
-	}
-	var trimmed []string
-	for _, cell := range s.cells[1:] {
-		trimmed = append(trimmed, cell+" = regexp_replace("+cell+", '^ ', '')")
-	}
-	return s.db.exec("UPDATE " + cellTable + " SET " + strings.Join(trimmed, ", "))
-}
-
-// checkShape refuses a row with more or fewer cells than the header has, and a second header.
-func (s *sheet) checkShape(file *catalog.Table) error {
-	width := len(file.Columns)
-	text := "concat_ws(" + scalar.QuoteLiteral(s.delimiter) + ", " + strings.Join(s.cells, ", ") + ")"
-	var isHeader []string
-	for i, c := range file.Columns {
-		isHeader = append(isHeader, "lower(trim("+s.cells[i]+")) = "+scalar.QuoteLiteral(c.Name))
-	}
-	for _, check := range []struct{ condition, fault string }{
-		{s.cells[width-1] + " IS NULL", fmt.Sprintf("has fewer cells than the header's %d", width)},
-		{filled(s.cells[width:]) + " > 0", fmt.Sprintf("has more cells than the header's %d", width)},
-		{strings.Join(isHeader, " AND "), "repeats the header"},
-	} {
-		if row, err := s.first(check.condition, text); err != nil || row != nil {
-			return cmp.Or(err, s.faultAt(row, check.fault))
-		}
+	const doubt = "may be a title or the header: remove a title, or name each column and quote cells with a separator"
+	n := len(s.titles)
+	mayBeRow := s.delimiter == ";" || s.delimiter == "|" || s.spaced || n > 0 && len(s.titles[0].cells) == 2
+	switch {
+	case strings.HasPrefix(s.header.cells[0], "```"):
+		return s.fault(s.header, "is Markdown: remove the first line and the last")
+	case proven:
+	case n > s.rows, n > 0 && (value || s.titles[n-1].line == s.header.line-1 && mayBeRow):
+		return s.fault(s.titles[0], doubt)
+	case s.used == 1 && s.first > s.header.line+1:
+		return s.fault(s.header, doubt)
+	case value:
+		return s.fault(s.header, "looks like data: the file needs a header row")
 	}
 	return nil
-}
-
-// faultAt describes a row that first found, with one value.
-func (s *sheet) faultAt(row []scalar.Value, fault string) error {
-	if row == nil {
-		return nil
-	}
-	return fmt.Errorf("row %d after the header, %.100q, %s", row[0].Int()-s.header, row[1].Text(), fault)
 }

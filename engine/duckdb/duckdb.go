@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/internal/source"
 	"github.com/weir/weir/scalar"
@@ -52,21 +51,6 @@ func OpenFile(path string) (*DB, error) {
 	}
 	return open("ATTACH IF NOT EXISTS "+scalar.QuoteLiteral(absolute)+" AS source (TYPE duckdb, READ_ONLY)",
 		"SET search_path = 'source.main,memory.main'")
-}
-
-// OpenDir opens a folder in which each CSV or Parquet file is a table, named after the file.
-// Where declared, which may be nil, has a table of that name, its columns' types apply.
-func OpenDir(dir string, declared catalog.Catalog) (*DB, error) {
-	files, err := listFolder(dir, declared)
-	if err != nil {
-		return nil, err
-	}
-	db, err := OpenMemory()
-	if err != nil {
-		return nil, err
-	}
-	db.folder = files
-	return db, nil
 }
 
 // open starts an instance, on which every connection runs the given commands first.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -112,66 +111,4 @@ func TestLoadKeepsValues(t *testing.T) {
 	got, err := engine.Query(t.Context(), db, "FROM t")
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
-}
-
-func readCSV(t *testing.T, text string, declared ...catalog.Column) (string, error) {
-	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "Sales.csv"), []byte(text), 0o600))
-	db, err := duckdb.OpenDir(dir, catalog.NewMemory(&catalog.Table{Name: "sales", Columns: declared}))
-	require.NoError(t, err)
-	defer db.Close()
-	return dump(t, db, "sales")
-}
-
-func TestCSVAsPeopleSaveIt(t *testing.T) {
-	for name, text := range map[string]string{
-		"clean":           "id,day,amount\n1,2024-01-13,1200.50\n2,2024-02-01,\n",
-		"windows":         "\ufeffID,Day, Amount\r\n1,2024-01-13,1200.50\r\n2,2024-02-01,\r\n",
-		"european":        "id;day;amount\n1;13.01.2024;1.200,50\n2;01.02.2024;\n",
-		"american":        "id,day,amount\n1,1/13/2024,\"1,200.50\"\n2,2/1/2024,N/A\n",
-		"title":           "Sales of 2024\n\nid,day,amount\n1,13 Jan 2024,1200.50\n\n2,1 Feb 2024,\n",
-		"padded title":    "Sales,,,\n,,,\nid,day,amount,\n1,\"January 13, 2024\",1200.50,\n2,\"February 1, 2024\",,\n,,,\n",
-		"tabs and spaces": "id\tday\tamount\n 1\t2024/01/13\t1200.50 \n2\t2024/02/01\t\n",
-	} {
-		got, err := readCSV(t, text)
-		require.NoError(t, err, name)
-		assert.Equal(t, "id bigint, day date, amount numeric(18,2) [[1 2024-01-13 1200.50] [2 2024-02-01 NULL]]", got, name)
-	}
-}
-
-func TestCSVTextStaysText(t *testing.T) {
-	got, err := readCSV(t, "house, name\n1, Ann\n2, \n3, Bo\n12A, Cy\n")
-	require.NoError(t, err)
-	assert.Equal(t, "house text, name text [[1 Ann] [2 NULL] [3 Bo] [12A Cy]]", got)
-}
-
-func TestCSVThatCannotBeTrusted(t *testing.T) {
-	for text, cause := range map[string]string{
-		"id,day\n1,01/02/2024\n":               `"01/02/2024", may be 2024-02-01 or 2024-01-02`,
-		"id,day\n1,13/02/2024\n2,02/13/2024\n": `row 2 after the header, "02/13/2024"`,
-		"id,day\n1,13/02/24\n":                 "write dates as 2024-12-31",
-		"id;n\n1;1.234\n":                      "may be 1.234 or 1234",
-		"a,b\nx,y\nz,w,q\n1,2,3\n":             "has more cells than the header's 2",
-		"a,b,c\n1,2,3\n4,5\n":                  "has fewer cells",
-		"a,b\n1,2\na,b\n":                      "repeats the header",
-		"a,b\n1,2\n2,2\n3,2\nTotal,6\n":        `"Total", is not a numeric`,
-		"1,2\n3,4\n":                           "needs a header row",
-		"a,A\n1,2\n":                           "two columns",
-		"a,b\n1,caf\xe9\n":                     "UTF-8",
-		"":                                     "empty",
-	} {
-		_, err := readCSV(t, text)
-		assert.ErrorContains(t, err, cause, text)
-	}
-}
-
-func TestDeclaredTypesApply(t *testing.T) {
-	const text = "zip,n\n01234,7\n10001,2.5\n"
-	got, err := readCSV(t, text, catalog.Column{Name: "zip", Type: scalar.Int}, catalog.Column{Name: "n", Type: scalar.Text})
-	require.NoError(t, err)
-	assert.Equal(t, "zip integer, n text [[1234 7] [10001 2.5]]", got)
-	_, err = readCSV(t, text, catalog.Column{Name: "n", Type: scalar.Int})
-	require.ErrorContains(t, err, `"2.5", is not a whole number`)
-	_, err = readCSV(t, text, catalog.Column{Name: "city", Type: scalar.Text})
-	require.ErrorContains(t, err, `declares a column "city"`)
 }

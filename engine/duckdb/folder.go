@@ -1,49 +1,117 @@
 package duckdb
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine/internal/source"
-	"github.com/weir/weir/scalar"
-	"github.com/weir/weir/sqlgen"
 )
+
+// DirOptions are the settings of OpenDirContext. The zero value is ready to use.
+type DirOptions struct {
+	// Declared, unless nil, gives the column types of the tables that it has.
+	Declared catalog.Catalog
+	// Progress, unless nil, is told what share of a CSV file is loaded, and 1 when that load ends, even in failure.
+	Progress func(path string, share float64)
+}
+
+// OpenDir opens a folder in which each CSV or Parquet file, and each folder of Parquet files, is a table of that name.
+// Where declared, which may be nil, has a table of that name, its columns' types apply.
+func OpenDir(dir string, declared catalog.Catalog) (*DB, error) {
+	return OpenDirContext(context.Background(), dir, DirOptions{Declared: declared})
+}
+
+// OpenDirContext is OpenDir with more settings. A file is loaded when it is first named, so ctx must last as long as
+// the database is used: once it is cancelled, loads fail.
+func OpenDirContext(ctx context.Context, dir string, options DirOptions) (*DB, error) {
+	roots, err := listTables(dir)
+	if err != nil {
+		return nil, err
+	}
+	db, err := OpenMemory()
+	if err != nil {
+		return nil, err
+	}
+	if options.Progress == nil {
+		options.Progress = func(string, float64) {}
+	}
+	db.folder = &folder{
+		DirOptions: options, ctx: ctx, roots: roots, loaded: map[string]bool{}, parquet: map[string]*parquetTable{},
+	}
+	return db, nil
+}
 
 // folder is a set of files, each of which becomes a table when it is first named.
 type folder struct {
-	paths    map[string][]string // by the table's name, in lower case
-	loaded   map[string]bool
-	declared catalog.Catalog
+	DirOptions
+	ctx context.Context // kept because a catalog is asked without one
+	// roots has the file or folder of each table, by its name in lower case. More than one is an error.
+	roots map[string][]string
+
+	mu      sync.Mutex
+	loaded  map[string]bool
+	parquet map[string]*parquetTable
 }
 
-func listFolder(dir string, declared catalog.Catalog) (*folder, error) {
+// tableName returns the name of the table that a file holds, if any.
+func tableName(file string) string {
+	name := strings.TrimSuffix(strings.ToLower(file), ".gz")
+	if ext := filepath.Ext(name); file[0] != '.' && (ext == ".csv" || ext == ".tsv" || ext == ".parquet") {
+		return strings.TrimSuffix(name, ext)
+	}
+	return ""
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// listTables finds a folder's tables. A file hides a folder of the same name, and a folder of partitions alone is
+// itself the table.
+func listTables(dir string) (map[string][]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{paths: map[string][]string{}, loaded: map[string]bool{}, declared: declared}
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	folderName := func(name string) string { return strings.TrimSuffix(strings.ToLower(name), ".parquet") }
+	files, roots := map[string][]string{}, map[string][]string{}
 	for _, entry := range entries {
-		name := strings.TrimSuffix(strings.ToLower(entry.Name()), ".gz")
-		if ext := filepath.Ext(name); !entry.IsDir() && name[0] != '.' && (ext == ".csv" || ext == ".tsv" || ext == ".parquet") {
-			name = strings.TrimSuffix(name, ext)
-			f.paths[name] = append(f.paths[name], filepath.Join(dir, entry.Name()))
+		name, path := entry.Name(), filepath.Join(dir, entry.Name())
+		if !isDir(path) && tableName(name) != "" {
+			files[tableName(name)] = append(files[tableName(name)], path)
+		} else if !isHidden(name) && !isPartition(entry) && holdsParquet(path) {
+			roots[folderName(name)] = append(roots[folderName(name)], path)
 		}
 	}
-	if len(f.paths) == 0 {
-		return nil, fmt.Errorf("%s has no .csv, .tsv or .parquet file", dir)
+	maps.Copy(roots, files)
+	if len(roots) == 0 && slices.ContainsFunc(entries, isPartition) {
+		roots[folderName(filepath.Base(absolute))] = []string{dir}
 	}
-	return f, nil
+	if len(roots) == 0 {
+		return nil, fmt.Errorf("%s has no .csv, .tsv or .parquet file, and no folder of Parquet files", dir)
+	}
+	return roots, nil
 }
 
+// names leaves out the folders that prove to be no table, so that they fail only a query that names them.
 func (f *folder) names() []catalog.Name {
 	var names []catalog.Name
-	for _, name := range slices.Sorted(maps.Keys(f.paths)) {
-		names = append(names, catalog.Name{Name: name})
+	for _, name := range slices.Sorted(maps.Keys(f.roots)) {
+		if len(f.files(name)) > 0 {
+			names = append(names, catalog.Name{Name: name})
+		}
 	}
 	return names
 }
@@ -53,72 +121,81 @@ func (db *DB) Files(name catalog.Name) []string {
 	if db.folder == nil {
 		return nil
 	}
-	return db.folder.paths[strings.ToLower(name.Name)]
+	return db.folder.files(name.Name)
+}
+
+func (f *folder) files(name string) []string {
+	roots := f.roots[strings.ToLower(name)]
+	if len(roots) != 1 || !isDir(roots[0]) {
+		return roots
+	}
+	paths, _ := parquetFiles(roots[0]) // naming the table reports the failure
+	return paths
 }
 
 // load makes the named table, if a file has that name.
 func (f *folder) load(db *DB, name string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	name = strings.ToLower(name)
-	paths := f.paths[name]
+	roots := f.roots[name]
 	switch {
-	case len(paths) == 0, f.loaded[name]:
+	case len(roots) == 0, f.loaded[name]:
 		return nil
-	case len(paths) > 1:
-		return fmt.Errorf("table %q has more than one file: %s", name, strings.Join(paths, " and "))
+	case len(roots) > 1:
+		return fmt.Errorf("table %q has more than one file: %s", name, strings.Join(roots, " and "))
 	}
-	declared := &catalog.Table{}
-	if f.declared != nil {
-		relation, _ := f.declared.Relation(catalog.Name{Name: name})
-		if t, ok := relation.(*catalog.Table); ok {
-			declared = t
-		}
-	}
-	path, err := filepath.Abs(paths[0])
-	if err != nil {
-		return err
-	}
-	load := db.loadCSV
-	if strings.EqualFold(filepath.Ext(path), ".parquet") {
-		load = db.loadParquet
-	}
-	// DuckDB takes a path for a pattern.
-	pattern := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
-	if err := load(name, scalar.QuoteLiteral(pattern), declared); err != nil {
-		return fmt.Errorf("%s: %w", paths[0], err)
+	if err := f.read(db, name, roots[0]); err != nil {
+		return fmt.Errorf("%s: %w", roots[0], err)
 	}
 	f.loaded[name] = true
 	return nil
 }
 
-// loadParquet makes a view, so that a query reads only the columns and row groups that it needs.
-func (db *DB) loadParquet(name, path string, declared *catalog.Table) error {
-	from := "read_parquet(" + path + ", hive_partitioning = false)"
-	columns, err := db.columnsOf(from)
+func (f *folder) read(db *DB, name, root string) error {
+	declared := &catalog.Table{}
+	if f.Declared != nil {
+		relation, _ := f.Declared.Relation(catalog.Name{Name: name})
+		if t, ok := relation.(*catalog.Table); ok {
+			declared = t
+		}
+	}
+	path, err := filepath.Abs(root)
 	if err != nil {
 		return err
 	}
-	if err := checkDeclared(&catalog.Table{Columns: columns}, declared); err != nil {
-		return err
+	if !isDir(path) && !isParquet(path) {
+		defer f.Progress(root, 1)
+		report := func(share float64) { f.Progress(root, min(share, 0.99)) }
+		return db.loadCSV(f.ctx, csvFile{table: name, path: path, declared: declared, report: report})
 	}
-	list := make([]string, len(columns))
-	for i, c := range columns {
-		list[i] = sqlgen.Quote(c.Name)
-		if at := source.Ordinal(declared, c.Name); at >= 0 {
-			want := declared.Columns[at]
-			if want.Type.Kind != scalar.KindOpaque && want.Type.Base() != c.Type.Base() || want.Type.Precision > 0 {
-				list[i] = "CAST(" + list[i] + " AS " + storageType(want.Type, defaultScale) + ")"
-			}
-			list[i] += " AS " + sqlgen.Quote(want.Name)
-		}
+	table, err := db.loadParquet(f.ctx, name, path, declared)
+	if err == nil {
+		f.parquet[name] = table
 	}
-	return db.exec("CREATE VIEW " + sqlgen.Quote(name) + " AS SELECT " + strings.Join(list, ", ") + " FROM " + from)
+	return err
 }
 
-func checkDeclared(file, declared *catalog.Table) error {
+// parquetOf returns the Parquet files behind a table that has been named, or nil. The folder may be nil.
+func (f *folder) parquetOf(t *catalog.Table) *parquetTable {
+	if f == nil {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.parquet[strings.ToLower(t.Name)]
+}
+
+// escapePattern keeps DuckDB from taking a path for a pattern.
+func escapePattern(path string) string {
+	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
+}
+
+func checkDeclared(columns []catalog.Column, declared *catalog.Table) error {
 	for _, c := range declared.Columns {
-		if source.Ordinal(file, c.Name) < 0 {
+		if source.Ordinal(&catalog.Table{Columns: columns}, c.Name) < 0 {
 			var names []string
-			for _, have := range file.Columns {
+			for _, have := range columns {
 				names = append(names, have.Name)
 			}
 			return fmt.Errorf("the schema declares a column %q, but the file's columns are %.300q", c.Name, names)

@@ -1,225 +1,123 @@
 package duckdb
 
 import (
-	"cmp"
-	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/scalar"
 )
 
-// spelling is one way to write values of a kind. A column is read by the spellings that fit all its cells,
-// and those must agree.
+// spelling is one way to write values of a kind. A pattern may tell cells apart only by what shapeOf keeps of them.
 type spelling struct {
-	kind scalar.Kind
-	// read is SQL that gives the value of the cell @, or NULL if it is not spelt so. For a number it gives plain digits.
-	read string
-	// standard is set where no other reading need be considered.
-	standard bool
+	kind    scalar.Kind
+	pattern *regexp.Regexp
+	// read is SQL that turns the cell @ into what DuckDB can cast, and point is a number's decimal mark.
+	read, point string
 }
 
-func matching(pattern, value string) string {
-	return "CASE WHEN regexp_full_match(@, '" + pattern + "') THEN " + value + " END"
-}
+func whole(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:` + pattern + `)$`) }
 
-// spellings lists the ways to write each kind. A leading zero marks a code and not a number, unless a type is declared.
-func (c column) spellings() []spelling {
-	whole := `[+-]?(0|[1-9]\d*)`
-	if c.declared {
-		whole = `[+-]?\d+`
-	}
-	const clock = `[ T]\d\d?:\d\d(:\d\d(\.\d+)?)?`
-	all := []spelling{
-		// Semicolons are the separator where the comma is the decimal mark, and there 1.234 may be a thousand.
-		{scalar.KindDecimal, matching(whole+`(\.\d*)?|[+-]?\.\d+`, "@"), c.delimiter != ";"},
-		{scalar.KindDecimal, matching(`(`+whole+`|[+-]?[1-9]\d?\d?([, \x{a0}\x{202f}'']\d{3})+)(\.\d+)?`, `regexp_replace(@, '[^-0-9.]', '', 'g')`), false},
-		{scalar.KindDecimal, matching(`(`+whole+`|[+-]?[1-9]\d?\d?([. \x{a0}\x{202f}]\d{3})+)(,\d+)?`, `replace(regexp_replace(@, '[^-0-9,]', '', 'g'), ',', '.')`), false},
-		{scalar.KindDouble, matching(`(?i)`+whole+`(\.\d*)?(e[+-]?\d+)?|[+-]?(\.\d+|inf|infinity|nan)`, "TRY_CAST(@ AS DOUBLE)"), true},
-		{scalar.KindBool, matching(`(?i)true|false`, "CAST(@ AS BOOLEAN)"), true},
-		{scalar.KindDate, matching(`\d{4}-\d\d?-\d\d?([ T]00:00(:00(\.0+)?)?)?`, "TRY_CAST(@ AS DATE)"), true},
-		{scalar.KindTimestamp, matching(`\d{4}-\d\d?-\d\d?(`+clock+`)?`, "TRY_CAST(@ AS TIMESTAMP)"), true},
-		{scalar.KindTimestampTZ, matching(`\d{4}-\d\d-\d\d`+clock+` ?(Z|UTC|[+-]\d\d(:?\d\d)?)`, "TRY_CAST(@ AS TIMESTAMPTZ)"), true},
-		{scalar.KindTime, matching(`\d\d:\d\d:\d\d(\.\d+)?`, "TRY_CAST(@ AS TIME)"), true},
-	}
-	for _, kind := range []scalar.Kind{scalar.KindDate, scalar.KindTimestamp} {
-		for _, order := range []string{"%d_%m_%Y", "%m_%d_%Y", "%Y_%m_%d", "%d_%b_%Y|%d_%B_%Y|%b_%d_%Y|%B_%d_%Y"} {
-			all = append(all, spelling{kind, datesIn(order, kind), false})
-		}
-	}
-	return all
-}
+const (
+	integer = `-?(0|[1-9]\d*)` // a leading zero or a plus would be lost
+	groups  = `-?[1-9]\d?\d?`
+	month   = `(0?\d|1[0-2])`
+	isoDate = `\d{4}-\d\d?-\d\d?`
+	clock   = `\d\d?:\d\d(:\d\d(\.\d+)?)?`
+)
 
-// datesIn returns the reading of dates whose fields come in an order, whatever separates them.
-func datesIn(orders string, kind scalar.Kind) string {
-	clocks := []string{""}
-	if kind == scalar.KindTimestamp {
-		clocks = append(clocks, "_%H:%M", "_%H:%M:%S", "_%I:%M_%p", "_%I:%M:%S_%p")
-	}
+var (
+	// spellings lists the preferred ones first. Four groups between dots are an address, not a number.
+	spellings = slices.Concat([]spelling{
+		{scalar.KindDecimal, whole(integer + `(\.\d*)?|-?\.\d+`), "@", "."},
+		{scalar.KindDecimal, whole(`(` + integer + `|` + groups + `([, \x{a0}\x{202f}'’]\d{3})+)(\.\d+)?`),
+			`regexp_replace(@, '[^-0-9.]', '', 'g')`, "."},
+		{scalar.KindDecimal, whole(integer + `(,\d+)?|` + groups + `((\.\d{3}){1,2}|(\.\d{3})+,\d+|` +
+			`([ \x{a0}\x{202f}]\d{3})+(,\d+)?)`), `replace(regexp_replace(@, '[^-0-9,]', '', 'g'), ',', '.')`, ","},
+		{scalar.KindDouble, whole(`-?((0|[1-9]\d{0,14})(\.\d{0,20})?|\.\d{1,20})(e[+-]?0?\d\d?)?|` +
+			`[+-]?(inf(inity)?|nan)|-?\d(\.\d{0,20})?e[+-]?([12]\d\d|30[0-7])`), "@", "."},
+		{scalar.KindBool, whole(`true|false`), "@", ""},
+		{scalar.KindDate, whole(isoDate + `([ T]00:00(:00(\.0+)?)?)?`), "@", ""},
+		{scalar.KindTimestamp, whole(isoDate + `([ T]` + clock + `)?`), "@", ""},
+		{scalar.KindTimestampTZ, whole(isoDate + `[ T]` + clock + `(Z| UTC|[+-]\d\d(:?\d\d)?)`), "@", ""},
+		{scalar.KindTimestampTZ, whole(isoDate + `[ T]` + clock + ` ?(Z|UTC|[+-]\d\d(:?\d\d)?)`),
+			`regexp_replace(replace(@, 'UTC', 'Z'), ' ([Z+-])', '\1')`, ""},
+		{scalar.KindTime, whole(`\d\d:\d\d:\d\d(\.\d+)?`), "@", ""},
+	}, dates(`\d\d?_`+month+`_\d{4}`, "%d_%m_%Y"), dates(month+`_\d\d?_\d{4}`, "%m_%d_%Y"),
+		dates(`\d{4}_`+month+`_\d\d?`, "%Y_%m_%d"),
+		dates(`(\d\d?_`+monthName+`|`+monthName+`_\d\d?)_\d{4}`, "%d_%b_%Y", "%d_%B_%Y", "%b_%d_%Y", "%B_%d_%Y"))
+
+	monthName = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
+	missing   = whole(`|NULL|NA|#?N/A|\\N`)
+	dateLike  = whole(`(\d\d?[-/. ](\d\d?|[a-z]{3})[-/. ]\d\d(\d\d)?|\d{4}[-/.]\d\d?[-/.]\d\d?)([ T]\d\d?:.*)?`)
+	codeLike  = whole(`[\w./ +-]*\d[\w./ -]*`)
+)
+
+// dates returns the spellings, without and with a time, of dates whose fields come in an order.
+func dates(pattern string, orders ...string) []spelling {
 	var formats []string
-	for order := range strings.SplitSeq(orders, "|") {
-		for _, clock := range clocks {
-			formats = append(formats, scalar.QuoteLiteral(order+clock))
+	for _, order := range orders {
+		for _, clock := range []string{"", "_%H:%M", "_%H:%M:%S", "_%I:%M_%p", "_%I:%M:%S_%p"} {
+			formats = append(formats, order+clock)
 		}
 	}
-	parsed := "try_strptime(regexp_replace(@, '[-/., ]+', '_', 'g'), [" + strings.Join(formats, ", ") + "])"
-	return matching(`(.*\D)?\d{4}(\D.*)?`, "CAST("+parsed+" AS "+scalar.Type{Kind: kind}.String()+")")
+	read := `strptime(regexp_replace(@, '[-/., ]+', '_', 'g'), ` + textList(formats) + ")"
+	pattern = strings.ReplaceAll(pattern, "_", "[-/., ]+")
+	timed := whole(pattern + `([-, ]+\d\d?:\d\d(:\d\d)?( [ap]m)?)?`)
+	return []spelling{{scalar.KindDate, whole(pattern), read, ""}, {scalar.KindTimestamp, timed, read, ""}}
 }
 
-// suits reports whether a column of type t, which may be unknown, can be read with the spelling.
-func (p spelling) suits(t scalar.Type) bool {
-	switch {
-	case t == scalar.Unknown, p.kind == t.Kind:
-		return true
-	case t.IsNumeric():
-		return p.kind == scalar.KindDecimal || p.kind == scalar.KindDouble && !t.IsInteger()
-	}
-	return p.kind == scalar.KindTimestamp && t.Kind == scalar.KindTimestampTZ
+// rivals returns the spellings that must agree with the first that fits. DuckDB's own needs no second opinion, except
+// that 1.234 may be a thousand where semicolons separate the cells.
+func (c *column) rivals(delimiter string) []spelling {
+	return slices.DeleteFunc(slices.Clone(c.fitting[1:]), func(p spelling) bool {
+		return p.kind != c.fitting[0].kind || c.fitting[0].read == "@" && (delimiter != ";" || p.point != ",")
+	})
 }
 
-// column is one column of a sheet.
-type column struct {
-	*sheet
-	// cell is SQL for the trimmed text, or NULL where the cell is blank or says that there is no value.
-	cell string
-	// declared is set where the schema gives the column's type.
-	declared bool
+// checkText refuses to take for text, and so to sort as text, dates that cannot be read, or numbers with a few stray
+// cells such as a total's label. Codes like 007 or 12A show that a column is text.
+func (c *column) checkText() error {
+	if !slices.ContainsFunc(c.examples, func(e *example) bool { return !dateLike.MatchString(e.cell) }) {
+		return c.misfit.fault("is not a date in the column's one spelling: write dates as 2024-12-31" + orText)
+	}
+	numbers, strays, stray := 0, 0, c.misfit
+	for _, e := range slices.Backward(c.examples) {
+		switch {
+		case slices.ContainsFunc(spellings[:3], func(p spelling) bool { return p.pattern.MatchString(e.cell) }):
+			numbers += e.count
+		case codeLike.MatchString(e.cell):
+			return nil
+		default:
+			strays, stray = strays+e.count, e
+		}
+	}
+	if numbers < 3*strays && (strays > 1 || numbers < 2) {
+		return nil
+	}
+	return stray.fault("is not a number in the column's one spelling: mend or remove it" + orText)
 }
 
-func (c column) read(p spelling) string { return strings.ReplaceAll(p.read, "@", c.cell) }
-
-// misfit returns the first cell for which value is NULL.
-func (c column) misfit(value string) ([]scalar.Value, error) {
-	return c.first(c.cell+" IS NOT NULL AND "+value+" IS NULL", c.cell)
-}
-
-// readColumn returns SQL for the values of a column, as type t or, if that is unknown, as the type that they have.
-func (s *sheet) readColumn(name string, t scalar.Type) (string, error) {
-	text := "nullif(" + name + ", '')"
-	if t.Kind == scalar.KindText || t.Kind == scalar.KindOpaque {
-		return text, nil
-	}
-	c := column{s, `CASE WHEN upper(trim(` + name + `)) NOT IN ('', 'NULL', 'NA', 'N/A', '#N/A', '\N') THEN trim(` + name + `) END`, t != scalar.Unknown}
-	if some, err := c.misfit("NULL"); err != nil || some == nil && t == scalar.Unknown {
-		return text, err
-	}
-	fitting, err := c.fitting(t)
-	switch {
-	case err != nil:
-		return "", err
-	case len(fitting) == 0 && t == scalar.Unknown:
-		return text, cmp.Or(c.checkNoDates(), c.checkNoNumbers())
-	case len(fitting) == 0 && t.Kind != scalar.KindBool && t.Kind != scalar.KindInterval && t.Kind != scalar.KindTime:
-		return "", c.explainMisfit(t)
-	case len(fitting) == 0:
-		return c.cast(c.cell, t)
-	}
-	value := c.read(fitting[0])
-	for _, other := range fitting[1:] {
-		row, err := c.first(value+" <> "+c.read(other), c.cell, value, c.read(other))
-		if err != nil {
-			return "", err
-		}
-		if row != nil {
-			return "", c.faultAt(row, fmt.Sprintf("may be %s or %s: write dates as 2024-12-31 and numbers as 1234.5, or declare the column as text", row[2], row[3]))
-		}
-	}
-	if t == scalar.Unknown {
-		t.Kind = fitting[0].kind
-	}
-	if fitting[0].kind == scalar.KindDecimal {
-		return c.number(value, t)
-	}
-	return c.cast(value, t)
-}
-
-// fitting returns the spellings, all of one kind, that read every cell.
-func (c column) fitting(t scalar.Type) ([]spelling, error) {
-	var found []spelling
-	for _, p := range c.spellings() {
-		if !p.suits(t) || len(found) > 0 && (found[0].standard || found[0].kind != p.kind) {
-			continue
-		}
-		row, err := c.misfit(c.read(p))
-		if err != nil {
-			return nil, err
-		}
-		if row == nil {
-			found = append(found, p)
-		}
-	}
-	return found, nil
-}
-
-// explainMisfit names the cell that stops the spelling that reads furthest.
-func (c column) explainMisfit(t scalar.Type) error {
-	var furthest []scalar.Value
-	for _, p := range c.spellings() {
-		if !p.suits(t) {
-			continue
-		}
-		row, err := c.misfit(c.read(p))
-		if err != nil {
-			return err
-		}
-		if furthest == nil || row[0].Int() > furthest[0].Int() {
-			furthest = row
-		}
-	}
-	return c.faultAt(furthest, "is not a "+t.Base().String()+", or is not spelt like those above it")
-}
-
-// checkNoDates refuses to take for text what are dates in spellings that cannot be read, or in several.
-func (c column) checkNoDates() error {
-	const date = `(?i)(\d\d?[-/. ](\d\d?|[a-z]{3})[-/. ]\d\d(\d\d)?|\d{4}[-/.]\d\d?[-/.]\d\d?)([ T]\d\d?:.*)?`
-	if other, err := c.misfit(strings.ReplaceAll(matching(date, "1"), "@", c.cell)); err != nil || other != nil {
-		return err
-	}
-	return fmt.Errorf("%w: write dates as 2024-12-31, or declare the column as text", c.explainMisfit(scalar.Date))
-}
-
-// checkNoNumbers refuses to take for text, and so to sort as text, numbers with a few stray cells such as a total's label.
-// Codes like 007 or 12A show that the column is text.
-func (c column) checkNoNumbers() error {
-	const number, code = `[+-]?(0|[1-9]\d*)([.,]\d+)?`, `[\w./ -]*\d[\w./ -]*\w`
-	is := func(pattern string) string { return "regexp_full_match(" + c.cell + ", '" + pattern + "')" }
-	rows, err := c.db.query(fmt.Sprintf("SELECT count_if(%s) >= 0.75 * count(%s) AND count_if(%s AND NOT %[1]s) = 0 FROM %[4]s",
-		is(number), c.cell, is(code), cellTable))
-	if err != nil || !rows[0][0].Bool() {
-		return err
-	}
-	return fmt.Errorf("%w: mend or remove it, or declare the column as text", c.explainMisfit(scalar.Decimal))
-}
-
-// number reads plain digits. A decimal of no stated size gets one that holds them all, or is an integer if they are.
-func (c column) number(digits string, t scalar.Type) (string, error) {
-	if t.IsInteger() {
-		if row, err := c.first(`regexp_matches(`+digits+`, '\.\d*[1-9]')`, c.cell); err != nil || row != nil {
-			return "", cmp.Or(err, c.faultAt(row, "is not a whole number"))
-		}
-	}
-	if t != scalar.Decimal {
-		return c.cast(digits, t)
-	}
-	rows, err := c.db.query(fmt.Sprintf("SELECT max(len(split_part(ltrim(%s, '+-'), '.', 1))), max(len(split_part(%[1]s, '.', 2))) FROM %s", digits, cellTable))
-	if err != nil {
-		return "", err
-	}
+// decimalType returns the narrowest type that holds every digit of the column's numbers.
+func (c *column) decimalType() (scalar.Type, error) {
 	const narrow = 18 // the digits that fit 64 bits
-	switch whole, scale := rows[0][0].Int(), rows[0][1].Int(); {
-	case whole+scale > maxPrecision || scale > narrow:
-		t = scalar.Double
-	case whole+scale > narrow:
-		t.Precision, t.Scale = maxPrecision, int16(scale)
-	case scale == 0 && !c.declared:
-		t = scalar.BigInt
-	default:
-		t.Precision, t.Scale = narrow, int16(scale)
+	before, scale := 0, 0
+	for _, e := range c.examples {
+		units, fraction, _ := strings.Cut(e.cell, c.fitting[0].point)
+		before, scale = max(before, countDigits(units)), max(scale, len(fraction))
+		if c.Type.IsInteger() && strings.Trim(fraction, "0") != "" {
+			return c.Type, e.fault("is not a whole number: mend it, or declare the column as numeric")
+		}
 	}
-	return c.cast(digits, t)
-}
-
-func (c column) cast(value string, t scalar.Type) (string, error) {
-	value = "TRY_CAST(" + value + " AS " + storageType(t, defaultScale) + ")"
-	row, err := c.misfit(value)
-	return value, cmp.Or(err, c.faultAt(row, "does not fit type "+t.String()))
+	switch {
+	case c.declared && (c.Type != scalar.Decimal || before+scale > maxPrecision):
+		return c.Type, nil
+	case before+scale > maxPrecision:
+		return scalar.Text, nil
+	case before+scale > narrow:
+		return scalar.Type{Kind: scalar.KindDecimal, Precision: maxPrecision, Scale: int16(scale)}, nil
+	case scale == 0 && !c.declared:
+		return scalar.BigInt, nil
+	}
+	return scalar.Type{Kind: scalar.KindDecimal, Precision: narrow, Scale: int16(scale)}, nil
 }

@@ -75,7 +75,7 @@ func (s *Session) insert(ctx context.Context, t *catalog.Table, q *logical.Query
 func (s *Session) compute(ctx context.Context, q *logical.Query) (rows *reference.Result, err error) {
 	// Statistics of a table that the script is still filling would be collected again and again.
 	external := slices.DeleteFunc(appendTables(nil, q), func(t *catalog.Table) bool { return !s.IsExternal(t) })
-	if err := s.prepare(ctx, external); err != nil {
+	if err := s.prepare(ctx, external, q); err != nil {
 		return nil, err
 	}
 	if s.inserts == nil {

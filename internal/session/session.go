@@ -4,7 +4,6 @@ package session
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/weir/weir"
@@ -23,8 +22,9 @@ type External interface {
 	Catalog() catalog.Catalog
 	reference.Source
 	stats.Source
-	// Prepare verifies the constraints of tables, as the session declares them, and collects their statistics.
-	Prepare(ctx context.Context, tables []*catalog.Table) error
+	// Prepare verifies the constraints of tables, as the session declares them, and collects the statistics that the
+	// queries can use. It is called for each query, and so should not repeat its work.
+	Prepare(ctx context.Context, tables []*catalog.Table, queries []*logical.Query) error
 }
 
 // Options configure a session. All are optional.
@@ -49,13 +49,12 @@ type Session struct {
 	own map[catalog.Name]bool
 	// collected lacks the tables that have changed since a query last read them.
 	collected stats.Set
-	prepared  map[*catalog.Table]bool
 	inserts   *weir.Optimizer
 }
 
 // New returns a session with no tables of its own.
 func New(o Options) *Session {
-	s := &Session{options: o, own: map[catalog.Name]bool{}, prepared: map[*catalog.Table]bool{}}
+	s := &Session{options: o, own: map[catalog.Name]bool{}}
 	s.loader.Catalog = catalog.NewMemory()
 	if o.External != nil {
 		s.loader.Base, s.loader.Overlay = o.External.Catalog(), true
@@ -100,7 +99,7 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 	}
 	q := &Query{Query: bound, BindTime: time.Since(start)}
 	q.Tables = appendTables(nil, bound)
-	return q, s.prepare(ctx, q.Tables)
+	return q, s.prepare(ctx, q.Tables, bound)
 }
 
 // Foresee prepares together the external tables that a script's queries read, so that none is analyzed twice.
@@ -110,18 +109,19 @@ func (s *Session) Foresee(ctx context.Context, statements []frontend.Statement) 
 		return nil
 	}
 	var tables []*catalog.Table
+	var queries []*logical.Query
 	for _, statement := range statements {
 		if !statement.IsQuery() {
 			continue
 		}
 		if q, err := statement.Bind(s.Catalog()); err == nil {
-			tables = appendTables(tables, q)
+			tables, queries = appendTables(tables, q), append(queries, q)
 		}
 	}
-	return s.prepare(ctx, tables)
+	return s.prepare(ctx, tables, queries...)
 }
 
-func (s *Session) prepare(ctx context.Context, tables []*catalog.Table) error {
+func (s *Session) prepare(ctx context.Context, tables []*catalog.Table, queries ...*logical.Query) error {
 	var external []*catalog.Table
 	for _, t := range tables {
 		if s.IsExternal(t) {
@@ -134,17 +134,10 @@ func (s *Session) prepare(ctx context.Context, tables []*catalog.Table) error {
 			s.collected.Put(t.FullName(), stats.Collect(t, rows))
 		}
 	}
-	if !slices.ContainsFunc(external, func(t *catalog.Table) bool { return !s.prepared[t] }) {
+	if len(external) == 0 {
 		return nil
 	}
-	// Those that are prepared already go along, for the statistics of their joins with the others.
-	if err := s.options.External.Prepare(ctx, external); err != nil {
-		return err
-	}
-	for _, t := range external {
-		s.prepared[t] = true
-	}
-	return nil
+	return s.options.External.Prepare(ctx, external, queries)
 }
 
 // Table implements stats.Source. A table that has no rows yet gets the defaults.

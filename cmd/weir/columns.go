@@ -1,0 +1,42 @@
+package main
+
+import (
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
+)
+
+// columnsRead returns, by table and ordinal, the columns whose statistics can change the queries' estimates.
+// A column that is only passed on to the result is not among them.
+func columnsRead(queries []*logical.Query) map[*catalog.Table]map[int]bool {
+	found := map[*catalog.Table]map[int]bool{}
+	for _, q := range queries {
+		var scans []logical.Scan
+		read := q.Order.Cols()
+		logical.Walk(q.Root, func(op logical.Operator) {
+			read = read.Union(op.Reads())
+			switch op := op.(type) {
+			case logical.Scan:
+				scans = append(scans, op)
+			case logical.Consumer:
+				read = read.Union(scalar.Cols(op.From...))
+			}
+		}, func(e *scalar.Expr) {
+			if e.Op() == scalar.OpAny || e.Op() == scalar.OpSubquery {
+				result, _, _ := e.Relation().Summary()
+				read = read.Union(result)
+			}
+		})
+		for _, scan := range scans {
+			if found[scan.Table] == nil {
+				found[scan.Table] = map[int]bool{}
+			}
+			for i, col := range scan.Cols {
+				if read.Has(col) {
+					found[scan.Table][scan.Ordinals[i]] = true
+				}
+			}
+		}
+	}
+	return found
+}

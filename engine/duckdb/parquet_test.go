@@ -1,0 +1,80 @@
+//go:build cgo
+
+package duckdb_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine/duckdb"
+	"github.com/weir/weir/scalar"
+)
+
+func openDir(t *testing.T, dir string) *duckdb.DB {
+	db, err := duckdb.OpenDir(dir, nil)
+	require.NoError(t, err)
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+// writeFiles writes the rows of each query into a file: as CSV if its name ends so, and otherwise as Parquet.
+func writeFiles(t *testing.T, queries map[string]string) (dir string) {
+	db, err := duckdb.OpenMemory()
+	require.NoError(t, err)
+	defer db.Close()
+	dir = t.TempDir()
+	for name, query := range queries {
+		path, format := filepath.Join(dir, name), "parquet"
+		if strings.HasSuffix(name, ".csv") {
+			format = "csv"
+		}
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		_, err := db.SQL().Exec("COPY (" + query + ") TO " + scalar.QuoteLiteral(path) + " (FORMAT " + format + ")")
+		require.NoError(t, err)
+	}
+	return dir
+}
+
+func TestAFolderOfParquetFilesIsOneTable(t *testing.T) {
+	dir := filepath.Join(writeFiles(t, map[string]string{
+		"env=prod/Parts.parquet/0.parquet":                               "SELECT 1 AS n",
+		"env=prod/Parts.parquet/1":                                       "SELECT 2.5::DOUBLE AS n, 'x' AS added",
+		"env=prod/Parts.parquet/_temporary/2.parquet":                    "SELECT 9 AS n",
+		"env=prod/sales/year=2023/zip=01234/a.parquet":                   "SELECT 1 AS n",
+		"env=prod/sales/year=__HIVE_DEFAULT_PARTITION__/zip=9/a.parquet": "SELECT 2 AS n",
+		"env=prod/twin/old.parquet":                                      "SELECT 1 AS n",
+		"env=prod/twin.csv":                                              "SELECT 2 AS n",
+		"env=prod/logs/day=1/a.csv":                                      "SELECT 1 AS n",
+		"env=prod/notes/a.csv":                                           "SELECT 1 AS n",
+	}), "env=prod")
+	db := openDir(t, dir)
+	assert.Equal(t, []catalog.Name{{Name: "parts"}, {Name: "sales"}, {Name: "twin"}}, db.Names())
+	assert.Len(t, db.Files(catalog.Name{Name: "sales"}), 2)
+	const sales = "n integer, year bigint, zip text [[1 2023 01234] [2 NULL 9]]"
+	for name, want := range map[string]string{
+		"parts": "n double precision, added text [[1 NULL] [2.5 x]]", "sales": sales, "twin": "n bigint [[2]]",
+	} {
+		got, err := dump(t, db, name)
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+	got, err := dump(t, openDir(t, filepath.Join(dir, "sales")), "sales")
+	require.NoError(t, err)
+	assert.Equal(t, sales, got, "the table's own folder serves too")
+}
+
+func TestAFolderThatMayHoldOtherRowsIsRefused(t *testing.T) {
+	for other, cause := range map[string]string{
+		"t/b.csv": "b.csv is not Parquet", "t/_delta_log/0.parquet": "obsolete", "t/k=1/b.parquet": "partition",
+	} {
+		dir := writeFiles(t, map[string]string{"t/a.parquet": "SELECT 1 AS n", other: "SELECT 2 AS n"})
+		_, err := dump(t, openDir(t, dir), "t")
+		assert.ErrorContains(t, err, cause)
+	}
+}
