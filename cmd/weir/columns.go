@@ -7,19 +7,23 @@ import (
 )
 
 // columnsRead returns, by table and ordinal, the columns whose statistics can change the queries' estimates.
-// A column that is only passed on to the result is not among them.
+// A column that is only passed on to the result, or only aggregated into it, is not among them.
 func columnsRead(queries []*logical.Query) map[*catalog.Table]map[int]bool {
 	found := map[*catalog.Table]map[int]bool{}
 	for _, q := range queries {
 		var scans []logical.Scan
-		read := q.Order.Cols()
+		var calls []logical.Call
+		var read scalar.ColSet
 		logical.Walk(q.Root, func(op logical.Operator) {
-			read = read.Union(op.Reads())
 			switch op := op.(type) {
+			case logical.Aggregate:
+				read, calls = read.Union(op.Keys), append(calls, op.Calls...)
 			case logical.Scan:
 				scans = append(scans, op)
 			case logical.Consumer:
 				read = read.Union(scalar.Cols(op.From...))
+			default:
+				read = read.Union(op.Reads())
 			}
 		}, func(e *scalar.Expr) {
 			if e.Op() == scalar.OpAny || e.Op() == scalar.OpSubquery {
@@ -27,6 +31,12 @@ func columnsRead(queries []*logical.Query) map[*catalog.Table]map[int]bool {
 				read = read.Union(result)
 			}
 		})
+		for _, call := range calls {
+			if call.Distinct || read.Has(call.Col) {
+				read = read.Union(call.Reads())
+			}
+		}
+		read = read.Union(q.Order.Cols())
 		for _, scan := range scans {
 			if found[scan.Table] == nil {
 				found[scan.Table] = map[int]bool{}

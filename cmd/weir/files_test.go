@@ -42,6 +42,8 @@ func TestOnlyColumnsThatShapeEstimatesGetStatistics(t *testing.T) {
 	require.NoError(t, err)
 	for query, want := range map[string][]int{
 		"SELECT * FROM t LIMIT 1":                               nil,
+		"SELECT a, sum(b), count(DISTINCT c) FROM t GROUP BY a": {0, 2},
+		"SELECT a FROM t GROUP BY a HAVING sum(b) > 1":          {0, 1},
 		"SELECT * FROM t WHERE b = 1 ORDER BY c":                {1, 2},
 		"SELECT a FROM t WHERE b IN (SELECT c FROM t)":          {1, 2},
 		"WITH w AS (SELECT a FROM t) SELECT * FROM w WHERE a=1": {0},
