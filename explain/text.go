@@ -7,7 +7,7 @@ import (
 )
 
 // Text draws a plan as a tree beside columns of rows and costs. Under it, each shared CTE gets an account of what its
-// consumers demand and which producers were weighed. The text has no empty line.
+// consumers demand and which producers were weighed, and the plan's settings follow. The text has no empty line.
 func Text(plan *physical.Plan, o Options) string {
 	view := viewOf(plan, o)
 	s := &sheet{}
@@ -17,6 +17,9 @@ func Text(plan *physical.Plan, o Options) string {
 	})
 	for _, cte := range view.CTEs {
 		drawCTE(s, cte, o)
+	}
+	for _, setting := range view.Settings {
+		s.add(nil, "", "    ", setting.String())
 	}
 	return s.render(o.Width)
 }

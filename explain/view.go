@@ -9,8 +9,25 @@ import (
 
 // planView is a plan with everything in it turned to text and numbers. Every format draws from it.
 type planView struct {
-	Plan *nodeView `json:"plan"`
-	CTEs []cteView `json:"ctes,omitempty"`
+	Plan     *nodeView     `json:"plan"`
+	CTEs     []cteView     `json:"ctes,omitempty"`
+	Settings []settingView `json:"settings,omitempty"`
+}
+
+type settingView struct {
+	Engine string `json:"engine"`
+	Name   string `json:"name"`
+	Value  string `json:"value"`
+	Append bool   `json:"append,omitempty"`
+	Rule   string `json:"rule"`
+}
+
+func (v settingView) String() string {
+	sign := " = "
+	if v.Append {
+		sign = " += "
+	}
+	return v.Engine + " setting " + v.Name + sign + v.Value + " [by " + v.Rule + "]"
 }
 
 type nodeView struct {
@@ -65,6 +82,9 @@ func (n *namer) plan(plan *physical.Plan, o Options) planView {
 	view := planView{Plan: n.node(plan.Root, o)}
 	for _, report := range plan.CTEs {
 		view.CTEs = append(view.CTEs, n.cte(report))
+	}
+	for _, setting := range plan.Settings {
+		view.Settings = append(view.Settings, settingView(setting))
 	}
 	return view
 }

@@ -11,6 +11,11 @@ type HashJoin struct {
 	logical.Join
 	// BuildLeft builds on the left input and probes with the right, and keeps no order. An inner join swaps its inputs instead.
 	BuildLeft bool
+	// OnlyKey, unless nil, is the one of its HashKeys to hash on. The others are tested on the rows that match it.
+	OnlyKey *logical.Equality
+	// Padded, unless zero, runs an anti join as a left join that keeps the rows in which this right column is NULL.
+	// Like OnlyKey, it changes no row, so an engine may ignore it.
+	Padded scalar.ColID
 }
 
 // Name implements Operator.
@@ -20,6 +25,12 @@ func (HashJoin) Name() string { return "HashJoin" }
 func (j HashJoin) Describe(d *logical.Description) {
 	if j.Join.Describe(d); j.BuildLeft {
 		d.Add("build", "left")
+	}
+	if j.OnlyKey != nil {
+		d.Add("hash only", d.Expr(scalar.Eq(j.OnlyKey.Left, j.OnlyKey.Right)))
+	}
+	if j.Padded != 0 {
+		d.Add("as outer where", d.ColName(j.Padded)+" IS NULL")
 	}
 }
 

@@ -28,8 +28,21 @@ type Plan struct {
 	Workers int
 	// CTEs tells how each shared CTE was planned.
 	CTEs []CTEReport
+	// Settings are those that rules have chosen for the engine that the plan is made for.
+	Settings []Setting
 	// Expressions is the size of the memo.
 	Expressions int
+}
+
+// Setting is a value for one of an engine's parameters, to hold while the plan runs.
+type Setting struct {
+	// Engine is the name of the SQL dialect that has the parameter. Any other engine runs the plan without it.
+	Engine      string
+	Name, Value string
+	// Append says that the parameter is a list with commas, and that Value is one more element.
+	Append bool
+	// Rule names the rule that chose it.
+	Rule string
 }
 
 // Node is an operator in a finished plan.

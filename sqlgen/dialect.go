@@ -11,6 +11,8 @@ type Dialect struct {
 	name string
 	// settings returns those that hold the engine to a plan.
 	settings func(*physical.Plan) []Setting
+	// scope is the word after SET, if it needs one.
+	scope string
 
 	// native says that types and functions mean what they do in Weir, so that only exceptions need a spelling.
 	native    bool
@@ -28,8 +30,8 @@ type Dialect struct {
 	// fence ends a subquery that the engine is to evaluate for each row, through an index.
 	fence string
 
-	// materializes says that a CTE can be computed once, and sharesSubplans that a repeated subplan should be one.
-	materializes, sharesSubplans bool
+	// materializes says that a CTE can be computed once.
+	materializes bool
 	// filtersScans says that the engine derives filters for its scans from the conditions of joins.
 	filtersScans bool
 	// floatsQuotients says that decimals are divided in double precision.

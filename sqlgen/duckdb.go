@@ -2,8 +2,6 @@ package sqlgen
 
 import (
 	"fmt"
-	"math/bits"
-	"strconv"
 
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
@@ -50,87 +48,15 @@ var DuckDB = &Dialect{
 		logical.SemiJoin: {"SEMI JOIN", "JOIN BY (TYPE right_semi)"},
 		logical.AntiJoin: {"ANTI JOIN", "JOIN BY (TYPE right_anti)"},
 	},
-	joinsByIn: true, materializes: true, sharesSubplans: true, filtersScans: true,
+	joinsByIn: true, materializes: true, filtersScans: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, splitsIntervals: true,
 }
 
 // duckdbSettings turns off the passes that would change the plan, and leaves on those that speed up any plan.
-func duckdbSettings(plan *physical.Plan) []Setting {
-	disabled := "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification"
-	// This pass packs short texts into integers, which speeds up grouping by them. It also packs the keys of any join
-	// that it takes to be large, as without join_order it takes most, and that slows the join down.
-	if !groupsMuchText(plan) {
-		disabled += ",compressed_materialization"
-	}
-	settings := []Setting{
+func duckdbSettings(*physical.Plan) []Setting {
+	const disabled = "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification"
+	return []Setting{
 		{Name: "disabled_optimizers", Value: disabled},
 		{Name: "ieee_floating_point_ops", Value: "false"}, // division by zero is an error
 	}
-	if size := arrayBits(plan); size > 0 {
-		settings = append(settings, Setting{Name: "perfect_ht_threshold", Value: strconv.Itoa(size)})
-	}
-	if rows := lateRows(plan); rows > 0 {
-		settings = append(settings, Setting{Name: "late_materialization_max_rows", Value: strconv.FormatInt(rows, 10)})
-	}
-	return settings
-}
-
-// lateRows returns the size of the largest top-N that keeps few of its rows, if it is more than DuckDB would fetch late.
-// Up to that size it ranks the sort keys alone, and then reads the other columns of the rows that it kept.
-func lateRows(plan *physical.Plan) (most int64) {
-	const usual, rowsPerKept = 50, 1000
-	for n := range plan.Root.All() {
-		if top, ok := n.Op.(physical.TopN); ok {
-			if kept, _ := top.Need().Const(); kept > usual && n.Inputs[0].Rows >= rowsPerKept*float64(kept) {
-				most = max(most, kept)
-			}
-		}
-	}
-	return most
-}
-
-// arrayBits returns the size of the largest array of groups that the plan would fill many times over, if DuckDB would
-// not use one so large. DuckDB groups by an integer in an array where its range is small enough, and else hashes it.
-func arrayBits(plan *physical.Plan) (most int) {
-	const usual, largest, rowsPerGroup = 12, 19, 8
-	for n := range plan.Root.All() {
-		keys, groups := groupingOf(n)
-		if keys.Len() == 1 && plan.Columns.Get(keys.First()).Type().IsInteger() && n.Inputs[0].Rows >= rowsPerGroup*groups {
-			if size := bits.Len(uint(groups)) + 1; size > usual && size <= largest {
-				most = max(most, size)
-			}
-		}
-	}
-	return most
-}
-
-// groupingOf returns the keys that n hashes its input by, and how many groups it yields.
-func groupingOf(n *physical.Node) (keys scalar.ColSet, groups float64) {
-	switch op := n.Op.(type) {
-	case physical.HashAggregate:
-		keys = op.Keys
-	case physical.TopNAggregate:
-		keys = op.Aggregate.Keys
-	case physical.GroupingSets:
-		keys = scalar.Cols(op.Keys...)
-	}
-	return keys, n.Rows
-}
-
-// groupsMuchText reports whether the plan groups by texts often, compared with how many rows it scans.
-func groupsMuchText(plan *physical.Plan) bool {
-	const scansPerText = 2
-	var scanned, texts float64
-	for n := range plan.Root.All() {
-		if _, ok := n.Op.(physical.TableScan); ok {
-			scanned += n.Rows
-		}
-		keys, _ := groupingOf(n)
-		for col := range keys.All() {
-			if plan.Columns.Get(col).Type().Kind == scalar.KindText {
-				texts += n.Inputs[0].Rows
-			}
-		}
-	}
-	return texts*scansPerText > scanned
 }

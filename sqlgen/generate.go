@@ -26,11 +26,8 @@ func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (St
 			g.taken[strings.ToLower(scan.Table.Name)] = true
 		}
 	}
-	if dialect.sharesSubplans {
-		g.common = g.findCommon()
-	}
 	root := g.ordered(g.node(plan.Root), plan.Order)
-	statement := Statement{Settings: dialect.settings(plan)}
+	statement := Statement{Settings: dialect.settingsFor(plan)}
 	var list []item
 	for _, out := range plan.Output {
 		list = append(list, item{g.column(root, out.Col), g.quote(cmp.Or(out.Name, "?column?"))})
@@ -59,9 +56,6 @@ type generator struct {
 	repeated int
 	hoisted  []string
 	ctes     map[logical.ID]*stored
-	common   map[*physical.Node]occurrence
-	// numbers, unless nil, numbers the columns in the order in which they are named, so that texts can be compared.
-	numbers map[scalar.ColID]int
 }
 
 func (g *generator) unsupported(format string, args ...any) term {
@@ -85,9 +79,6 @@ func (g *generator) quote(name string) string { return g.text(Quote(name)) }
 
 // alias returns a new name for a relation.
 func (g *generator) alias(hint string) string {
-	if g.numbers != nil {
-		hint = "t"
-	}
 	for {
 		g.aliases++
 		if name := plainName(hint, g.aliases); !g.taken[name] {
@@ -98,10 +89,6 @@ func (g *generator) alias(hint string) string {
 
 // columnName returns the name of a column in a subquery's select list.
 func (g *generator) columnName(col scalar.ColID) string {
-	if g.numbers != nil {
-		g.numbers[col] = cmp.Or(g.numbers[col], len(g.numbers)+1)
-		return plainName("", g.numbers[col])
-	}
 	return plainName(g.plan.Columns.Get(col).Name, int(col))
 }
 
@@ -136,9 +123,6 @@ func (g *generator) node(n *physical.Node) *block {
 }
 
 func (g *generator) operator(n *physical.Node) *block {
-	if o := g.common[n]; o.common != nil && o.reads > 1 {
-		return g.readCommon(o)
-	}
 	switch op := n.Op.(type) {
 	case physical.TableScan:
 		return g.scan(op.Scan)
@@ -149,10 +133,7 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.Series:
 		return g.series(op.Series)
 	case physical.HashJoin:
-		if g.dialect.filtersScans {
-			op.Join = onOneKey(hideOrs(op.Join), n.Inputs[0], n.Inputs[1])
-		}
-		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), op.BuildLeft)
+		return g.hashJoin(op, n.Inputs[0], n.Inputs[1])
 	case physical.MergeJoin:
 		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
 	case physical.NestedLoopJoin:

@@ -32,11 +32,6 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 		return g.member(j, left, right, test)
 	}
 	switch keyword := g.dialect.semiJoins[j.Kind]; {
-	case keyword[1] != "" && buildLeft && j.Kind == logical.AntiJoin && len(keys) == 1 && !keys[0].NullSafe && keys[0].Right.Col() != 0:
-		// DuckDB filters the scan by the keys that it has built for an outer join, and not for an anti join.
-		b := g.link(g.closed(right), "RIGHT JOIN", g.closed(left), j.Conds)
-		b.where, b.stage = append(b.where, g.expand("$1 IS NULL", g.expr(b, keys[0].Right))), filtering
-		return b
 	case keyword[1] != "" && buildLeft && g.repeated == 0: // DuckDB cannot decorrelate this form
 		return g.link(g.closed(right), keyword[1], g.closed(left), j.Conds)
 	case keyword[0] != "":

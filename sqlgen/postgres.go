@@ -29,9 +29,6 @@ func postgresSettings(plan *physical.Plan) []Setting {
 		// It is set off by estimated cost, which a method that is turned off inflates.
 		{Name: "jit", Value: "off"},
 	}
-	if plan.Root.Cost < minParallelCost {
-		settings = append(settings, Setting{Name: "max_parallel_workers_per_gather", Value: "0"})
-	}
 	for n := range plan.Root.All() {
 		if _, ok := n.Op.(physical.MergeJoin); ok {
 			return settings
@@ -39,6 +36,3 @@ func postgresSettings(plan *physical.Plan) []Setting {
 	}
 	return append(settings, Setting{Name: "enable_mergejoin", Value: "off"})
 }
-
-// minParallelCost is the cost of a plan that ends in about the time that it takes PostgreSQL to start workers.
-const minParallelCost = 200_000

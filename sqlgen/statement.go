@@ -1,9 +1,11 @@
 package sqlgen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -25,6 +27,29 @@ type Setting struct {
 // SQL returns the command that applies the setting.
 func (s Setting) SQL() string {
 	return strings.TrimSpace("SET "+s.Scope) + " " + s.Name + " = " + scalar.QuoteLiteral(s.Value)
+}
+
+// settingsFor returns the settings that hold the engine to a plan, with those that the plan has for this engine.
+func (d *Dialect) settingsFor(plan *physical.Plan) []Setting {
+	settings := d.settings(plan)
+	for _, chosen := range plan.Settings {
+		if chosen.Engine != d.name {
+			continue
+		}
+		i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == chosen.Name })
+		switch {
+		case i < 0:
+			settings = append(settings, Setting{Name: chosen.Name, Value: chosen.Value})
+		case chosen.Append:
+			settings[i].Value += "," + chosen.Value
+		default:
+			settings[i].Value = chosen.Value
+		}
+	}
+	for i := range settings {
+		settings[i].Scope = d.scope
+	}
+	return settings
 }
 
 // String returns a script: the settings, then the query, each ended by a semicolon and a line break.

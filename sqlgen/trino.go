@@ -11,6 +11,7 @@ import (
 var Trino = &Dialect{
 	name:     "Trino",
 	settings: trinoSettings,
+	scope:    "SESSION",
 	types: map[scalar.Kind]string{
 		scalar.KindText: "VARCHAR", scalar.KindDouble: "DOUBLE", scalar.KindTime: "TIME(6)", scalar.KindTimestamp: "TIMESTAMP(6)",
 		scalar.KindTimestampTZ: "TIMESTAMP(6) WITH TIME ZONE", scalar.KindInterval: "INTERVAL DAY TO SECOND",
@@ -69,19 +70,10 @@ var Trino = &Dialect{
 }
 
 // trinoSettings keeps the written join tree, and its sides, which any distribution but AUTOMATIC does. The distribution
-// is one for the whole query: broadcast, unless the plan partitions the rows of some join.
-func trinoSettings(plan *physical.Plan) []Setting {
-	distribution := "BROADCAST"
-	for n := range plan.Root.All() {
-		if _, ok := n.Op.(physical.HashJoin); ok && n.Inputs[1].Required.Distribution.Kind != physical.Replicated && n.Inputs[1].Rows > maxBroadcastRows {
-			distribution = "PARTITIONED"
-		}
-	}
+// is one for the whole query. Unless the plan has a setting for it, it is the one that suits inputs of any size.
+func trinoSettings(*physical.Plan) []Setting {
 	return []Setting{
-		{Scope: "SESSION", Name: "join_reordering_strategy", Value: "NONE"},
-		{Scope: "SESSION", Name: "join_distribution_type", Value: distribution},
+		{Name: "join_reordering_strategy", Value: "NONE"},
+		{Name: "join_distribution_type", Value: "PARTITIONED"},
 	}
 }
-
-// maxBroadcastRows is the size of a build side that is too small to decide the distribution of all the others.
-const maxBroadcastRows = 100_000

@@ -38,8 +38,11 @@ func sqlEngine(name string) (*sqlgen.Dialect, func(*weir.Options)) {
 	return nil, func(*weir.Options) {}
 }
 
-// ownEngine returns the engine that holds all the query's tables, if it can run the query.
-func (j *job) ownEngine() string {
+// engineFor returns the engine that was asked for, or else the one that holds all the query's tables and can run it.
+func (j *job) engineFor(asked string) string {
+	if asked != "" {
+		return asked
+	}
 	if j.source.database == nil || slices.ContainsFunc(j.Tables, j.inMemory) || j.SearchesText() {
 		return referenceEngine
 	}
@@ -57,7 +60,7 @@ func (j *job) optionsFor(engineName string) weir.Options {
 		tune = db.Tune
 	}
 	tune(&options)
-	return options
+	return withoutForeignRules(options)
 }
 
 // optimizer returns the same one for all the queries, so that it reuses its memory.

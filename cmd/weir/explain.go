@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/weir/weir"
 	"github.com/weir/weir/explain"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
@@ -27,7 +26,7 @@ type explainFlags struct {
 }
 
 func explainCommand() *cobra.Command {
-	f := &explainFlags{format: "text", engine: referenceEngine}
+	f := &explainFlags{format: "text"}
 	cmd := &cobra.Command{
 		Use: "explain [FILE... | -c SQL]", Short: "Show the plan of each query, and how it was chosen",
 		RunE: action(func(cmd *cobra.Command, args []string) error {
@@ -39,7 +38,8 @@ func explainCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "dot", "html")
-	addChoice(cmd, &f.engine, "engine", "plan with this engine's costs and operators", referenceEngine, duckdbEngine, postgresEngine, trinoEngine)
+	addChoice(cmd, &f.engine, "engine", "the engine to plan for (default: the one that run uses)",
+		referenceEngine, duckdbEngine, postgresEngine, trinoEngine)
 	flags := cmd.Flags()
 	flags.BoolVar(&f.analyze, "analyze", false, "run the plan on the reference engine, and show the actual rows")
 	flags.BoolVar(&f.noCosts, "no-costs", false, "leave estimated rows and costs out (text, dot)")
@@ -73,7 +73,7 @@ func (f *explainFlags) check() error {
 		return wrongCallf("--width must be at least 1")
 	}
 	if len(f.why) > 0 {
-		if _, err := rules.NewSet(weir.DefaultRules(), f.why...); err != nil {
+		if _, err := rules.NewSet(allRules(), f.why...); err != nil {
 			return wrongCall{err}
 		}
 	}
@@ -91,13 +91,14 @@ func (f *explainFlags) explain(ctx context.Context, j *job) error {
 	if f.rewrites || f.memo || f.counts || len(f.why) > 0 || f.plans > 1 || f.format == "html" {
 		return f.explainSearch(ctx, j, show)
 	}
-	optimizer, err := j.optimizer(f.engine)
+	optimizer, err := j.optimizer(j.engineFor(f.engine))
 	if err != nil {
 		return err
 	}
 	start := time.Now()
 	plan, err := optimizer.Optimize(ctx, j.Query.Query)
-	if show.Optimize = time.Since(start); err != nil {
+	show.Optimize = time.Since(start)
+	if err != nil {
 		return err
 	}
 	return f.showPlan(ctx, j, plan, nil, show)
@@ -105,9 +106,17 @@ func (f *explainFlags) explain(ctx context.Context, j *job) error {
 
 // explainSearch is for the flags that need all that the search weighed.
 func (f *explainFlags) explainSearch(ctx context.Context, j *job, show explain.Options) error {
-	options, start := j.optionsFor(f.engine), time.Now()
+	engineName := j.engineFor(f.engine)
+	options := j.optionsFor(engineName)
+	for _, name := range f.why {
+		if !hasRule(options, name) {
+			return wrongCallf("%s is a rule of another engine, and the plan is for %s; try --engine", name, engineName)
+		}
+	}
+	start := time.Now()
 	study, err := explain.NewStudy(ctx, options, j.Query.Query)
-	if show.Optimize = time.Since(start); err != nil {
+	show.Optimize = time.Since(start)
+	if err != nil {
 		return err
 	}
 	if f.counts {

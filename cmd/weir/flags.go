@@ -64,7 +64,9 @@ func (f *planFlags) options() (weir.Options, error) {
 			return o, fmt.Errorf("%s: %w", f.profile, err)
 		}
 	}
-	if _, err := weir.New(o); err != nil {
+	anyEngine := o
+	anyEngine.Rules = allRules()
+	if _, err := weir.New(anyEngine); err != nil {
 		return o, wrongCall{err}
 	}
 	return o, nil

@@ -22,10 +22,7 @@ func runCommand() *cobra.Command {
 }
 
 func (j *job) run(ctx context.Context, engineName, format string) error {
-	if engineName == "" {
-		engineName = j.ownEngine()
-	}
-	rows, err := j.rows(ctx, engineName)
+	rows, err := j.rows(ctx, j.engineFor(engineName))
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ func testCommand() *cobra.Command {
 			if options.Optimizer, err = plan.options(); err != nil {
 				return err
 			}
+			options.Optimizer = withoutForeignRules(options.Optimizer)
 			var paths []string
 			for _, arg := range args {
 				found, err := plantest.Files(arg)

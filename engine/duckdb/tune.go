@@ -7,10 +7,15 @@ import (
 	"github.com/weir/weir/sqlgen"
 )
 
-// Tune makes options plan for DuckDB: by its costs, and with only the operators that it has.
+// Tune makes options plan for DuckDB: by its costs, with its own rules, and with only the operators that it has.
 func Tune(o *weir.Options) {
 	source.Tune(o, cost.DuckDB(), append(source.Indexed(), "FirstGroupsOnly", "TopNAggregate")...)
+	source.AddRules(o, finish, hashOnOneKey, antiJoinAsOuter, skipCompression, groupInArray, fetchLate, shareSubplans)
 }
+
+// finish shares subplans last, since the other steps look at the scans below an operator.
+var finish = source.Finish("FinishForDuckDB",
+	filterScans, chooseCompression, chooseArraySize, chooseLateRows, shareTwins)
 
 // Tune implements engine.Database.
 func (*DB) Tune(o *weir.Options) { Tune(o) }

@@ -78,7 +78,10 @@ func Tune(o *weir.Options) {
 	o.UnorderedText = true
 }
 
-func tune(o *weir.Options) { source.Tune(o, cost.Postgres(), "FirstGroupsOnly") }
+func tune(o *weir.Options) {
+	source.Tune(o, cost.Postgres(), "FirstGroupsOnly")
+	source.AddRules(o, finish, runSerially)
+}
 
 // Tune implements engine.Database.
 func (db *DB) Tune(o *weir.Options) {

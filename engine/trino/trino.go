@@ -75,6 +75,7 @@ func (db *DB) Workers() int { return db.workers }
 // Tune makes options plan for Trino: by its costs, and with only the operators that it has.
 func Tune(o *weir.Options) {
 	source.Tune(o, cost.Trino(), append(source.Indexed(), "FirstGroupsOnly")...)
+	source.AddRules(o, finish, broadcastJoins)
 }
 
 // Tune implements engine.Database. It sets the number of workers, unless the options have one.

@@ -5,6 +5,8 @@ import (
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/cost"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
 )
 
@@ -13,11 +15,44 @@ func Tune(o *weir.Options, profile *cost.Profile, lacks ...string) {
 	if o.CostModel == nil {
 		o.CostModel = profile
 	}
+	if o.Rules == nil {
+		o.Rules = weir.DefaultRules()
+	}
 	o.UnorderedHashJoins, o.Disable = true, slices.Clip(o.Disable)
 	for _, name := range lacks {
-		if o.Rules == nil || slices.ContainsFunc(o.Rules, func(r *rules.Rule) bool { return r.Name() == name }) {
+		if slices.ContainsFunc(o.Rules, func(r *rules.Rule) bool { return r.Name() == name }) {
 			o.Disable = append(o.Disable, name)
 		}
+	}
+}
+
+// AddRules appends an engine's own rules to those of tuned options, unless they have them already.
+func AddRules(o *weir.Options, own ...*rules.Rule) {
+	o.Rules = slices.Clip(o.Rules)
+	for _, r := range own {
+		if !slices.Contains(o.Rules, r) {
+			o.Rules = append(o.Rules, r)
+		}
+	}
+}
+
+// Finish returns a pass that has each step work on the finished plan.
+func Finish(name string, steps ...func(*rules.Context, *physical.Plan)) *rules.Rule {
+	return rules.Pass(name, func(c *rules.Context, _ *logical.Query) error {
+		c.OnPlan(func(plan *physical.Plan) {
+			for _, step := range steps {
+				step(c, plan)
+			}
+		})
+		return nil
+	})
+}
+
+// Set adds a setting to the plan in the name of a rule, if that is switched on.
+func Set(c *rules.Context, rule *rules.Rule, plan *physical.Plan, setting physical.Setting) {
+	if c.Fire(rule) {
+		setting.Rule = rule.Name()
+		plan.Settings = append(plan.Settings, setting)
 	}
 }
 
