@@ -31,6 +31,10 @@ func ofKind(terms []term, k kind) []term {
 	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.kind != k })
 }
 
+func uncomputed(terms []term) []term {
+	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return t.computed })
+}
+
 // scope is what an expression can read.
 type scope struct {
 	env
@@ -43,7 +47,7 @@ type scope struct {
 // nested returns what a subquery can see.
 func (s scope) nested() env {
 	e := s.deeper()
-	e.outer = append(slices.DeleteFunc(slices.Clone(s.local), func(t term) bool { return t.computed }), e.outer...)
+	e.outer = append(uncomputed(s.local), e.outer...)
 	return e
 }
 

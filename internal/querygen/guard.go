@@ -25,8 +25,15 @@ type risk struct {
 	col term
 }
 
+func (g *generator) hazard() hazard {
+	if waiting("overflow") {
+		return pick(g, hazards[:3]...)
+	}
+	return pick(g, hazards...)
+}
+
 func (g *generator) risk(s scope) risk {
-	h := pick(g, hazards...)
+	h := g.hazard()
 	return risk{h, g.leaf(s, h.operand)}
 }
 
@@ -75,11 +82,8 @@ func (g *generator) unreached(s scope) string {
 // with the cheaper. Only a guard on the query's own columns stays first whichever rules are off.
 func (g *generator) guardedTest(s scope) string {
 	r := g.risk(scope{local: s.local})
-	if waiting("earlier") {
-		r = risk{hazards[0], g.leaf(scope{local: s.local}, integer)}
-	}
 	test := r.value() + g.comparison() + g.leaf(s, integer).sql
-	if !waiting("earlier") && g.chance(25) {
+	if g.chance(25) {
 		return "NOT " + r.guard() + " OR " + test
 	}
 	return r.guard() + " AND " + test
@@ -110,10 +114,7 @@ func (g *generator) guarded(e env) source {
 
 // hazardous returns a relation whose first column is the operand of a risk.
 func (g *generator) hazardous(e env) (source, risk) {
-	h, b := pick(g, hazards...), g.fromWhere(e)
-	if waiting("earlier") {
-		h = hazards[0]
-	}
+	h, b := g.hazard(), g.fromWhere(e)
 	from := g.derived(g.finish(b, g.items(b.scope, []kind{h.operand, integer})))
 	return from, risk{h, from.cols[0]}
 }

@@ -49,7 +49,8 @@ func (g *generator) window(b block, partition string, seesTies bool) string {
 	}
 	aggregate := pick(g, "count(*)", "count("+arg+")", "min("+arg+")", "max("+arg+")", "sum("+arg+")")
 	if !waiting("filter") && g.chance(8) {
-		aggregate = g.guardedCall(scope{local: b.local})
+		// A FILTER cannot read an aggregate.
+		aggregate = g.guardedCall(scope{local: uncomputed(b.local)})
 	}
 	var call string
 	switch g.weighted(4, 4, only(seesTies, 5), only(seesTies, 3), 1, 1) {
