@@ -53,6 +53,8 @@ type Failure struct {
 	// Want is the oracle's answer, and Plan the text of the plan at fault. Either may be missing.
 	Want [][]scalar.Value
 	Plan string
+	// drawn says that the plan was not the best one.
+	drawn bool
 }
 
 // Engine is where plans run.
@@ -167,7 +169,8 @@ func (r *run) try(ctx context.Context, trial Trial) *Failure {
 		}
 		if err != nil {
 			f := r.failure(stage, err)
-			if f.Plan = explain.Text(plan, explain.Options{}); i > 0 {
+			f.Plan, f.drawn = explain.Text(plan, explain.Options{}), i > 0
+			if f.drawn {
 				f.Plan = fmt.Sprintf("(plan %d drawn from the memo)\n%s", i, f.Plan)
 			}
 			return f

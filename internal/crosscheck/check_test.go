@@ -33,6 +33,7 @@ var (
 	seed       = flag.Uint64("seed", 1, "the seed of the queries")
 	scale      = flag.Float64("scale", 0.01, "the scale factor of TPC-H and TPC-DS")
 	failures   = flag.Int64("failures", 1, "stop after this many failures")
+	shrinkTime = flag.Duration("shrink", 20*time.Second, "how long to shrink a failure")
 )
 
 func TestMain(m *testing.M) {
@@ -131,7 +132,7 @@ func (c *Checker) caseAt(ctx context.Context, cases *Cases, number int) Case {
 }
 
 func shrink(t *testing.T, checker *Checker, f *Failure) *Failure {
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), *shrinkTime)
 	defer cancel()
 	return checker.Shrink(ctx, f)
 }

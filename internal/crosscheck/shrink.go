@@ -13,7 +13,10 @@ import (
 // Shrink returns the smallest case that it can find which fails at the same stage.
 func (c *Checker) Shrink(ctx context.Context, f *Failure) *Failure {
 	// A plan that was drawn by luck is likelier to be drawn again among more.
-	const draws = 20
+	draws := 1
+	if f.drawn {
+		draws = 20
+	}
 	checker := *c
 	checker.Counts = Counts{}
 	if c.On == OnReference && f.Stage != peerStage {
