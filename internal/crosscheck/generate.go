@@ -13,7 +13,7 @@ import (
 )
 
 // perDatabase is how many cases in a row share a database, since loading one costs more than a query.
-const perDatabase = 50
+const perDatabase = 25
 
 // Cases makes the cases of one seed. Each depends on its number alone, so that one can be run again without the rest.
 type Cases struct {
@@ -29,7 +29,7 @@ type Cases struct {
 func (c *Cases) At(ctx context.Context, number int) Case {
 	if c.db == nil || c.dbNumber != number/perDatabase {
 		c.dbNumber = number / perDatabase
-		c.db = querygen.NewDatabase(rand.New(rand.NewPCG(c.Seed, ^uint64(c.dbNumber))), c.Features)
+		c.db = querygen.NewDatabase(rand.New(rand.NewPCG(c.Seed, ^uint64(c.dbNumber))), c.dbNumber, c.Features)
 	}
 	r := rand.New(rand.NewPCG(c.Seed, uint64(number)))
 	one := Case{DB: c.db, Query: querygen.NewQuery(c.db, r)}

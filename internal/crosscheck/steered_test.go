@@ -3,6 +3,7 @@ package crosscheck
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ import (
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
-	"github.com/weir/weir/explain"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/hint"
 	"github.com/weir/weir/internal/validate"
@@ -67,19 +67,33 @@ func TestHintsAreObeyedOrRefusedAndChangeNoAnswer(t *testing.T) {
 				r.query.Hints = r.query.Hints[:len(r.query.Hints)-1]
 				continue
 			}
-			about := []any{"case %d: %v\n%s", number, r.query.Hints, r.Query.SQL}
-			require.NoError(t, err, about...)
+			about := hinted{r, r.Trials[number%2*2]}
+			require.NoError(t, err, "%s", about)
 			for _, plan := range plans {
-				require.NoError(t, validate.Plan(plan), about...)
-				require.NoError(t, r.execute(t.Context(), plan), about...)
+				require.NoError(t, validate.Plan(plan), "%s", about)
+				require.NoError(t, r.execute(t.Context(), plan), "%s", about)
 				for _, want := range promises(h, tablesOf(plan.Root)) {
-					require.Contains(t, strings.Join(joinsOf(plan.Root), " "), want, "%v\n%s", about, explain.Text(plan, explain.Options{}))
+					require.Contains(t, strings.Join(joinsOf(plan.Root), " "), want, "%s", about)
 					obeyed++
 				}
 			}
 		}
 	}
 	assert.Greater(t, obeyed, *queries/100)
+}
+
+// hinted prints a run as a sqllogictest file.
+type hinted struct {
+	*run
+	trial Trial
+}
+
+func (h hinted) String() string {
+	query := *h.Query
+	query.SQL = "/*+ " + strings.Trim(fmt.Sprint(h.query.Hints), "[]") + " */ " + query.SQL
+	f := Failure{Case: Case{h.DB, &query, []Trial{h.trial}}, Stage: "a hinted plan", Err: errors.New("see above")}
+	f.Want = h.rows
+	return f.String()
 }
 
 // promises returns the text that a hint on joins requires among joinsOf. It promises nothing of tables that are all

@@ -3,7 +3,6 @@ package querygen
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // form is a function or an operator that cannot fail, and gives equal results for equal arguments.
@@ -93,7 +92,7 @@ func formsFor(db *Database) map[kind][]form {
 	}
 	byResult := map[kind][]form{}
 	for _, f := range all {
-		if db.has(f.args...) && !(waiting("zones") && strings.Contains(f.template, "ZONE")) {
+		if db.has(f.args...) {
 			byResult[f.result] = append(byResult[f.result], f)
 		}
 	}

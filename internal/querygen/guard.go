@@ -82,6 +82,9 @@ func (g *generator) unreached(s scope) string {
 // with the cheaper. Only a guard on the query's own columns stays first whichever rules are off.
 func (g *generator) guardedTest(s scope) string {
 	r := g.risk(scope{local: s.local})
+	if waiting("conjunct") {
+		return r.guard()
+	}
 	test := r.value() + g.comparison() + g.leaf(s, integer).sql
 	if g.chance(25) {
 		return "NOT " + r.guard() + " OR " + test

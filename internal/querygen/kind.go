@@ -97,7 +97,7 @@ func (db *Database) has(kinds ...kind) bool {
 }
 
 func (g *generator) kind() kind {
-	choice := g.weighted(8, 1, 1, only(len(g.db.kinds) > 0, 6))
+	choice := g.weighted(8, 1, 1, only(len(g.db.kinds) > 0, 9))
 	if choice > int(decimal) {
 		return pick(g, g.db.kinds...)
 	}

@@ -10,7 +10,7 @@ import (
 var pending = func() []string {
 	list, set := os.LookupEnv("QUERYGEN_PENDING")
 	if !set {
-		list = "r hf tz iv ch ci raw locale endless zones lookalikes fence except correlation unreached filter overflow"
+		list = "ch ci raw locale lookalikes fence except correlation unreached filter overflow conjunct"
 	}
 	return strings.Fields(list)
 }()

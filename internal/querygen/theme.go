@@ -1,7 +1,6 @@
 package querygen
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -56,15 +55,15 @@ func sized(name string, modifiers ...int) scalar.Type {
 }
 
 // theme returns the extra columns of one database. They are few and related, so that queries bring them together.
-func theme(r *rand.Rand, features Features) []string {
-	themes := [][]string{nil, nil, {"r", "ok"}, {"r", "hi", "hf"}, {"dt", "ts", "tz"}, {"iv", "ts", "ok"}, {"ch", "vc"}}
+func theme(number int, features Features) []string {
+	themes := [][]string{nil, {"r", "ok"}, {"dt", "ts", "tz"}, {"ch", "vc"}, nil, {"iv", "ts", "ok"}, {"r", "hi", "hf"}}
 	if features.Caseless {
 		themes = append(themes, []string{"ci"})
 	}
 	if features.Locale {
 		themes = append(themes, []string{"raw"}, []string{"raw", "ch", "vc"}, []string{"dt", "ts", "tz", "iv"})
 	}
-	return slices.DeleteFunc(themes[r.IntN(len(themes))], waiting)
+	return slices.DeleteFunc(themes[number%len(themes)], waiting)
 }
 
 // kindOf goes by the name, to which a foreign key's column adds a number.
