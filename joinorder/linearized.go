@@ -61,6 +61,9 @@ func (r *repairer) optimize(inputs []*Plan) {
 	if n <= maxPipelines {
 		pipelines(r.s, inputs)
 	}
+	if best == nil {
+		return // the given tree has a cross product that no edge stands for, as one that is kept together may
+	}
 	// Swapping the inputs of some joins gives another order that holds the best tree, and with it other trees.
 	swaps := rand.New(rand.NewPCG(1, 1))
 	order := make([]*Plan, 0, n)

@@ -244,3 +244,13 @@ func BenchmarkShapes(b *testing.B) {
 		}
 	}
 }
+
+func TestAWrittenCrossProductCanBeKeptTogether(t *testing.T) {
+	g, root := crossProduct(3)
+	g.Filter(root, joinorder.SetOf(0, 2))
+	g.Filter(root, joinorder.SetOf(1, 2))
+	g.Together(joinorder.SetOf(0, 1))
+	plan, err := new(joinorder.Search).Run(g, joinorder.Cout(func(joinorder.Set) float64 { return 10 }))
+	require.NoError(t, err)
+	assert.Contains(t, []joinorder.Set{plan.Best.Left.Relations, plan.Best.Right.Relations}, joinorder.SetOf(0, 1))
+}
