@@ -27,6 +27,8 @@ type Case struct {
 	DB     *querygen.Database
 	Query  *querygen.Query
 	Trials []Trial
+	// interpreted, unless nil, is what the interpreter has found already.
+	interpreted *oracle
 }
 
 // Trial is one way to plan a query.
@@ -88,7 +90,7 @@ var errTooLarge = reference.ErrTooManyRows
 
 // Check returns the first fault that it finds, or nil.
 func (c *Checker) Check(ctx context.Context, one Case) *Failure {
-	r := &run{Checker: c, Case: one, checksProps: true, verdicts: map[string]error{}}
+	r := &run{Checker: c, Case: one, verdicts: map[string]error{}}
 	switch err := r.askOracle(ctx); {
 	case errors.Is(err, errTooLarge), errors.Is(err, errBadData):
 		c.Skipped++
@@ -135,11 +137,7 @@ func bind(cat catalog.Catalog, sql string) (*logical.Query, error) {
 type run struct {
 	*Checker
 	Case
-	Answer
-	query  *logical.Query
-	engine reference.Engine
-	// checksProps has each operator's rows tested against its derived properties.
-	checksProps bool
+	oracle
 	// verdicts has the outcome of each statement so far, since many plans are the same as SQL.
 	verdicts map[string]error
 }

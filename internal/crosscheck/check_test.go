@@ -39,7 +39,7 @@ var (
 func TestMain(m *testing.M) {
 	ServeIfWorker()
 	// Little stays alive, so by default the collector would run all the time.
-	debug.SetGCPercent(1600)
+	debug.SetGCPercent(800)
 	m.Run()
 }
 

@@ -52,9 +52,7 @@ func (r *run) interpret(ctx context.Context, q *logical.Query) ([]row, error) {
 
 func (r *run) engineFor(columns *logical.Columns) *reference.Engine {
 	engine := r.engine
-	if r.checksProps {
-		engine.Inspect = inspector{columns}.checkProps
-	}
+	engine.Inspect = inspector{columns}.checkProps
 	return &engine
 }
 

@@ -35,7 +35,7 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 	one := Case{DB: c.db, Query: querygen.NewQuery(c.db, r)}
 	// Left alone, half of the queries would have no rows, which most faults do not change.
 	for tries := 1; tries < 3 && !one.hasRows(ctx); tries++ {
-		one.Query = querygen.NewQuery(c.db, r)
+		one = Case{DB: c.db, Query: querygen.NewQuery(c.db, r)}
 	}
 	for _, workers := range []int{1, 4} {
 		one.Trials = append(one.Trials,
@@ -54,9 +54,12 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 }
 
 // hasRows also holds for a query that fails, so that the failure is reported.
-func (c Case) hasRows(ctx context.Context) bool {
-	r := &run{Checker: &Checker{}, Case: c}
+func (c *Case) hasRows(ctx context.Context) bool {
+	r := &run{Checker: &Checker{}, Case: *c}
 	err := r.askOracle(ctx)
+	if err == nil {
+		c.interpreted = &r.oracle
+	}
 	return len(r.rows) > 0 || err != nil && !errors.Is(err, errTooLarge)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/internal/querygen"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/sqlgen"
 )
 
@@ -30,8 +31,18 @@ func load(db *querygen.Database) (catalog.Catalog, *reference.Store, error) {
 	return cat, store, nil
 }
 
-// askOracle binds the query, and finds its legal answers.
+// oracle is a bound query, its legal answers, and an engine over its tables.
+type oracle struct {
+	Answer
+	query  *logical.Query
+	engine reference.Engine
+}
+
 func (r *run) askOracle(ctx context.Context) error {
+	if r.interpreted != nil && r.On != OnPostgres {
+		r.oracle = *r.interpreted
+		return nil
+	}
 	cat, store, err := load(r.DB)
 	if err != nil {
 		return err

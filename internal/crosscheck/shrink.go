@@ -44,21 +44,21 @@ func (c Case) smaller() iter.Seq[Case] {
 		tried := map[string]bool{}
 		for tape := range c.Query.Tape.Simpler() {
 			q := querygen.Replay(c.DB, tape)
-			if len(q.SQL) < len(c.Query.SQL) && !tried[q.SQL] && !yield(Case{c.DB, q, c.Trials}) {
+			if len(q.SQL) < len(c.Query.SQL) && !tried[q.SQL] && !yield(Case{DB: c.DB, Query: q, Trials: c.Trials}) {
 				return
 			}
 			tried[q.SQL] = true
 		}
 		for _, trial := range c.Trials {
 			for _, simpler := range trial.simpler() {
-				if !yield(Case{c.DB, c.Query, []Trial{simpler}}) {
+				if !yield(Case{DB: c.DB, Query: c.Query, Trials: []Trial{simpler}}) {
 					return
 				}
 			}
 		}
 		for i, t := range slices.Backward(c.DB.Tables) {
 			for _, simpler := range simplerTables(t) {
-				if !yield(Case{c.DB.With(i, simpler), c.Query, c.Trials}) {
+				if !yield(Case{DB: c.DB.With(i, simpler), Query: c.Query, Trials: c.Trials}) {
 					return
 				}
 			}

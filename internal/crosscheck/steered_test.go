@@ -91,8 +91,8 @@ type hinted struct {
 func (h hinted) String() string {
 	query := *h.Query
 	query.SQL = "/*+ " + strings.Trim(fmt.Sprint(h.query.Hints), "[]") + " */ " + query.SQL
-	f := Failure{Case: Case{h.DB, &query, []Trial{h.trial}}, Stage: "a hinted plan", Err: errors.New("see above")}
-	f.Want = h.rows
+	f := h.failure("a hinted plan", errors.New("see above"))
+	f.Query, f.Trials = &query, []Trial{h.trial}
 	return f.String()
 }
 
