@@ -66,7 +66,7 @@ func (s *sheet) checkHeader() error {
 	case proven:
 	case n > s.rows, n > 0 && (value || s.titles[n-1].line == s.header.line-1 && mayBeRow):
 		return s.fault(s.titles[0], doubt)
-	case s.used == 1 && s.first > s.header.line+1:
+	case s.used == 1 && s.first > s.header.line+1+strings.Count(s.header.cells[0], "\n"):
 		return s.fault(s.header, doubt)
 	case value:
 		return s.fault(s.header, "looks like data: the file needs a header row")

@@ -114,6 +114,7 @@ func TestCSVKeepsEveryRow(t *testing.T) {
 		"\ufeff\"i\nd\",s\r\n1,a\r\n":                "i\nd bigint, s text [[1 a]]",
 		"\ufeff\"A, b\"\n\n,\nid,s\n1,a\n":           "id bigint, s text [[1 a]]",
 		"a,b\n":                                      "a text, b text []",
+		"\"a\nb\"\nx\n":                              "a\nb text [[x]]",
 		"\"a\"\" FROM x; --\",@'\n1,NA\n2, 3\n":      "a\" from x; -- bigint, @' bigint [[1 NULL] [2 3]]",
 	} {
 		got, err := readCSV(t, text)
