@@ -87,7 +87,8 @@ func (d drawing) node(shape, style string, paragraphs ...string) graph.Node {
 			lines = append(lines, line)
 		}
 	}
-	// The label is quoted here, since the encoder takes text in quotes or angle brackets for DOT. Graphviz reads entities.
+	// The label is quoted here, since the encoder takes text in quotes or angle brackets for DOT.
+	// Graphviz reads entities.
 	label := strconv.QuoteToGraphic(strings.ReplaceAll(strings.Join(lines, "\n"), "&", "&amp;"))
 	*d.count++
 	node := &dotNode{*d.count, []encoding.Attribute{{Key: "label", Value: label}, {Key: "shape", Value: shape}}}

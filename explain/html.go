@@ -30,8 +30,8 @@ const (
 )
 
 // HTML writes one page that needs no other file: the query, the plan as a tree, and each CTE's producers side by side.
-// Choosing an operator shows its group's alternatives, the rules that made them, why they lost, and which rules declined.
-// The Actual rows, if any, must be those of the study's Plan.
+// Choosing an operator shows its group's alternatives, the rules that made them, why they lost, and which rules
+// declined. The Actual rows, if any, must be those of the study's Plan.
 func (s *Study) HTML(w io.Writer, sql string, o Options) error {
 	page, err := template.New("page.html").Funcs(template.FuncMap{
 		"rows": formatRows, "countRows": countRows, "cost": formatCost,
@@ -41,7 +41,9 @@ func (s *Study) HTML(w io.Writer, sql string, o Options) error {
 		return err
 	}
 	return page.Execute(w, named(s.Plan.Columns, func(n *namer) *pageView {
-		p := &pageView{planView: n.plan(s.Plan, o), SQL: sql, Counts: s.Counts, Workers: s.Plan.Workers, Analyzed: o.Actual != nil}
+		p := &pageView{
+			planView: n.plan(s.Plan, o), SQL: sql, Counts: s.Counts, Workers: s.Plan.Workers, Analyzed: o.Actual != nil,
+		}
 		p.addStep(n, s.Result, s.Plan.Root, p.Plan, 0)
 		p.addRefusals(s)
 		p.markMisses()
@@ -114,19 +116,22 @@ func (s *stepView) addCandidates(n *namer, w *group.Winner) {
 	s.Requirement = n.requirement(w.Requirement)
 	candidates, costed := ranked(w), map[*group.Expr]bool{}
 	for i, c := range candidates {
-		if costed[c.Expr] = true; i >= maxAlternatives {
+		costed[c.Expr] = true
+		if i >= maxAlternatives {
 			s.Omitted++
 			continue
 		}
 		view := candidateView{
-			Op: c.Op.Name(), Detail: n.describe(c.Op).String(), Cost: c.Cost, Rules: strings.Join(append(lineage(c.Expr), c.Rule), " → "),
+			Op: c.Op.Name(), Detail: n.describe(c.Op).String(), Cost: c.Cost,
+			Rules: strings.Join(append(lineage(c.Expr), c.Rule), " → "),
 		}
 		if i > 0 {
 			view.Verdict = whyLost(c, w.Best)
 		}
 		for _, input := range c.Inputs {
 			view.Inputs = append(view.Inputs, fmt.Sprintf("%s: %s, %s, cost %s", groupName(input.Group),
-				printable.Line(n.label(input.Best.Op), 60), countRows(input.Group.Rows()), formatCost(input.Best.Cost*input.Times)))
+				printable.Line(n.label(input.Best.Op), 60), countRows(input.Group.Rows()),
+				formatCost(input.Best.Cost*input.Times)))
 		}
 		s.Candidates = append(s.Candidates, view)
 	}
@@ -162,7 +167,8 @@ func whyLost(c, best group.Candidate) string {
 	if own, bestOwn := c.Cost-mine, best.Cost-winners; own-bestOwn > mine-winners {
 		part, mine, winners = "its own work costs", own, bestOwn
 	}
-	return fmt.Sprintf("It costs %s more: %s %s, against %s.", formatCost(c.Cost-best.Cost), part, formatCost(mine), formatCost(max(winners, 0)))
+	return fmt.Sprintf("It costs %s more: %s %s, against %s.",
+		formatCost(c.Cost-best.Cost), part, formatCost(mine), formatCost(max(winners, 0)))
 }
 
 func inputCost(c group.Candidate) (cost float64) {
@@ -178,7 +184,9 @@ func (s *stepView) ratio() float64 { return max(float64(*s.Actual), 1) / max(s.R
 func (s *stepView) miss() float64 { return max(s.ratio(), 1/s.ratio()) }
 
 func (p *pageView) markMisses() {
-	p.Misses = slices.DeleteFunc(slices.Clone(p.Steps), func(s *stepView) bool { return s.Actual == nil || s.miss() < minMiss })
+	p.Misses = slices.DeleteFunc(slices.Clone(p.Steps), func(s *stepView) bool {
+		return s.Actual == nil || s.miss() < minMiss
+	})
 	slices.SortStableFunc(p.Misses, func(a, b *stepView) int { return cmp.Compare(b.miss(), a.miss()) })
 	p.Misses = p.Misses[:min(len(p.Misses), maxMisses)]
 	for _, s := range p.Misses {
@@ -186,7 +194,8 @@ func (p *pageView) markMisses() {
 		if s.miss() >= 10 {
 			factor = formatRows(s.miss())
 		}
-		if s.Miss = factor + "× fewer"; s.ratio() > 1 {
+		s.Miss = factor + "× fewer"
+		if s.ratio() > 1 {
 			s.Miss = factor + "× more"
 		}
 	}

@@ -33,7 +33,8 @@ const visit = `<script>
 const rows = [...document.querySelectorAll("#plan tbody tr")], panel = document.getElementById("group");
 const seen = {rows: rows.length, panels: [], text: document.querySelector("main").textContent};
 for (const row of rows) { row.cells[0].click(); seen.panels.push(panel.textContent); }
-seen.narrowest = Math.min(...rows.map(row => row.cells[0].getBoundingClientRect().right - row.querySelector("b").getBoundingClientRect().left));
+seen.narrowest = Math.min(...rows.map(row =>
+  row.cells[0].getBoundingClientRect().right - row.querySelector("b").getBoundingClientRect().left));
 rows[0].querySelector(".fold").click();
 seen.folded = rows.filter(row => !row.hidden).length;
 const box = document.getElementById("find");
@@ -65,8 +66,10 @@ func browse(t *testing.T, page string) (seen sighting) {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	// Chromium's sandbox does not start in containers; the page is the test's own, and no host name resolves.
-	dom, err := exec.CommandContext(ctx, chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-		"--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,900", "--user-data-dir="+dir, "--dump-dom", "file://"+path).Output()
+	dom, err := exec.CommandContext(ctx, chromium, "--headless", "--no-sandbox", "--disable-gpu",
+		"--disable-background-networking",
+		"--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,900",
+		"--user-data-dir="+dir, "--dump-dom", "file://"+path).Output()
 	require.NoError(t, err)
 	report := regexp.MustCompile(`<output>(.*)</output>`).FindSubmatch(dom)
 	require.NotNil(t, report, "the page's scripts did not finish")
@@ -106,7 +109,9 @@ func TestPageInABrowser(t *testing.T) {
 
 func TestPageOfALargeQuery(t *testing.T) {
 	tpcds := workload.Require(t, "tpcds")
-	sql := tpcds.Queries[slices.IndexFunc(tpcds.Queries, func(q workload.Query) bool { return strings.HasSuffix(q.Name, "64") })].SQL
+	sql := tpcds.Queries[slices.IndexFunc(tpcds.Queries, func(q workload.Query) bool {
+		return strings.HasSuffix(q.Name, "64")
+	})].SQL
 	result := study(t, tpcds.Schema, sql)
 	text := page(t, sql, result, explain.Options{})
 	assert.Less(t, len(text), 2<<20)

@@ -18,7 +18,8 @@ type report struct {
 
 // JSON writes a plan as one object on one line. A node's cost includes its inputs.
 //
-//	{"bind_us": 41.5, "optimize_us": 63.2, "expressions": 57, "plan": {"op": "HashJoin", "rows": 1500, "cost": 812.4, "inputs": [...]}}
+//	{"bind_us": 41.5, "optimize_us": 63.2, "expressions": 57,
+//	 "plan": {"op": "HashJoin", "rows": 1500, "cost": 812.4, "inputs": [...]}}
 func JSON(w io.Writer, plan *physical.Plan, o Options) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

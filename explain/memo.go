@@ -53,7 +53,9 @@ func (n *namer) drawGroup(s *sheet, g *group.Group, isRoot bool, o Options) {
 
 // ranked returns a winner's alternatives, the best first. Of equals, the search keeps the one that it met first.
 func ranked(w *group.Winner) []group.Candidate {
-	return slices.SortedStableFunc(slices.Values(w.Alternatives), func(a, b group.Candidate) int { return cmp.Compare(a.Cost, b.Cost) })
+	return slices.SortedStableFunc(slices.Values(w.Alternatives), func(a, b group.Candidate) int {
+		return cmp.Compare(a.Cost, b.Cost)
+	})
 }
 
 func (n *namer) expr(e *group.Expr) string { return n.label(e.Op) + groupList(e.Inputs) }

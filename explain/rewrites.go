@@ -34,7 +34,8 @@ func (s *Study) Rewrites(ctx context.Context) (string, error) {
 	for _, e := range s.events {
 		switch {
 		case e.Kind == rules.Fired && e.Rule.Kind() == rules.Normalization:
-			if fired = append(fired, e.Rule.Name()); !slices.Contains(all, e.Rule.Name()) {
+			fired = append(fired, e.Rule.Name())
+			if !slices.Contains(all, e.Rule.Name()) {
 				all = append(all, e.Rule.Name())
 			}
 		case e.Query != nil:
@@ -95,7 +96,8 @@ func (n *namer) mentioned(q *logical.Query) scalar.ColSet {
 func (n *namer) query(q *logical.Query) []string {
 	lines := n.logical(q.Root).lines(nil, 0)
 	d := n.describe(nil)
-	if d.Order("in order of", q.Order); len(q.Order) > 0 {
+	d.Order("in order of", q.Order)
+	if len(q.Order) > 0 {
 		lines = append(lines, printable.Line(d.String(), maxText))
 	}
 	return lines
@@ -106,7 +108,8 @@ func counted(names []string) string {
 	counts := map[string]int{}
 	var list []string
 	for _, name := range names {
-		if counts[name]++; counts[name] == 1 {
+		counts[name]++
+		if counts[name] == 1 {
 			list = append(list, name)
 		}
 	}
@@ -126,14 +129,16 @@ func (s *Study) explorationDiffs(n *namer) string {
 		if e.Kind != rules.Fired || e.Result == nil || e.Matched == nil {
 			continue
 		}
-		if shown[e.Rule]++; shown[e.Rule] > maxPerRule {
+		shown[e.Rule]++
+		if shown[e.Rule] > maxPerRule {
 			omitted = append(omitted, e.Rule.Name())
 			continue
 		}
 		reused := map[*group.Group]bool{}
 		after := n.made(e.Result, reused)
 		before, _ := n.matched(e.Matched, reused, maxPattern)
-		writeDiff(out, "rule "+e.Rule.Name()+" adds to "+groupName(e.Result.Group), before.lines(nil, 0), after.lines(nil, 0))
+		writeDiff(out, "rule "+e.Rule.Name()+" adds to "+groupName(e.Result.Group),
+			before.lines(nil, 0), after.lines(nil, 0))
 	}
 	if len(omitted) > 0 {
 		fmt.Fprintf(out, "not shown: %s\n", counted(omitted))
@@ -161,7 +166,8 @@ func (n *namer) matched(e *group.Expr, reused map[*group.Group]bool, depth int) 
 		input, found := n.stub(g), reused[g]
 		if !found && depth > 0 {
 			direct := slices.IndexFunc(g.Exprs, func(e *group.Expr) bool {
-				return len(e.Inputs) > 0 && !slices.ContainsFunc(e.Inputs, func(g *group.Group) bool { return !reused[g] })
+				return len(e.Inputs) > 0 &&
+					!slices.ContainsFunc(e.Inputs, func(g *group.Group) bool { return !reused[g] })
 			})
 			if below, ok := n.matched(g.Exprs[max(direct, 0)], reused, depth-1); ok {
 				input, found = below, true

@@ -32,7 +32,8 @@ func NewStudy(ctx context.Context, o weir.Options, q *logical.Query) (*Study, er
 	if err != nil {
 		return nil, err
 	}
-	if s.Result, err = optimizer.Search(ctx, q); err != nil {
+	s.Result, err = optimizer.Search(ctx, q)
+	if err != nil {
 		return nil, err
 	}
 	return s, nil

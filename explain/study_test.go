@@ -36,7 +36,8 @@ func TestLogicalShowsSubqueries(t *testing.T) {
 	require.NoError(t, err)
 	q, err := frontend.Bind(tables, "SELECT x FROM a WHERE EXISTS (SELECT FROM b)")
 	require.NoError(t, err)
-	assert.Regexp(t, `(?s)Filter EXISTS \(subquery\)\n *├─ Scan a\n *└─ subquery\n.*└─ Scan b\n$`, explain.Logical(q, explain.Options{}))
+	assert.Regexp(t, `(?s)Filter EXISTS \(subquery\)\n *├─ Scan a\n *└─ subquery\n.*└─ Scan b\n$`,
+		explain.Logical(q, explain.Options{}))
 }
 
 func TestMemoListsLosersOnlyWithCosts(t *testing.T) {
@@ -52,7 +53,8 @@ func TestMemoListsLosersOnlyWithCosts(t *testing.T) {
 func TestRewritesAreDiffs(t *testing.T) {
 	text, err := study(t, schema, limitedJoin).Rewrites(t.Context())
 	require.NoError(t, err)
-	assert.Regexp(t, `^pass Normalize: .*PushFilter.*\n(.+\n)*- +Filter id > 1 \+ 1\n +Join left on x = y\n\+ +Filter id > 2\n`, text)
+	assert.Regexp(t, `^pass Normalize: .*PushFilter.*\n(.+\n)*`+
+		`- +Filter id > 1 \+ 1\n +Join left on x = y\n\+ +Filter id > 2\n`, text)
 	assert.Regexp(t, `rewrite FoldConstants .*\n(.+\n)*- +Filter id > 1 \+ 1\n\+ +Filter id > 2\n`, text)
 	assert.Regexp(t, `rule LimitBelowOuterJoin adds to G\d+\n(.+\n)*\+ +Limit 5 by x\n +G\d+: Filter`, text)
 }
@@ -60,8 +62,10 @@ func TestRewritesAreDiffs(t *testing.T) {
 func TestWhy(t *testing.T) {
 	for _, c := range []struct{ sql, rule, want string }{
 		{limitedJoin, "LimitBelowOuterJoin", `fired .*\n  in the plan: G\d+ `},
-		{"SELECT * FROM a WHERE id = 1", "Filter", `lost in G\d+: Filter id = 1 costs [\d,.]+, against [\d,.]+ for IndexScan`},
-		{"SELECT * FROM a FULL JOIN b ON x = y LIMIT 1", "LimitBelowOuterJoin", `did not fire: it declined .*\n  declined G\d+ Limit 1 \(G\d+\): \w+`},
+		{"SELECT * FROM a WHERE id = 1", "Filter",
+			`lost in G\d+: Filter id = 1 costs [\d,.]+, against [\d,.]+ for IndexScan`},
+		{"SELECT * FROM a FULL JOIN b ON x = y LIMIT 1", "LimitBelowOuterJoin",
+			`did not fire: it declined .*\n  declined G\d+ Limit 1 \(G\d+\): \w+`},
 		{"SELECT * FROM a", "HashJoin", "did not fire: the search met no logical.Join, which is what it matches"},
 		{"SELECT * FROM a", "PushFilter", "did not fire: its pass found nothing"},
 		{"SELECT * FROM a", "MergeJoin", "did not fire: it is switched off"},
@@ -110,7 +114,8 @@ func countDOT(t *testing.T, text string) (nodes, edges int) {
 }
 
 func TestDOT(t *testing.T) {
-	result := study(t, "CREATE TABLE "+hostileName+" (c text)", "SELECT c FROM "+hostileName+" WHERE c = '"+hostile+"'").Result
+	result := study(t, "CREATE TABLE "+hostileName+" (c text)",
+		"SELECT c FROM "+hostileName+" WHERE c = '"+hostile+"'").Result
 	var plan, memo strings.Builder
 	require.NoError(t, explain.DOT(&plan, result.Plan, explain.Options{}))
 	nodes, edges := countDOT(t, plan.String())

@@ -34,7 +34,8 @@ func joinPlan(left, right string) *physical.Plan {
 	join := physical.HashJoin{Join: logical.Join{Conds: []*scalar.Expr{
 		scalar.Eq(columns.Ref(1), columns.Ref(3)), scalar.Eq(columns.Ref(2), columns.Ref(4)),
 	}}}
-	return &physical.Plan{Columns: columns, Expressions: 5, Root: &physical.Node{Op: join, Inputs: inputs, Rows: 0.25, Cost: 812345.67}}
+	return &physical.Plan{Columns: columns, Expressions: 5,
+		Root: &physical.Node{Op: join, Inputs: inputs, Rows: 0.25, Cost: 812345.67}}
 }
 
 func TestTextAlignsFigures(t *testing.T) {
@@ -106,14 +107,17 @@ func TestJSON(t *testing.T) {
 	plan := joinPlan("a", "b")
 	plan.Root.Inputs[1].Cost = math.Inf(1)
 	var out bytes.Buffer
-	options := explain.Options{Bind: 41500 * time.Nanosecond, Optimize: time.Millisecond, Actual: map[*physical.Node]int64{plan.Root: 3}}
+	options := explain.Options{Bind: 41500 * time.Nanosecond, Optimize: time.Millisecond,
+		Actual: map[*physical.Node]int64{plan.Root: 3}}
 	require.NoError(t, explain.JSON(&out, plan, options))
 	assert.Equal(t, 1, strings.Count(out.String(), "\n"))
 	require.True(t, json.Valid(out.Bytes()))
 	assert.JSONEq(t, `{"bind_us": 41.5, "optimize_us": 1000, "expressions": 5, "plan": {
 		"op": "HashJoin", "detail": "inner on a.id = b.id AND x = y", "rows": 0.25, "cost": 812345.67, "actual_rows": 3,
 		"columns": [], "group": 0, "inputs": [
-		{"op": "TableScan", "detail": "a", "rows": 1500000, "cost": 750000, "actual_rows": 0, "columns": ["a.id", "x"], "group": 0, "inputs": []},
-		{"op": "TableScan", "detail": "b", "rows": 25, "cost": 1.7976931348623157e308, "actual_rows": 0, "columns": ["b.id", "y"], "group": 0, "inputs": []}
+		{"op": "TableScan", "detail": "a", "rows": 1500000, "cost": 750000, "actual_rows": 0,
+			"columns": ["a.id", "x"], "group": 0, "inputs": []},
+		{"op": "TableScan", "detail": "b", "rows": 25, "cost": 1.7976931348623157e308, "actual_rows": 0,
+			"columns": ["b.id", "y"], "group": 0, "inputs": []}
 	]}}`, out.String())
 }

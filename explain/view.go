@@ -114,7 +114,9 @@ func (n *namer) cte(report physical.CTEReport) cteView {
 		})
 	}
 	for _, p := range report.Producers {
-		producer := producerView{Kind: p.Kind, Rows: finite(p.Rows), Cost: finite(p.Cost), Chosen: p.Chosen, RuledOut: p.RuledOut}
+		producer := producerView{
+			Kind: p.Kind, Rows: finite(p.Rows), Cost: finite(p.Cost), Chosen: p.Chosen, RuledOut: p.RuledOut,
+		}
 		if p.RuledOut == "" && p.Kind != inline {
 			producer.Keeps = n.describe(p.Demand).String()
 		}

@@ -15,7 +15,9 @@ func (s *Study) Why(name string, o Options) (string, error) {
 	if _, err := rules.NewSet(s.options.Rules, name); err != nil {
 		return "", err
 	}
-	rule := s.options.Rules[slices.IndexFunc(s.options.Rules, func(r *rules.Rule) bool { return r.Name() == name && !r.IsPass() })]
+	rule := s.options.Rules[slices.IndexFunc(s.options.Rules, func(r *rules.Rule) bool {
+		return r.Name() == name && !r.IsPass()
+	})]
 	return named(s.Plan.Columns, func(n *namer) *sheet {
 		out := &sheet{}
 		out.add(nil, "", "    ", rule.Name()+" "+s.verdict(rule))
@@ -98,7 +100,9 @@ func (n *namer) fates(rule *rules.Rule, result *search.Result) []string {
 		inPlan[w.Group] = inPlan[w.Group] || i >= 0
 	}
 	elsewhere := slices.DeleteFunc(slices.Clone(result.Memo.Groups()), func(g *group.Group) bool {
-		return inPlan[g] || !slices.ContainsFunc(g.Winners, func(w *group.Winner) bool { return slices.ContainsFunc(w.Alternatives, made) })
+		return inPlan[g] || !slices.ContainsFunc(g.Winners, func(w *group.Winner) bool {
+			return slices.ContainsFunc(w.Alternatives, made)
+		})
 	})
 	if len(elsewhere) > 0 {
 		lines = append(lines, "costed for groups or requirements that the plan does not use"+groupList(elsewhere))

@@ -61,8 +61,11 @@ func (g *generator) read(cte *logical.CTE, cols, from []scalar.ColID) *block {
 		g.unsupported("a read of the CTE %q without its producer", cte.Name)
 		return b
 	}
-	if s.reads++; !g.dialect.materializes && (s.reads > 1 || g.repeated > 0) && cte.Definition != nil && !cte.Definition.Props().Repeatable() {
-		g.unsupported("the shared CTE %q, which is volatile or may give other rows each time that it is computed,", cte.Name)
+	s.reads++
+	recomputed := !g.dialect.materializes && (s.reads > 1 || g.repeated > 0)
+	if recomputed && cte.Definition != nil && !cte.Definition.Props().Repeatable() {
+		g.unsupported("the shared CTE %q, which is volatile or may give other rows each time that it is computed,",
+			cte.Name)
 	}
 	if from == nil {
 		from = s.cols
@@ -89,7 +92,8 @@ func (g *generator) recursive(r logical.Recursive, anchor, step *physical.Node) 
 	g.repeated--
 	// The anchor's types are the CTE's, so they must not be narrower than the step's.
 	for i, col := range r.Union.Cols {
-		firstRow[i], nextRow[i] = g.widest(firstRow[i], g.typeOf(col), firstRow[i].scale), g.widest(nextRow[i], g.typeOf(col), firstRow[i].scale)
+		t, scale := g.typeOf(col), firstRow[i].scale
+		firstRow[i], nextRow[i] = g.widest(firstRow[i], t, scale), g.widest(nextRow[i], t, scale)
 	}
 	union := "UNION ALL"
 	if r.Distinct {

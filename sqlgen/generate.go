@@ -20,7 +20,9 @@ func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (St
 	if plan == nil || plan.Root == nil || dialect == nil {
 		return Statement{}, errors.New("there is no plan or no dialect")
 	}
-	g := &generator{dialect: dialect, plan: plan, params: params, taken: map[string]bool{}, ctes: map[logical.ID]*stored{}}
+	g := &generator{
+		dialect: dialect, plan: plan, params: params, taken: map[string]bool{}, ctes: map[logical.ID]*stored{},
+	}
 	for n := range plan.Root.All() {
 		if scan, ok := scanOf(n.Op); ok {
 			g.taken[strings.ToLower(scan.Table.Name)] = true

@@ -37,7 +37,8 @@ func TestRulesChooseTheSettingsThatDependOnEstimates(t *testing.T) {
 		},
 		"BroadcastJoins": {
 			sqlgen.Trino, trino.Tune, "SET SESSION join_distribution_type = 'BROADCAST';",
-			"SELECT kind FROM item JOIN sale ON item = item.id", "SELECT a.note FROM sale a JOIN sale b ON a.id = b.price",
+			"SELECT kind FROM item JOIN sale ON item = item.id",
+			"SELECT a.note FROM sale a JOIN sale b ON a.id = b.price",
 		},
 	} {
 		plan := planShop(t, c.tune, c.fires)
@@ -60,7 +61,8 @@ func TestAnotherEnginesSettingsAreLeftOut(t *testing.T) {
 }
 
 func TestTheSQLDoesNotDependOnEstimates(t *testing.T) {
-	const totals = "SELECT item, count(*) FROM sale s JOIN item i ON item = i.id AND s.price = i.price WHERE kind = 1 GROUP BY 1"
+	const totals = `SELECT item, count(*) FROM sale s JOIN item i ON item = i.id AND s.price = i.price
+		WHERE kind = 1 GROUP BY 1`
 	for _, tune := range []func(*weir.Options){duckdb.Tune, postgres.Tune, trino.Tune, func(*weir.Options) {}} {
 		for _, dialect := range []*sqlgen.Dialect{sqlgen.DuckDB, sqlgen.Postgres, sqlgen.Trino} {
 			plan := planShop(t, tune, totals+" UNION ALL "+totals+" ORDER BY 2 LIMIT 100")

@@ -36,13 +36,15 @@ func main() {
 	flag.Float64Var(&o.scale, "scale", 0, "the scale factor (default 1 on DuckDB, 0.1 on the servers)")
 	flag.StringVar(&o.server, "server", "", "the URL of a server that has the data already, in place of a new one")
 	flag.DurationVar(&o.timeout, "timeout", 30*time.Second, "the time at which a query is cancelled, and counted")
-	flag.BoolVar(&o.cpu, "cpu", false, "on DuckDB, measure processor time, which other work on the machine disturbs less")
+	flag.BoolVar(&o.cpu, "cpu", false,
+		"on DuckDB, measure processor time, which other work on the machine disturbs less")
 	flag.BoolVar(&o.plans, "plans", false, "print each plan and its SQL")
 	flag.StringVar(&o.chart, "chart", "", "the file to draw an SVG chart in")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, &o)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "execution:", err)
 		os.Exit(1)
 	}

@@ -59,7 +59,8 @@ func (s *suite) measure(ctx context.Context, query workload.Query) (timing, erro
 		return timing{}, err
 	}
 	written, ours := &form{statement: asWritten(s.db, query.SQL)}, &form{}
-	if ours.statement, err = sqlgen.Generate(plan, s.db.Dialect()); err != nil {
+	ours.statement, err = sqlgen.Generate(plan, s.db.Dialect())
+	if err != nil {
 		return timing{}, err
 	}
 	if s.options.plans {
@@ -77,7 +78,8 @@ func (s *suite) measure(ctx context.Context, query workload.Query) (timing, erro
 		return timing{}, errors.New("timed out, so its rows cannot be checked")
 	}
 	if written.timedOut && s.generated != nil { // another engine says what the rows are
-		if written.rows, err = engine.Collect(s.generated.Run(ctx, asWritten(s.generated, query.SQL))); err != nil {
+		written.rows, err = engine.Collect(s.generated.Run(ctx, asWritten(s.generated, query.SQL)))
+		if err != nil {
 			return timing{}, err
 		}
 	}
@@ -97,7 +99,8 @@ func (s *suite) run(ctx context.Context, f *form) error {
 	start := s.now()
 	rows, err := engine.Collect(s.db.Run(ctx, f.statement))
 	took := s.now() - start
-	if f.timedOut = errors.Is(err, context.DeadlineExceeded); f.timedOut {
+	f.timedOut = errors.Is(err, context.DeadlineExceeded)
+	if f.timedOut {
 		took, err = s.options.timeout, nil
 	}
 	if f.runs == 0 || took < f.best {

@@ -38,7 +38,8 @@ func (r *suiteResult) geometricMean() float64 {
 func bySpeedup(a, b timing) int { return cmp.Compare(a.speedup(), b.speedup()) }
 
 func printSummary(w io.Writer, all []*suiteResult) {
-	fmt.Fprint(w, "\n| Workload | Queries with equal rows | Speed-up, geometric mean | As written, s | Weir, s | Speed-up in total | Worst query |\n",
+	fmt.Fprint(w, "\n| Workload | Queries with equal rows | Speed-up, geometric mean |",
+		" As written, s | Weir, s | Speed-up in total | Worst query |\n",
 		"|---|--:|--:|--:|--:|--:|---|\n")
 	for _, r := range all {
 		var written, weir time.Duration
@@ -46,7 +47,8 @@ func printSummary(w io.Writer, all []*suiteResult) {
 			written, weir = written+t.written, weir+t.weir
 		}
 		worst := slices.MinFunc(r.timings, bySpeedup)
-		fmt.Fprintf(w, "| %s | %d | %.2f | %.2f | %.2f | %.2f | %.2f (%s) |\n", r.title(), len(r.timings), r.geometricMean(),
+		fmt.Fprintf(w, "| %s | %d | %.2f | %.2f | %.2f | %.2f | %.2f (%s) |\n",
+			r.title(), len(r.timings), r.geometricMean(),
 			written.Seconds(), weir.Seconds(), written.Seconds()/weir.Seconds(), worst.speedup(), worst.query)
 	}
 }
@@ -62,22 +64,27 @@ func chart(all []*suiteResult) string {
 	}
 	bottom := top + rowHeight*len(all)
 	var b strings.Builder
-	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="13">
+	fmt.Fprintf(&b, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d"
+ font-family="sans-serif" font-size="13">
 <rect width="100%%" height="100%%" fill="white"/>
-<text x="10" y="24" font-weight="bold">How many times faster Weir's SQL runs than the query as written: a dot a query, a bar at the geometric mean</text>
+<text x="10" y="24" font-weight="bold">How many times faster Weir's SQL runs than the query as written: `+
+		`a dot a query, a bar at the geometric mean</text>
 `, width, bottom+34)
 	for tick := lowest; tick <= highest; tick *= 4 {
 		colour := "#ddd"
 		if tick == 1 {
 			colour = "#333"
 		}
-		fmt.Fprintf(&b, `<path d="M%.0f %d V%d" stroke="%s"/><text x="%.0[1]f" y="%[5]d" text-anchor="middle">%[6]g×</text>`+"\n", x(tick), top, bottom, colour, bottom+20, tick)
+		fmt.Fprintf(&b, `<path d="M%.0f %d V%d" stroke="%s"/>`+
+			`<text x="%.0[1]f" y="%[5]d" text-anchor="middle">%[6]g×</text>`+"\n",
+			x(tick), top, bottom, colour, bottom+20, tick)
 	}
 	for i, r := range all {
 		y := top + rowHeight*i + rowHeight/2
 		fmt.Fprintf(&b, `<text x="10" y="%d">%s</text>`+"\n", y+4, html.EscapeString(r.title()))
 		for k, t := range r.timings {
-			fmt.Fprintf(&b, `<circle cx="%.1f" cy="%d" r="3.5" fill="#0072b2" opacity="0.55"><title>%s: %.2f×</title></circle>`+"\n",
+			fmt.Fprintf(&b, `<circle cx="%.1f" cy="%d" r="3.5" fill="#0072b2" opacity="0.55">`+
+				`<title>%s: %.2f×</title></circle>`+"\n",
 				x(t.speedup()), y+(k%5-2)*4, html.EscapeString(t.query), t.speedup())
 		}
 		fmt.Fprintf(&b, `<path d="M%.1f %d v32" stroke="#d55e00" stroke-width="3"/>`+"\n", x(r.geometricMean()), y-16)

@@ -46,7 +46,8 @@ func openSuite(ctx context.Context, o *options, engineName, name string) (_ *sui
 			s.close()
 		}
 	}()
-	if s.Workload, err = workload.Load(name); err != nil {
+	s.Workload, err = workload.Load(name)
+	if err != nil {
 		return nil, err
 	}
 	var statistics stats.Source
@@ -81,7 +82,8 @@ func (s *suite) generate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.generated, err = duckdb.OpenFile(path); err == nil {
+	s.generated, err = duckdb.OpenFile(path)
+	if err == nil {
 		s.cleanUp = append(s.cleanUp, func() { _ = s.generated.Close() })
 	}
 	return err
@@ -101,7 +103,9 @@ func (s *suite) openDuckDB(ctx context.Context) (stats.Source, error) {
 }
 
 // serve returns the URL of a server that has the data.
-func (s *suite) serve(ctx context.Context, start func(context.Context) (*testserver.Server, error), fill func(url string) error) (string, error) {
+func (s *suite) serve(
+	ctx context.Context, start func(context.Context) (*testserver.Server, error), fill func(url string) error,
+) (string, error) {
 	if s.options.server != "" {
 		return s.options.server, nil
 	}
@@ -118,7 +122,9 @@ func (s *suite) openPostgres(ctx context.Context) (stats.Source, error) {
 	if err := s.generate(ctx); err != nil {
 		return nil, err
 	}
-	url, err := s.serve(ctx, testserver.Postgres, func(url string) error { return testserver.CopyToPostgres(ctx, url, s.Schema, s.generated) })
+	url, err := s.serve(ctx, testserver.Postgres, func(url string) error {
+		return testserver.CopyToPostgres(ctx, url, s.Schema, s.generated)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +146,8 @@ func (s *suite) openTrino(ctx context.Context) (stats.Source, error) {
 		db, err := trino.Open(ctx, url)
 		for _, name := range declared.Names() {
 			if err == nil {
-				_, err = engine.Query(ctx, db, fmt.Sprintf(`CREATE TABLE %s AS SELECT * FROM tpch."sf%g".%[1]s`, name, s.scale))
+				create := fmt.Sprintf(`CREATE TABLE %s AS SELECT * FROM tpch."sf%g".%[1]s`, name, s.scale)
+				_, err = engine.Query(ctx, db, create)
 			}
 		}
 		return err
@@ -159,7 +166,9 @@ func asWritten(db engine.Database, sql string) sqlgen.Statement {
 	statement := sqlgen.Statement{Query: strings.TrimRight(sql, "; \r\n")}
 	switch db.Dialect() {
 	case sqlgen.DuckDB:
-		statement.Settings = []sqlgen.Setting{{Name: "integer_division", Value: "true"}, {Name: "default_null_order", Value: "postgres"}}
+		statement.Settings = []sqlgen.Setting{
+			{Name: "integer_division", Value: "true"}, {Name: "default_null_order", Value: "postgres"},
+		}
 	case sqlgen.Trino:
 		statement.Query = inTrinoSyntax(statement.Query)
 	}

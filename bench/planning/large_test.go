@@ -55,7 +55,8 @@ var largeInputs = []struct {
 	}},
 	{"ctes-read-10-times", 50, func(n int) (string, string) {
 		reads := list(10, "(SELECT * FROM c%%[1]d LIMIT %[1]d)", " UNION ALL ")
-		return "", "WITH " + list(n, "c%[1]d AS (SELECT id, c FROM t WHERE b > %[1]d)", ", ") + list(n, reads, " UNION ALL ")
+		return "", "WITH " + list(n, "c%[1]d AS (SELECT id, c FROM t WHERE b > %[1]d)", ", ") +
+			list(n, reads, " UNION ALL ")
 	}},
 	{"join-tree", 100, func(n int) (string, string) {
 		conds := make([]string, n-1)
@@ -65,7 +66,8 @@ var largeInputs = []struct {
 		return "", "SELECT max(t1.c) FROM " + list(n, "t t%[1]d", ", ") + " WHERE " + strings.Join(conds, " AND ")
 	}},
 	{"wide-table", 100, func(n int) (string, string) {
-		return "CREATE TABLE w (" + list(n, "c%[1]d int", ", ") + ")", "SELECT * FROM w x JOIN w y USING (c1) ORDER BY x.c2 LIMIT 10"
+		return "CREATE TABLE w (" + list(n, "c%[1]d int", ", ") + ")",
+			"SELECT * FROM w x JOIN w y USING (c1) ORDER BY x.c2 LIMIT 10"
 	}},
 	{"many-tables", 1000, func(n int) (string, string) {
 		return list(n, "CREATE TABLE s%[1]d (id int PRIMARY KEY, a int);", "\n"), "SELECT * FROM s1 JOIN s2 USING (id)"

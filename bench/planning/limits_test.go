@@ -19,7 +19,8 @@ import (
 	"github.com/weir/weir/stats"
 )
 
-// limitPlans has, for each query of the limits workload, the joins, limits and producers that its plan must have, parents first.
+// limitPlans has, for each query of the limits workload, the joins, limits and producers that its plan must
+// have, parents first.
 var limitPlans = map[string]string{
 	"01-lookup-join":         "Join TopN",
 	"02-lookup-chain":        "Join Join Join TopN",

@@ -73,8 +73,10 @@ func summarize(all []timing) timing {
 	kilobytes := column(func(t timing) float64 { return t.kilobytes })
 	slices.Sort(kilobytes)
 	return timing{
-		optimize: mean(func(t timing) float64 { return t.optimize }), total: mean(func(t timing) float64 { return t.total }),
-		postgres: mean(func(t timing) float64 { return t.postgres }), duckdb: mean(func(t timing) float64 { return t.duckdb }),
+		optimize:  mean(func(t timing) float64 { return t.optimize }),
+		total:     mean(func(t timing) float64 { return t.total }),
+		postgres:  mean(func(t timing) float64 { return t.postgres }),
+		duckdb:    mean(func(t timing) float64 { return t.duckdb }),
 		kilobytes: stat.Quantile(0.5, stat.Empirical, kilobytes, nil),
 	}
 }

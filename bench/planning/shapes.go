@@ -23,12 +23,14 @@ func shapes() (*workload.Workload, string) {
 			values = append(values, fmt.Sprintf("g %% %d", 50+random.IntN(rows)))
 		}
 		fmt.Fprintf(&schema, "CREATE TABLE t%d (%s);\n", t, strings.Join(columns, ", "))
-		fmt.Fprintf(&fill, "INSERT INTO t%d SELECT %s FROM generate_series(1, %d) s (g);\n", t, strings.Join(values, ", "), rows)
+		fmt.Fprintf(&fill, "INSERT INTO t%d SELECT %s FROM generate_series(1, %d) s (g);\n",
+			t, strings.Join(values, ", "), rows)
 	}
 	w := &workload.Workload{Name: "shapes", Schema: schema.String()}
 	for _, shape := range []string{"chain", "cycle", "star", "clique"} {
 		for _, n := range []int{10, 15, 20, 50, 100} {
-			w.Queries = append(w.Queries, workload.Query{Name: fmt.Sprintf("%s-%d", shape, n), SQL: shapeQuery(shape, n)})
+			name := fmt.Sprintf("%s-%d", shape, n)
+			w.Queries = append(w.Queries, workload.Query{Name: name, SQL: shapeQuery(shape, n)})
 		}
 	}
 	return w, fill.String()
@@ -40,7 +42,8 @@ func shapeQuery(shape string, n int) string {
 		tables = append(tables, fmt.Sprintf("t%d", b))
 		for a := range b {
 			next, closes := a == b-1, a == 0 && b == n-1
-			if shape == "chain" && next || shape == "cycle" && (next || closes) || shape == "star" && a == 0 || shape == "clique" {
+			if shape == "chain" && next || shape == "cycle" && (next || closes) ||
+				shape == "star" && a == 0 || shape == "clique" {
 				conds = append(conds, fmt.Sprintf("t%d.c%d = t%[2]d.c%[1]d", a, b))
 			}
 		}

@@ -45,7 +45,8 @@ func explainCommand() *cobra.Command {
 	flags.BoolVar(&f.noCosts, "no-costs", false, "leave estimated rows and costs out (text, dot)")
 	flags.BoolVar(&f.memo, "memo", false, "show the memo, with every alternative that was costed (text, dot)")
 	flags.BoolVar(&f.rewrites, "rewrites", false, "show each rewrite as a diff (text)")
-	flags.StringSliceVar(&f.why, "why", nil, "tell why these rules did not fire, or what became of their work (`RULE,...`; text)")
+	flags.StringSliceVar(&f.why, "why", nil,
+		"tell why these rules did not fire, or what became of their work (`RULE,...`; text)")
 	flags.BoolVar(&f.counts, "search", false, "add the search's counts and each rule's time (json)")
 	flags.IntVar(&f.plans, "plans", 1, "list the `K` cheapest plans (text, json, dot)")
 	flags.IntVar(&f.width, "width", 120, "wrap text at column `N`")
@@ -63,7 +64,8 @@ func (f *explainFlags) check() error {
 		{"search", f.counts, []string{"json"}}, {"plans", f.plans > 1, []string{"text", "json", "dot"}},
 	} {
 		if flag.given && !slices.Contains(flag.formats, f.format) {
-			return wrongCallf("--%s does not go with --format %s; try --format %s", flag.name, f.format, flag.formats[0])
+			return wrongCallf("--%s does not go with --format %s; try --format %s",
+				flag.name, f.format, flag.formats[0])
 		}
 	}
 	if f.plans < 1 || f.plans > maxPlans {
@@ -165,7 +167,9 @@ func (f *explainFlags) showPlans(ctx context.Context, j *job, study *explain.Stu
 }
 
 // showPlan needs a study for HTML only.
-func (f *explainFlags) showPlan(ctx context.Context, j *job, plan *physical.Plan, study *explain.Study, show explain.Options) error {
+func (f *explainFlags) showPlan(
+	ctx context.Context, j *job, plan *physical.Plan, study *explain.Study, show explain.Options,
+) error {
 	if f.analyze {
 		result, err := j.runOnReference(ctx, plan)
 		if err != nil {

@@ -50,7 +50,8 @@ func TestEveryFormatShowsThePlansSettings(t *testing.T) {
 	for format, shown := range map[string]string{
 		"text": "PostgreSQL setting max_parallel_workers_per_gather = 0 [by RunSerially]",
 		"html": "PostgreSQL setting max_parallel_workers_per_gather = 0 [by RunSerially]",
-		"json": `"settings":[{"engine":"PostgreSQL","name":"max_parallel_workers_per_gather","value":"0","rule":"RunSerially"}]`,
+		"json": `"settings":[{"engine":"PostgreSQL","name":"max_parallel_workers_per_gather",` +
+			`"value":"0","rule":"RunSerially"}]`,
 	} {
 		assert.Contains(t, succeed(t, "explain", "--engine", "postgres", "--format", format, "-c", "SELECT 1"), shown)
 	}
@@ -58,7 +59,8 @@ func TestEveryFormatShowsThePlansSettings(t *testing.T) {
 
 func TestAnEnginesRulesAreKnownToEveryCommand(t *testing.T) {
 	assert.Contains(t, succeed(t, "rules"), "BroadcastJoins")
-	assert.Equal(t, "x\n1\n", succeed(t, "run", "--disable", "BroadcastJoins", "--format", "csv", "-c", "SELECT 1 AS x"))
+	assert.Equal(t, "x\n1\n",
+		succeed(t, "run", "--disable", "BroadcastJoins", "--format", "csv", "-c", "SELECT 1 AS x"))
 	file := write(t, t.TempDir(), "one.slt", "query I\nSELECT 1\n----\n1\n")
 	assert.Equal(t, "1 passed, 0 failed\n", succeed(t, "test", "--disable", "BroadcastJoins", file))
 	assert.Contains(t, fail(t, 2, "run", "--disable", "BroadcastJoin", "-c", "SELECT 1"), "BroadcastJoins")

@@ -12,7 +12,8 @@ func sqlCommand() *cobra.Command {
 	var f queryFlags
 	var dialect string
 	cmd := &cobra.Command{
-		Use: "sql --dialect DIALECT [FILE... | -c SQL]", Short: "Print each query's plan as SQL that holds an engine to it",
+		Use:   "sql --dialect DIALECT [FILE... | -c SQL]",
+		Short: "Print each query's plan as SQL that holds an engine to it",
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			if dialect == "" {
 				return wrongCallf("sql needs --dialect duckdb, postgres or trino")
@@ -29,7 +30,8 @@ func sqlCommand() *cobra.Command {
 func (j *job) printSQL(ctx context.Context, dialect string) (err error) {
 	var params []scalar.Value
 	if len(j.params) > 0 {
-		if params, err = j.Params(j.params); err != nil {
+		params, err = j.Params(j.params)
+		if err != nil {
 			return err
 		}
 	}

@@ -22,27 +22,36 @@ func filterScans(c *rules.Context, plan *physical.Plan) {
 		if !ok {
 			continue
 		}
-		keys, _ := physical.HashKeys(join.Join, n.Inputs[0].Cols, n.Inputs[1].Cols)
-		switch join.Kind {
-		case logical.InnerJoin:
-			key := selectiveKey(keys, n.Inputs[0], n.Inputs[1])
-			if key != nil && c.Fire(hashOnOneKey) {
-				join.OnlyKey = key
+		left, right := n.Inputs[0], n.Inputs[1]
+		switch {
+		case join.Kind == logical.InnerJoin && len(join.Conds) > 1:
+			join.OnlyKey = selectiveKey(join.Join, left, right)
+			if join.OnlyKey != nil && c.Fire(hashOnOneKey) {
+				n.Op = join
 			}
-		case logical.AntiJoin:
-			// A key that is equal to another is not NULL, so it is NULL just where the outer join has padded it.
-			onOneColumn := len(keys) == 1 && !keys[0].NullSafe && keys[0].Right.Col() != 0
-			if join.BuildLeft && onOneColumn && c.Fire(antiJoinAsOuter) {
-				join.Padded = keys[0].Right.Col()
+		case join.Kind == logical.AntiJoin && join.BuildLeft:
+			join.Padded = soleRightKey(join.Join, left, right)
+			if join.Padded != 0 && c.Fire(antiJoinAsOuter) {
+				n.Op = join
 			}
 		}
-		n.Op = join
 	}
 }
 
+// soleRightKey returns the right column of a join's only key, or zero. Where it has matched it is not NULL, so it is
+// NULL just where an outer join has padded it.
+func soleRightKey(join logical.Join, left, right *physical.Node) scalar.ColID {
+	keys, _ := physical.HashKeys(join, left.Cols, right.Cols)
+	if len(keys) != 1 || keys[0].NullSafe {
+		return 0
+	}
+	return keys[0].Right.Col()
+}
+
 // selectiveKey returns one of several keys that drops most of a large probe side by itself, or nil.
-func selectiveKey(keys []logical.Equality, probe, build *physical.Node) *logical.Equality {
+func selectiveKey(join logical.Join, probe, build *physical.Node) *logical.Equality {
 	const probesPerRow = 10
+	keys, _ := physical.HashKeys(join, probe.Cols, build.Cols)
 	if len(keys) < 2 || probe.Rows < probesPerRow*build.Rows {
 		return nil
 	}

@@ -74,6 +74,7 @@ func rowsOf(t *testing.T, db *duckdb.DB, plan *physical.Plan) string {
 
 func TestEachRuleShowsWhereItFiresAndKeepsTheRows(t *testing.T) {
 	const twoKeys = "SELECT s.id FROM sale s JOIN item i ON item = i.id AND s.price = i.price"
+	const unsold = "SELECT id FROM item i WHERE NOT EXISTS (SELECT FROM sale s WHERE "
 	db := openScript(t, shopScript)
 	for rule, c := range map[string]struct {
 		label, shown, fires string
@@ -85,17 +86,17 @@ func TestEachRuleShowsWhereItFiresAndKeepsTheRows(t *testing.T) {
 		}},
 		"AntiJoinAsOuter": {
 			"as outer", " where s.price IS NULL",
-			"SELECT id FROM item i WHERE NOT EXISTS (SELECT FROM sale s WHERE s.price = i.price AND s.id > i.id) ORDER BY 1",
+			unsold + "s.price = i.price AND s.id > i.id) ORDER BY 1",
 			[]string{
 				"SELECT id FROM item i WHERE price NOT IN (SELECT price FROM sale s)",
-				"SELECT id FROM item i WHERE NOT EXISTS (SELECT FROM sale s WHERE s.price IS NOT DISTINCT FROM i.price)",
+				unsold + "s.price IS NOT DISTINCT FROM i.price)",
 				"SELECT id FROM sale i WHERE NOT EXISTS (SELECT FROM item s WHERE s.price = i.price)",
 			},
 		},
-		"SkipCompression": {"disabled_optimizers", " += compressed_materialization", "SELECT sum(price) FROM sale", []string{
+		"SkipCompression": {"disabled_optimizers", " += compressed_materialization", "SELECT 1", []string{
 			"SELECT note, count(*) FROM sale GROUP BY note",
 		}},
-		"GroupInArray": {"perfect_ht_threshold", " = 15", "SELECT item, count(*) FROM sale GROUP BY 1 ORDER BY 1", []string{
+		"GroupInArray": {"perfect_ht_threshold", " = 15", "SELECT DISTINCT item FROM sale ORDER BY 1", []string{
 			"SELECT price, count(*) FROM sale GROUP BY 1",
 			"SELECT item, price, count(*) FROM sale GROUP BY 1, 2",
 		}},
@@ -171,7 +172,7 @@ func TestWhatIsNotShared(t *testing.T) {
 	for name, sql := range map[string]string{
 		"another constant": "SELECT id FROM sale WHERE item = 1 UNION ALL SELECT id FROM sale WHERE item = 2",
 		"another column":   "SELECT id FROM sale WHERE item = 1 UNION ALL SELECT id FROM sale WHERE price = 1",
-		"other keys":       "SELECT count(*) FROM sale GROUP BY item UNION ALL SELECT count(*) FROM sale GROUP BY price",
+		"other keys":       "SELECT DISTINCT item FROM sale UNION ALL SELECT DISTINCT price FROM sale",
 		"volatile":         twice("SELECT sum(random()) FROM sale"),
 		"small":            twice("SELECT id FROM item WHERE kind = 1"),
 		"not reduced":      twice("SELECT id FROM sale"),

@@ -58,5 +58,8 @@ func Set(c *rules.Context, rule *rules.Rule, plan *physical.Plan, setting physic
 
 // Indexed lists the rules that need B-tree indexes or sorted inputs, which an engine that scans columns does not use.
 func Indexed() []string {
-	return []string{"IndexScan", "IndexSeek", "SplitIndexFilter", "IndexLookupJoin", "MergeJoin", "PartialSort", "MinMaxByIndex", "AggregateByLookup"}
+	return []string{
+		"IndexScan", "IndexSeek", "SplitIndexFilter", "IndexLookupJoin", "MergeJoin", "PartialSort",
+		"MinMaxByIndex", "AggregateByLookup",
+	}
 }
