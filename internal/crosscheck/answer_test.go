@@ -17,7 +17,9 @@ func pairs(numbers ...int64) (rows []row) {
 
 func TestOpenLimitAdmitsOnlyLegalRows(t *testing.T) {
 	// ORDER BY 1 LIMIT 3, where three rows tie for the last two places.
-	answer := Answer{rows: pairs(1, 0, 2, 1, 2, 2), legal: pairs(1, 0, 2, 1, 2, 2, 2, 3, 3, 4), decided: []int{0}, sorted: []int{0}}
+	answer := Answer{
+		rows: pairs(1, 0, 2, 1, 2, 2), legal: pairs(1, 0, 2, 1, 2, 2, 2, 3, 3, 4), decided: []int{0}, sorted: []int{0},
+	}
 	assert.NoError(t, answer.Admits(pairs(1, 0, 2, 3, 2, 1)))
 	assert.ErrorContains(t, answer.Admits(pairs(1, 0, 2, 3)), "2 rows where 3")
 	assert.ErrorContains(t, answer.Admits(pairs(1, 0, 2, 3, 2, 9)), "[2 9] is wrong")

@@ -96,7 +96,7 @@ func checkMany(t *testing.T, flag string, n int, features querygen.Features, new
 	for _, checker := range checkers {
 		total.Add(checker.Counts)
 	}
-	t.Logf("%d queries (%d with no rows) in %d plans. Too large: %d queries. Refused by the peer: %d. Declined: %d plans",
+	t.Logf("%d queries (%d with no rows) in %d plans. Too large: %d. Refused by the peer: %d. Plans declined: %d",
 		total.Queries, total.Empty, total.Plans, total.Skipped, total.Refused, total.Declined)
 	if len(total.Settled) > 0 {
 		t.Logf("PostgreSQL settled %d faults of DuckDB:\n%s", len(total.Settled), strings.Join(total.Settled, "\n"))
@@ -161,7 +161,9 @@ func newPostgres(t *testing.T, server *testserver.Server, options string, settin
 	url, err := server.NewDatabase(t.Context(), name, options)
 	require.NoError(t, err)
 	// The tables have no statistics, so PostgreSQL would take them for large ones.
-	common := []string{"jit = off", "max_parallel_workers_per_gather = 0", "statement_timeout = '10s'", "timezone = UTC"}
+	common := []string{
+		"jit = off", "max_parallel_workers_per_gather = 0", "statement_timeout = 10000", "timezone = UTC",
+	}
 	for _, setting := range append(common, settings...) {
 		require.NoError(t, testserver.Exec(t.Context(), url, "ALTER DATABASE "+name+" SET "+setting))
 	}

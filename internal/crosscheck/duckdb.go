@@ -71,7 +71,7 @@ func (d *DuckDB) ask(ctx context.Context, req request) ([]row, error) {
 		err = d.replies.Decode(&answer)
 	}
 	// After an internal error, DuckDB may refuse every statement.
-	if err == nil && (strings.Contains(answer.Error, "INTERNAL Error") || strings.Contains(answer.Error, "FATAL Error")) {
+	if strings.Contains(answer.Error, "INTERNAL Error") || strings.Contains(answer.Error, "FATAL Error") {
 		first, _, _ := strings.Cut(answer.Error, "\n")
 		err = errors.New(first)
 	}

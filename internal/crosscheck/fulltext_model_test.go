@@ -10,7 +10,8 @@ import (
 	"strings"
 )
 
-// This file generates full-text queries with their answers, by string search and the formula, sharing no code with Weir.
+// This file generates full-text queries with their answers, by string search and the formula, sharing no code
+// with Weir.
 
 // document has texts in lower case, with a space on each side of every word. An empty text is NULL.
 type document struct {
@@ -97,7 +98,8 @@ func randomMatch(r *rand.Rand) condition {
 			c.terms = append(c.terms, sought{column, " " + word + " "})
 		}
 	}
-	if c.sql = fmt.Sprintf("%s MATCH_%s '%s'", textColumns[column], keyword, query); c.search != "" {
+	c.sql = fmt.Sprintf("%s MATCH_%s '%s'", textColumns[column], keyword, query)
+	if c.search != "" {
 		c.search = textColumns[column] + ":" + c.search
 	}
 	c.truth = func(d document) int {
@@ -130,7 +132,8 @@ func randomCondition(r *rand.Rand, depth int) (c condition) {
 
 func connected(op string, a, b condition) condition {
 	c := condition{
-		sql: "(" + a.sql + " " + op + " " + b.sql + ")", terms: slices.Concat(a.terms, b.terms), unwanted: slices.Concat(a.unwanted, b.unwanted),
+		sql:   "(" + a.sql + " " + op + " " + b.sql + ")",
+		terms: slices.Concat(a.terms, b.terms), unwanted: slices.Concat(a.unwanted, b.unwanted),
 		truth: func(d document) int { return min(a.truth(d), b.truth(d)) },
 	}
 	if op == "OR" {
@@ -162,7 +165,8 @@ func randomLibrary(r *rand.Rand) library {
 		for i := range d.texts {
 			if words := someWords(r, r.IntN(3+5*i)); r.IntN(6) > 0 {
 				d.texts[i] = " " + strings.Join(append(words, ""), " ")
-				values[i] = "'" + pickOne(r, strings.ToLower, strings.ToUpper)(strings.Join(words, pickOne(r, " ", ", ", "—"))) + "'"
+				spell := pickOne(r, strings.ToLower, strings.ToUpper)
+				values[i] = "'" + spell(strings.Join(words, pickOne(r, " ", ", ", "—"))) + "'"
 			}
 		}
 		l.documents = append(l.documents, d)
@@ -244,7 +248,8 @@ func randomReader(r *rand.Rand, sql string, hits []hit) (string, []hit) {
 		return "WITH best AS " + pickOne(r, "", "MATERIALIZED", "NOT MATERIALIZED") + " (" + sql +
 			") SELECT a.id, b.s FROM best a JOIN best b ON a.id = b.id AND a.s = b.s ORDER BY 1", hits
 	case 2:
-		return "SELECT * FROM (" + sql + ") best WHERE s < 1 ORDER BY id", slices.DeleteFunc(hits, func(h hit) bool { return h.score >= 1 })
+		return "SELECT * FROM (" + sql + ") best WHERE s < 1 ORDER BY id",
+			slices.DeleteFunc(hits, func(h hit) bool { return h.score >= 1 })
 	}
 	return "SELECT * FROM (" + sql + ") best ORDER BY id", hits
 }

@@ -72,7 +72,8 @@ func yields(t *testing.T, db *session.Session, plan *physical.Plan, want []hit) 
 	got, err := db.Run(t.Context(), plan)
 	ok := assert.NoError(t, err) && assert.Len(t, got.Rows, len(want))
 	for i := 0; ok && i < len(want); i++ {
-		ok = assert.EqualValues(t, want[i].id, got.Rows[i][0].Int()) && assert.InDelta(t, want[i].score, got.Rows[i][1].Float(), 1e-6)
+		ok = assert.EqualValues(t, want[i].id, got.Rows[i][0].Int()) &&
+			assert.InDelta(t, want[i].score, got.Rows[i][1].Float(), 1e-6)
 	}
 	return ok
 }

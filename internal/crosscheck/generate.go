@@ -63,7 +63,8 @@ func (c *Case) hasRows(ctx context.Context) bool {
 	return len(r.rows) > 0 || err != nil && !errors.Is(err, errTooLarge)
 }
 
-// someRules returns none, a few or many rules, and seldom one that offers an operator: without those there may be no plan.
+// someRules returns none, a few or many rules, and seldom one that offers an operator: without those there may be
+// no plan.
 func (c *Cases) someRules(r *rand.Rand) (names []string) {
 	share := []float64{0, 0.05, 0.2, 0.5}[r.IntN(4)]
 	for _, rule := range c.Rules {

@@ -20,7 +20,8 @@ func SameRows(q *logical.Query, want, got [][]scalar.Value, rounding float64) er
 	alike := func(want, got row) bool {
 		return slices.EqualFunc(want, got, func(want, got scalar.Value) bool {
 			fraction := want.Kind() == scalar.KindDouble || want.Kind() == scalar.KindDecimal
-			return want.Compare(got) == 0 || fraction && !got.IsNull() && math.Abs(want.Float()-got.Float()) <= rounding+1e-9*math.Abs(want.Float())
+			return want.Compare(got) == 0 ||
+				fraction && !got.IsNull() && math.Abs(want.Float()-got.Float()) <= rounding+1e-9*math.Abs(want.Float())
 		})
 	}
 	keys := sortedOutputs(q)

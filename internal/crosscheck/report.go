@@ -25,7 +25,8 @@ func (f *Failure) String() string {
 		trial.write(&b, tables)
 	}
 	if len(f.Query.Params) > 0 {
-		fmt.Fprintf(&b, "set params %s\n\n", strings.ReplaceAll(strings.Trim(fmt.Sprint(f.Query.Params), "[]"), " ", ", "))
+		params := strings.Fields(strings.Trim(fmt.Sprint(f.Query.Params), "[]"))
+		fmt.Fprintf(&b, "set params %s\n\n", strings.Join(params, ", "))
 	}
 	record := slt.Record{Kind: slt.Query, Types: f.Query.Types(), Sort: slt.RowSort}
 	if len(f.Query.Sorted) == len(record.Types) && slices.IsSorted(f.Query.Sorted) {

@@ -20,7 +20,8 @@ func onPostgres(t *testing.T, server *testserver.Server, options string, setting
 }
 
 func onDuckDB(t *testing.T, server *testserver.Server) *Checker {
-	return &Checker{Rules: weir.DefaultRules(), On: OnDuckDB, DuckDB: newDuckDB(t), Postgres: newPostgres(t, server, "")}
+	peer := newPostgres(t, server, "")
+	return &Checker{Rules: weir.DefaultRules(), On: OnDuckDB, DuckDB: newDuckDB(t), Postgres: peer}
 }
 
 func TestPlansOnPostgres(t *testing.T) {
@@ -40,7 +41,9 @@ func TestPlansOnPostgres(t *testing.T) {
 
 func TestPlansOnDuckDB(t *testing.T) {
 	server := postgresIfInstalled(t)
-	checkMany(t, "sql", *sqlQueries, querygen.Features{RowFilters: true}, func() *Checker { return onDuckDB(t, server) })
+	checkMany(t, "sql", *sqlQueries, querygen.Features{RowFilters: true}, func() *Checker {
+		return onDuckDB(t, server)
+	})
 }
 
 func TestACrashOfDuckDBIsSettledAndTheRunGoesOn(t *testing.T) {
@@ -59,7 +62,8 @@ func TestACrashOfDuckDBIsSettledAndTheRunGoesOn(t *testing.T) {
 
 func TestBrokenRuleIsCaughtAsSQL(t *testing.T) {
 	server := testserver.Require(t, testserver.Postgres)
-	for name, checker := range map[string]*Checker{"PostgreSQL": onPostgres(t, server, ""), "DuckDB": onDuckDB(t, server)} {
+	checkers := map[string]*Checker{"PostgreSQL": onPostgres(t, server, ""), "DuckDB": onDuckDB(t, server)}
+	for name, checker := range checkers {
 		t.Run(name, func(t *testing.T) {
 			checker.Rules = append(checker.Rules, fullJoinIsLeft)
 			f := firstFailure(t, checker)

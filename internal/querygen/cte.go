@@ -68,7 +68,8 @@ func (g *generator) recursion(e env, name string) relation {
 	if g.chance(60) {
 		table := g.source(flat)
 		from.cols = slices.Concat(work.cols, table.cols)
-		from.sql += pick(g, " JOIN ", " LEFT JOIN ") + table.sql + " ON " + work.cols[1].sql + " = " + g.leaf(scope{local: table.cols}, integer).sql
+		from.sql += pick(g, " JOIN ", " LEFT JOIN ") + table.sql + " ON " +
+			work.cols[1].sql + " = " + g.leaf(scope{local: table.cols}, integer).sql
 	}
 	r.sql += fmt.Sprintf("%s SELECT %s + 1, CAST(%s AS int) FROM %s WHERE %[2]s < 2", pick(g, " UNION ALL", " UNION"),
 		work.cols[0].sql, g.expression(scope{env: env{depth: 3}, local: from.cols}, integer).sql, from.sql)
@@ -112,7 +113,8 @@ func (g *generator) readers(e env, c *cte, want []kind) relation {
 	return relation{sql: r.sql, cols: mapped(r.cols, func(col term) term { return term{sql: col.sql, kind: col.kind} })}
 }
 
-// readTwice counts the rows that one read of an open or volatile CTE has and another lacks: none, if it is evaluated once.
+// readTwice counts the rows that one read of an open or volatile CTE has and another lacks: none, if it is
+// evaluated once.
 func (g *generator) readTwice(e env, want []kind) relation {
 	name, definition := g.name("w"), g.limited(g.query(e.deeper(), g.shape()), nil)
 	if g.chance(40) {
@@ -122,7 +124,8 @@ func (g *generator) readTwice(e env, want []kind) relation {
 	lacking := g.derived(g.selectFrom([]term{{sql: "count(*)"}},
 		fmt.Sprintf("(SELECT * FROM %s EXCEPT ALL SELECT * FROM %[1]s) %s", name, g.name("x"))))
 	r := g.selectFrom(g.items(scope{env: env{depth: 3}, local: lacking.cols}, want), lacking.sql)
-	r.sql = fmt.Sprintf("WITH %s AS %s(%s) %s", name, spelt("", "MATERIALIZED ", ""), unmark.Replace(definition.sql), r.sql)
+	mode := spelt("", "MATERIALIZED ", "")
+	r.sql = fmt.Sprintf("WITH %s AS %s(%s) %s", name, mode, unmark.Replace(definition.sql), r.sql)
 	r.sealed = true
 	return r
 }

@@ -61,7 +61,8 @@ func NewDatabase(r *rand.Rand, number int, features Features) *Database {
 		}
 		t.addAccessPaths(r)
 		if features.RowFilters && r.IntN(10) == 0 {
-			t.RowFilter = scalar.Compare(scalar.OpGt, scalar.Column(aColumn+1, scalar.Int), scalar.Const(scalar.IntValue(0), scalar.Int))
+			zero := scalar.Const(scalar.IntValue(0), scalar.Int)
+			t.RowFilter = scalar.Compare(scalar.OpGt, scalar.Column(aColumn+1, scalar.Int), zero)
 		}
 	}
 	return db
@@ -147,7 +148,8 @@ func (t *Table) refer(r *rand.Rand, target Table) {
 		return
 	}
 	key := target.Keys[r.IntN(2)*r.IntN(len(target.Keys))].Columns
-	parents := slices.DeleteFunc(slices.Clone(target.Rows), func(row []scalar.Value) bool { return row[key[0]].IsNull() })
+	lacksKey := func(row []scalar.Value) bool { return row[key[0]].IsNull() }
+	parents := slices.DeleteFunc(slices.Clone(target.Rows), lacksKey)
 	notNull := r.IntN(3) > 0 && (len(parents) > 0 || len(t.Rows) == 0)
 	foreign := catalog.ForeignKey{References: target.FullName()}
 	for _, ordinal := range key {
@@ -181,11 +183,13 @@ func (t *Table) addAccessPaths(r *rand.Rand) {
 		}
 		for _, ordinal := range ordinals {
 			desc := r.IntN(4) == 0
-			index.Columns = append(index.Columns, catalog.IndexColumn{Ordinal: ordinal, Desc: desc, NullsFirst: desc != (r.IntN(6) == 0)})
+			column := catalog.IndexColumn{Ordinal: ordinal, Desc: desc, NullsFirst: desc != (r.IntN(6) == 0)}
+			index.Columns = append(index.Columns, column)
 		}
 		t.Indexes = append(t.Indexes, index)
 	}
-	t.DistributedBy = [][]int{nil, {idColumn}, {idColumn}, {len(t.Columns) - 1}, {aColumn}, {idColumn, aColumn}}[r.IntN(6)]
+	placements := [][]int{nil, {idColumn}, {idColumn}, {len(t.Columns) - 1}, {aColumn}, {idColumn, aColumn}}
+	t.DistributedBy = placements[r.IntN(len(placements))]
 }
 
 // Unfiltered returns the table for an engine that has no row filters, and so must be given only the visible rows.

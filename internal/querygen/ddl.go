@@ -12,19 +12,23 @@ import (
 func (t Table) Statements() []string {
 	parts := mapped(t.Columns, columnDefinition)
 	for _, key := range t.Keys {
-		parts = append(parts, when(key.Primary, "PRIMARY KEY")+when(!key.Primary, "UNIQUE")+" ("+t.names(key.Columns)+")")
+		keyword := when(key.Primary, "PRIMARY KEY") + when(!key.Primary, "UNIQUE")
+		parts = append(parts, keyword+" ("+t.names(key.Columns)+")")
 	}
 	for _, key := range t.ForeignKeys {
-		parts = append(parts, fmt.Sprintf("FOREIGN KEY (%s) REFERENCES %s (%s)", t.names(key.Columns), key.References, list(key.Referenced)))
+		target := fmt.Sprintf("%s (%s)", key.References, list(key.Referenced))
+		parts = append(parts, "FOREIGN KEY ("+t.names(key.Columns)+") REFERENCES "+target)
 	}
 	var options []string
 	if len(t.DistributedBy) > 0 {
 		options = append(options, "distributed_by = '"+t.names(t.DistributedBy)+"'")
 	}
 	if t.RowFilter != nil {
-		options = append(options, "row_filter = '"+scalar.Format(t.RowFilter, func(c scalar.ColID) string { return t.Columns[c-1].Name })+"'")
+		filter := scalar.Format(t.RowFilter, func(c scalar.ColID) string { return t.Columns[c-1].Name })
+		options = append(options, "row_filter = '"+filter+"'")
 	}
-	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)", t.Name, list(parts)) + when(len(options) > 0, " WITH ("+list(options)+")")}
+	with := when(len(options) > 0, " WITH ("+list(options)+")")
+	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)%s", t.Name, list(parts), with)}
 	for _, index := range t.Indexes {
 		keys := mapped(index.Columns, func(c catalog.IndexColumn) string {
 			return t.Columns[c.Ordinal].Name + direction(c.Desc, c.NullsFirst)

@@ -142,7 +142,8 @@ func (g *generator) comparison() string { return pick(g, " = ", " < ", " >= ", "
 func (g *generator) predicate(s scope) string {
 	defer g.enter("predicate")()
 	grows, k := s.height < 2, g.kind()
-	arg, part := func() string { return g.expression(s.operand(), k).sql }, func() string { return g.predicate(s.operand()) }
+	arg := func() string { return g.expression(s.operand(), k).sql }
+	part := func() string { return g.predicate(s.operand()) }
 	not := when(g.chance(35), "NOT ")
 	var sql string
 	switch g.weighted(40, 10, only(grows, 10), only(grows, 6), 5, 3, 3, 2, only(g.room(s.env), 30), 6, only(grows, 5),
@@ -157,7 +158,8 @@ func (g *generator) predicate(s scope) string {
 		sql = pick(g, "NOT %s", "%s IS NOT TRUE", "%s IS NOT FALSE", "%s IS NULL", "%s IS TRUE")
 		sql = fmt.Sprintf(sql, part())
 	case 4:
-		sql = g.reusable(s, k) + " " + not + "IN (" + g.constant(k) + ", " + g.constant(k) + ", " + g.comparand(s.operand(), k) + ")"
+		sql = g.reusable(s, k) + " " + not + "IN (" +
+			g.constant(k) + ", " + g.constant(k) + ", " + g.comparand(s.operand(), k) + ")"
 	case 5:
 		sql = g.reusable(s, k) + " " + not + "BETWEEN " + g.constant(k) + " AND " + g.comparand(s.operand(), k)
 	case 6:
@@ -235,12 +237,14 @@ func (g *generator) scalarSubquery(s scope, k kind) string {
 		return "(" + r.sql + r.orderBy(g.sortKeys(r, 1)) + " LIMIT 1" + when(g.chance(20), " OFFSET 1") + ")"
 	case 2:
 		if from := g.table(); len(from.key) == 1 {
-			return fmt.Sprintf("(SELECT %s FROM %s WHERE %s = %s)", g.expression(scope{env: e, local: from.cols}, k).sql,
-				from.sql, from.key[0].sql, g.leaf(scope{env: e}, integer).sql)
+			return fmt.Sprintf("(SELECT %s FROM %s WHERE %s = %s)",
+				g.expression(scope{env: e, local: from.cols}, k).sql, from.sql, from.key[0].sql,
+				g.leaf(scope{env: e}, integer).sql)
 		}
 	case 3:
 		b := g.fromWhere(env{outer: e.outer, ctes: e.ctes, depth: 3})
-		return fmt.Sprintf("CASE WHEN (SELECT count(*) FROM %s) <= 1 THEN (SELECT %s FROM %[1]s) END", b.sql, g.leaf(b.scope, k).sql)
+		return fmt.Sprintf("CASE WHEN (SELECT count(*) FROM %s) <= 1 THEN (SELECT %s FROM %[1]s) END",
+			b.sql, g.leaf(b.scope, k).sql)
 	}
 	b := g.fromWhere(e)
 	return "(SELECT " + g.aggregate(b.scope, k).sql + " FROM " + b.sql + ")"

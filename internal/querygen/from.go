@@ -28,7 +28,8 @@ func qualified(sql, alias string, r relation) source {
 	s := source{sql: sql}
 	for _, col := range r.cols {
 		col.sql, col.computed = alias+"."+col.sql, false
-		if s.cols = append(s.cols, col); col.refers != nil {
+		s.cols = append(s.cols, col)
+		if col.refers != nil {
 			s.lookups = append(s.lookups, lookup{[]string{col.sql}, *col.refers})
 		}
 	}
@@ -57,7 +58,8 @@ func (g *generator) read(t *catalog.Table) source {
 		if len(key.Columns) == 1 {
 			r.cols[key.Columns[0]].refers = &key
 		} else {
-			composite = append(composite, lookup{mapped(key.Columns, func(i int) string { return alias + "." + t.Columns[i].Name }), key})
+			cols := mapped(key.Columns, func(i int) string { return alias + "." + t.Columns[i].Name })
+			composite = append(composite, lookup{cols, key})
 		}
 	}
 	s := qualified(t.Name+" "+alias, alias, r)
@@ -80,11 +82,12 @@ func (g *generator) source(e env) source {
 		for range g.below(4) {
 			rows = append(rows, row())
 		}
-		return qualified(fmt.Sprintf("(VALUES %s) %s (v, s)", list(rows), alias), alias, relation{cols: []term{{sql: "v"}, {sql: "s", kind: text}}})
+		return qualified(fmt.Sprintf("(VALUES %s) %s (v, s)", list(rows), alias), alias,
+			relation{cols: []term{{sql: "v"}, {sql: "s", kind: text}}})
 	case 4:
 		alias := g.name("x")
-		return qualified(fmt.Sprintf("generate_series(%d, %s) %s (n)", g.below(3), g.leaf(scope{env: e}, integer).sql, alias), alias,
-			relation{cols: []term{{sql: "n"}}, key: []int{0}})
+		series := fmt.Sprintf("generate_series(%d, %s) %s (n)", g.below(3), g.leaf(scope{env: e}, integer).sql, alias)
+		return qualified(series, alias, relation{cols: []term{{sql: "n"}}, key: []int{0}})
 	case 5:
 		return g.derived(g.ordered(g.query(e.deeper(), g.shape())))
 	case 6:
@@ -223,7 +226,8 @@ func (g *generator) lookUp(e env, left source) source {
 		conds = append(conds, col+" = "+right.cols[target.Ordinal(l.Referenced[i])].sql)
 	}
 	if g.chance(15) {
-		conds = append(conds, g.predicate(scope{env: env{depth: e.depth + 3}, local: slices.Concat(right.cols, left.cols)}))
+		both := scope{env: env{depth: e.depth + 3}, local: slices.Concat(right.cols, left.cols)}
+		conds = append(conds, g.predicate(both))
 	}
 	var s source
 	switch on := strings.Join(conds, " AND "); g.weighted(6, 5, 2, 1) {

@@ -55,7 +55,8 @@ func (g *generator) ordered(r relation) relation {
 func (g *generator) limited(r relation, keys []sortKey) relation {
 	defer g.enter("limit")()
 	form := g.weighted(9, 6, 2)
-	if r.sealed = r.sealed || form == 2; keys == nil {
+	r.sealed = r.sealed || form == 2
+	if keys == nil {
 		keys = g.sortKeys(r, g.weighted(3, 5, 2))
 	}
 	r = g.unsealed(r)
@@ -70,7 +71,8 @@ func (g *generator) limited(r relation, keys []sortKey) relation {
 		return out
 	case form == 2 && len(keys) > 0:
 		clause, skips := g.withTies(r.orderBy(keys))
-		if out.sql = r.sql + when(skips, "«") + clause + when(skips, "»"); !skips {
+		out.sql = r.sql + when(skips, "«") + clause + when(skips, "»")
+		if !skips {
 			return out
 		}
 	default:

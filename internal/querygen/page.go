@@ -57,7 +57,8 @@ func (g *generator) attach(e env, from source) source {
 	return combine(from, "LEFT JOIN", right, g.link(from.cols, right.cols))
 }
 
-// reshaped selects bare columns of the wanted kinds, so that what is open stays known. It favors n of them from first on.
+// reshaped selects bare columns of the wanted kinds, so that what is open stays known. It favors n of them from
+// first on.
 func (g *generator) reshaped(r relation, want []kind, first, n int) relation {
 	from := g.derived(r)
 	favored := ofKind(from.cols[first:first+n], integer)
@@ -94,10 +95,12 @@ func (g *generator) matched(e env, want []kind) relation {
 	left, right := g.table(), g.source(env{ctes: e.ctes, depth: 3})
 	conds := g.link(left.cols[:2], right.cols)
 	if g.chance(60) {
-		conds += " AND " + g.leaf(scope{local: left.cols}, integer).sql + g.comparison() + g.leaf(scope{local: right.cols}, integer).sql
+		conds += " AND " + g.leaf(scope{local: left.cols}, integer).sql + g.comparison() +
+			g.leaf(scope{local: right.cols}, integer).sql
 	}
 	b := block{scope: scope{env: e.deeper(), local: left.cols}, key: left.key}
-	b.sql = left.sql + " WHERE " + when(g.chance(20), "NOT ") + "EXISTS (SELECT 1 FROM " + right.sql + " WHERE " + conds + ")"
+	b.sql = left.sql + " WHERE " + when(g.chance(20), "NOT ") +
+		"EXISTS (SELECT 1 FROM " + right.sql + " WHERE " + conds + ")"
 	return g.finish(b, g.items(b.scope, want))
 }
 

@@ -86,7 +86,8 @@ type relation struct {
 	sql string
 	// cols are named as in the text.
 	cols []term
-	// key lists columns that tell all rows apart, and identity does so in terms that an ORDER BY may use. Either may be unknown.
+	// key lists columns that tell all rows apart, and identity does so in terms that an ORDER BY may use.
+	// Either may be unknown.
 	key      []int
 	identity []term
 	// sealed says that no ORDER BY or LIMIT can be appended.
@@ -178,7 +179,8 @@ func (g *generator) openQuery(e env, want []kind, arm func(env) relation) relati
 func (g *generator) query(e env, want []kind) relation {
 	defer g.enter("query")()
 	room := g.room(e)
-	switch g.weighted(44, only(e.depth < 4, 20), only(room, 10), only(room, 7), only(room, 7), only(room, 1), only(room, 5), 2, only(room, 7), only(room, 4)) {
+	switch g.weighted(44, only(e.depth < 4, 20), only(room, 10), only(room, 7), only(room, 7),
+		only(room, 1), only(room, 5), 2, only(room, 7), only(room, 4)) {
 	case 1:
 		return g.decided(e, g.limited(g.query(e.deeper(), want), nil), want)
 	case 2:
@@ -203,7 +205,8 @@ func (g *generator) query(e env, want []kind) relation {
 
 func (g *generator) setOperation(e env, want []kind) relation {
 	left, right := g.query(e.deeper(), want), g.query(e.deeper(), want)
-	operator := []string{"UNION ALL", "UNION", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL"}[g.weighted(10, 3, 1, 1, 1, 1)]
+	operators := []string{"UNION ALL", "UNION", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL"}
+	operator := operators[g.weighted(10, 3, 1, 1, 1, 1)]
 	cols := mapped(left.cols, func(col term) term { return term{sql: col.sql, kind: col.kind} })
 	return relation{sql: "(" + left.sql + ") " + operator + " (" + right.sql + ")", cols: cols}
 }

@@ -90,7 +90,8 @@ func (g *generator) grouped(b block, hasKeys bool) block {
 	if hasKeys {
 		out.key = g.someColumns(b.local, 1+g.weighted(6, 3, 1))
 		if g.chance(12) {
-			out.key = append(out.key, term{sql: "(" + g.leaf(scope{local: b.local}, integer).sql + " % 2)", computed: true})
+			parity := "(" + g.leaf(scope{local: b.local}, integer).sql + " % 2)"
+			out.key = append(out.key, term{sql: parity, computed: true})
 		}
 		out.sql += " GROUP BY " + list(textsOf(out.key))
 	}
@@ -111,7 +112,8 @@ func (g *generator) groupingSets(b block) block {
 	g.misleadsDuckDB = g.misleadsDuckDB || len(b.outer) > 0
 	keys := g.someColumns(b.local, 2)
 	first, all := keys[0].sql, list(textsOf(keys))
-	sets := pick(g, "ROLLUP ("+all+")", "CUBE ("+all+")", "GROUPING SETS (("+all+"), ("+first+"))", "GROUPING SETS (("+all+"), (), ())")
+	sets := pick(g, "ROLLUP ("+all+")", "CUBE ("+all+")",
+		"GROUPING SETS (("+all+"), ("+first+"))", "GROUPING SETS (("+all+"), (), ())")
 	local := slices.Concat(keys, g.aggregates(b.scope), []term{{sql: "grouping(" + all + ")", computed: true}})
 	out := block{scope: scope{env: env{depth: 3}, local: local}, sql: b.sql + " GROUP BY " + sets}
 	if g.chance(30) {

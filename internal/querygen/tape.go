@@ -89,7 +89,8 @@ func (c *chooser) enter(label string) (leave func()) {
 	outer.recording.parts = append(outer.recording.parts, c.recording)
 	for _, part := range outer.played.parts {
 		if part.label == label {
-			if earlier--; earlier == -1 {
+			earlier--
+			if earlier == -1 {
 				c.played = part
 			}
 		}

@@ -27,7 +27,8 @@ func (g *generator) partitionBy(b block) string {
 	return when(len(cols) > 0, "PARTITION BY "+list(textsOf(cols))+" ")
 }
 
-// windows returns a few calls. Without a key only the first may tell ties apart: two could pair up equal rows either way.
+// windows returns a few calls. Without a key only the first may tell ties apart: two could pair up equal rows
+// either way.
 func (g *generator) windows(b block) []term {
 	var calls []term
 	partition := g.partitionBy(b)
@@ -59,20 +60,25 @@ func (g *generator) window(b block, partition string, seesTies bool) string {
 	case 1:
 		call = over(aggregate, list(g.windowOrder(b, g.below(3))), "")
 	case 2:
-		return over(pick(g, "row_number()", "row_number()", "lag("+arg+")", "lead("+arg+")", "lead("+arg+", 2, 0)", "ntile(3)"), g.totalOrder(b), "")
+		f := pick(g, "row_number()", "row_number()", "lag("+arg+")", "lead("+arg+")", "lead("+arg+", 2, 0)", "ntile(3)")
+		return over(f, g.totalOrder(b), "")
 	case 3:
 		f := pick(g, aggregate, aggregate, "first_value("+arg+")", "last_value("+arg+")", "nth_value("+arg+", 2)")
 		call = over(f, g.totalOrder(b), g.frame("ROWS"))
 	case 4:
 		call = over(aggregate, "CAST("+arg+" AS bigint)"+g.direction(), g.frame(pick(g, "RANGE", "GROUPS")))
 	default:
-		call = "floor(" + over(pick(g, "cume_dist()", "percent_rank()"), list(g.windowOrder(b, 1)), "") + " * 6 + 0.00001)"
+		share := over(pick(g, "cume_dist()", "percent_rank()"), list(g.windowOrder(b, 1)), "")
+		call = "floor(" + share + " * 6 + 0.00001)"
 	}
 	return "CAST(" + call + " AS bigint)"
 }
 
 func (g *generator) frame(unit string) string {
-	bounds := []string{"UNBOUNDED PRECEDING", "2 PRECEDING", "1 PRECEDING", "CURRENT ROW", "1 FOLLOWING", "2 FOLLOWING", "UNBOUNDED FOLLOWING"}
+	bounds := []string{
+		"UNBOUNDED PRECEDING", "2 PRECEDING", "1 PRECEDING", "CURRENT ROW", "1 FOLLOWING", "2 FOLLOWING",
+		"UNBOUNDED FOLLOWING",
+	}
 	start := g.below(len(bounds) - 1)
 	exclusion := []string{"", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"}[g.weighted(9, 1, 1, 1)]
 	return fmt.Sprintf(" %s BETWEEN %s AND %s%s", unit, bounds[start], pick(g, bounds[max(start, 1):]...), exclusion)
@@ -91,7 +97,8 @@ func (g *generator) ranked(e env, want []kind) relation {
 	items := []term{{sql: function + "()" + over}}
 	if g.chance(50) {
 		whole := strings.TrimSuffix(over, ")") + " RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)"
-		beside := pick(g, "count(*)"+over, "count(*)"+whole, "count(*) OVER ("+partition+")", "rank()"+over, "dense_rank()"+over)
+		beside := pick(g, "count(*)"+over, "count(*)"+whole, "count(*) OVER ("+partition+")",
+			"rank()"+over, "dense_rank()"+over)
 		items = append(items, term{sql: beside})
 	}
 	if g.chance(15) {
@@ -99,7 +106,8 @@ func (g *generator) ranked(e env, want []kind) relation {
 	}
 	from := g.derived(g.finish(b, slices.Concat(items, g.items(b.scope, g.shape()))))
 	s := scope{env: e.deeper(), local: from.cols, favored: len(items)}
-	return g.finish(block{scope: s, sql: from.sql + " WHERE " + from.cols[0].sql + bound, key: from.key}, g.items(s, want))
+	bounded := block{scope: s, sql: from.sql + " WHERE " + from.cols[0].sql + bound, key: from.key}
+	return g.finish(bounded, g.items(s, want))
 }
 
 // qualify bounds a rank by QUALIFY. PostgreSQL lacks that, so there the rank is a column, which the reader bounds.

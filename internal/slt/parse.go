@@ -109,7 +109,8 @@ func (p *parser) record() (*Record, error) {
 		if isBlank(p.line()) {
 			return r, errors.New("a record must follow this line, with no blank line between")
 		}
-		if r.Line = p.at + 1; !IsComment(p.line()) {
+		r.Line = p.at + 1
+		if !IsComment(p.line()) {
 			if err := r.readHeader(p.line()); err != nil {
 				return r, err
 			}
@@ -132,7 +133,8 @@ func (p *parser) record() (*Record, error) {
 
 func (p *parser) readBody(r *Record) {
 	var body []string
-	for r.BodyLine = p.at + 1; !isBlank(p.line()) && strings.TrimSpace(p.line()) != separator && !p.nextStats(r); p.at++ {
+	r.BodyLine = p.at + 1
+	for ; !isBlank(p.line()) && strings.TrimSpace(p.line()) != separator && !p.nextStats(r); p.at++ {
 		if IsComment(p.line()) {
 			body = append(body, "")
 		} else {
@@ -142,7 +144,8 @@ func (p *parser) readBody(r *Record) {
 	r.Body, r.answer = strings.Join(body, "\n"), p.at
 	if strings.TrimSpace(p.line()) == separator {
 		// A text value may consist of spaces, so only an empty line ends an answer that goes on after them.
-		for p.at++; !isBlank(p.line()) || p.line() != "" && strings.Contains(r.Types, "T") && !p.recordFollows(); p.at++ {
+		hasText := strings.Contains(r.Types, "T")
+		for p.at++; !isBlank(p.line()) || p.line() != "" && hasText && !p.recordFollows(); p.at++ {
 			r.Expected = append(r.Expected, p.line())
 		}
 	}

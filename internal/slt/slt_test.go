@@ -83,7 +83,8 @@ func TestRewriteKeepsAllElse(t *testing.T) {
 	require.NoError(t, err)
 	f.Records[0].Rewrite([]string{"1"})
 	f.Records[1].Rewrite([]string{"Values"})
-	assert.Equal(t, "# one\r\nquery I\r\nSELECT 1\r\n----\r\n1\r\n\r\n# two\r\nplan\r\nSELECT 2\r\n----\r\nValues\r\n", string(f.Bytes()))
+	assert.Equal(t, "# one\r\nquery I\r\nSELECT 1\r\n----\r\n1\r\n\r\n# two\r\nplan\r\nSELECT 2\r\n----\r\nValues\r\n",
+		string(f.Bytes()))
 }
 
 func TestAnswer(t *testing.T) {
@@ -93,8 +94,10 @@ func TestAnswer(t *testing.T) {
 		{scalar.DoubleValue(-0.5), scalar.DecimalValue(15, 1), scalar.BoolValue(true)},
 	}
 	r := &Record{Types: "IRT", Sort: RowSort}
-	assert.Equal(t, []string{"0", "1.500", "t", "10", "NULL", "@@@", "9", "2.000", "(empty)"}, r.Answer(rows, Layout{}))
-	assert.Equal(t, []string{"0 | 1.500 | t", "10 | NULL | @@@", "9 | 2.000 | (empty)"}, r.Answer(rows, Layout{Rows: true}))
+	assert.Equal(t, []string{"0", "1.500", "t", "10", "NULL", "@@@", "9", "2.000", "(empty)"},
+		r.Answer(rows, Layout{}))
+	assert.Equal(t, []string{"0 | 1.500 | t", "10 | NULL | @@@", "9 | 2.000 | (empty)"},
+		r.Answer(rows, Layout{Rows: true}))
 
 	one := [][]scalar.Value{{scalar.IntValue(1)}}
 	r = &Record{Types: "I", Expected: []string{"5 values hashing to 0"}}

@@ -48,7 +48,8 @@ func CopyToPostgres(ctx context.Context, url, schema string, from *duckdb.DB) er
 }
 
 func copyTable(ctx context.Context, conn *pgconn.PgConn, from *duckdb.DB, table, path string) error {
-	if _, err := from.SQL().ExecContext(ctx, "COPY "+table+" TO "+scalar.QuoteLiteral(path)+" (HEADER false)"); err != nil {
+	export := "COPY " + table + " TO " + scalar.QuoteLiteral(path) + " (HEADER false)"
+	if _, err := from.SQL().ExecContext(ctx, export); err != nil {
 		return err
 	}
 	rows, err := os.Open(path)

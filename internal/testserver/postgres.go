@@ -23,7 +23,8 @@ const nobody = 65534
 func Postgres(ctx context.Context) (*Server, error) {
 	initdb, err := exec.LookPath(filepath.Join(os.Getenv("WEIR_POSTGRES_BIN"), "initdb"))
 	if err != nil || majorVersion(ctx, initdb) < oldestPostgres {
-		return nil, fmt.Errorf("PostgreSQL %d or later %w: put its initdb on PATH, or its directory in WEIR_POSTGRES_BIN", oldestPostgres, ErrNotInstalled)
+		const advice = "put its initdb on PATH, or its directory in WEIR_POSTGRES_BIN"
+		return nil, fmt.Errorf("PostgreSQL %d or later %w: %s", oldestPostgres, ErrNotInstalled, advice)
 	}
 	setUp := func(s *Server) error {
 		port, err := freePort()
@@ -32,7 +33,8 @@ func Postgres(ctx context.Context) (*Server, error) {
 		}
 		password := rand.Text()
 		s.URL = fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%d/postgres?sslmode=disable", password, port)
-		if err := os.WriteFile(filepath.Join(s.dir, "password"), []byte(password), 0o644); err != nil { //nolint:gosec // the directory is private
+		// The server's user must read it; the directory is private.
+		if err := os.WriteFile(filepath.Join(s.dir, "password"), []byte(password), 0o644); err != nil {
 			return err
 		}
 		var user syscall.SysProcAttr
@@ -42,12 +44,14 @@ func Postgres(ctx context.Context) (*Server, error) {
 				return err
 			}
 		}
-		create := exec.CommandContext(ctx, initdb, "-D", "data", "-U", "postgres", "--pwfile=password", "--auth=scram-sha-256", "--locale=C", "-E", "UTF8", "--no-sync")
+		create := exec.CommandContext(ctx, initdb, "-D", "data", "-U", "postgres", "--pwfile=password",
+			"--auth=scram-sha-256", "--locale=C", "-E", "UTF8", "--no-sync")
 		create.Dir, create.SysProcAttr = s.dir, &user
 		if out, err := create.CombinedOutput(); err != nil {
 			return fmt.Errorf("initdb: %w: %s", err, out)
 		}
-		server := exec.Command(filepath.Join(filepath.Dir(initdb), "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-k", "", "-F")
+		server := exec.Command(filepath.Join(filepath.Dir(initdb), "postgres"),
+			"-D", "data", "-h", "127.0.0.1", "-p", strconv.Itoa(port), "-k", "", "-F")
 		server.SysProcAttr = &user
 		return s.start(server)
 	}

@@ -56,7 +56,8 @@ func launch(ctx context.Context, interrupt os.Signal, setUp, ready func(*Server)
 		return nil, err
 	}
 	s := &Server{dir: dir, interrupt: interrupt}
-	if err = setUp(s); err == nil {
+	err = setUp(s)
+	if err == nil {
 		deadline := time.Now().Add(4 * time.Minute)
 		for err = ready(s); err != nil && ctx.Err() == nil && time.Now().Before(deadline); err = ready(s) {
 			time.Sleep(100 * time.Millisecond)

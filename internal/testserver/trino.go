@@ -19,14 +19,15 @@ import (
 func Trino(ctx context.Context) (*Server, error) {
 	home := os.Getenv("WEIR_TRINO_HOME")
 	if home == "" {
-		return nil, fmt.Errorf("Trino %w: set WEIR_TRINO_HOME to a conda environment with trino-server", ErrNotInstalled) //nolint:staticcheck // a name
+		return nil, fmt.Errorf("trino-server %w: set WEIR_TRINO_HOME to a conda environment with it", ErrNotInstalled)
 	}
 	setUp := func(s *Server) error {
 		for _, plugin := range []string{"tpch", "memory"} {
 			if err := os.MkdirAll(filepath.Join(s.dir, "plugin"), 0o700); err != nil {
 				return err
 			}
-			if err := os.Symlink(filepath.Join(home, "opt/trino-server/plugin", plugin), filepath.Join(s.dir, "plugin", plugin)); err != nil {
+			installed := filepath.Join(home, "opt/trino-server/plugin", plugin)
+			if err := os.Symlink(installed, filepath.Join(s.dir, "plugin", plugin)); err != nil {
 				return err
 			}
 		}
@@ -35,7 +36,8 @@ func Trino(ctx context.Context) (*Server, error) {
 			return err
 		}
 		s.URL = fmt.Sprintf("trino://weir@127.0.0.1:%d/memory/default", port)
-		if err := s.startNode(home, "coordinator", port, fmt.Sprintf("coordinator=true\nnode-scheduler.include-coordinator=true\nhttp-server.http.port=%d", port)); err != nil {
+		role := fmt.Sprintf("coordinator=true\nnode-scheduler.include-coordinator=true\nhttp-server.http.port=%d", port)
+		if err := s.startNode(home, "coordinator", port, role); err != nil {
 			return err
 		}
 		workerPort, err := freePort()
@@ -59,10 +61,12 @@ func (s *Server) startNode(home, name string, coordinatorPort int, role string) 
 		return err
 	}
 	for file, text := range map[string]string{
-		"catalog/tpch.properties":   "connector.name=tpch\ntpch.column-naming=STANDARD\ntpch.double-type-mapping=DECIMAL",
+		"catalog/tpch.properties": "connector.name=tpch\ntpch.column-naming=STANDARD\n" +
+			"tpch.double-type-mapping=DECIMAL",
 		"catalog/memory.properties": "connector.name=memory\nmemory.max-data-per-node=1GB",
 		"jvm.config":                "-Xmx2G\n-XX:+ExitOnOutOfMemoryError\n-Djdk.attach.allowAttachSelf=true",
-		"node.properties":           "node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\nnode.id=" + name,
+		"node.properties": "node.environment=test\nnode.bind-ip=127.0.0.1\n" +
+			"node.internal-address=127.0.0.1\nnode.id=" + name,
 		"config.properties": fmt.Sprintf("%s\ndiscovery.uri=http://127.0.0.1:%d\nplugin.dir=%s\ncatalog.config-dir=%s",
 			role, coordinatorPort, filepath.Join(s.dir, "plugin"), filepath.Join(etc, "catalog")),
 	} {
@@ -71,7 +75,9 @@ func (s *Server) startNode(home, name string, coordinatorPort int, role string) 
 		}
 	}
 	// The launcher becomes the server, so the process that is started here is the one to stop.
-	cmd := exec.Command(filepath.Join(home, "opt/trino-server/bin/launcher"), "run", "--etc-dir", etc, "--data-dir", filepath.Join(s.dir, name, "data"))
-	cmd.Env = append(os.Environ(), "PATH="+filepath.Join(home, "bin")+":"+os.Getenv("PATH"), "JAVA_HOME="+filepath.Join(home, "lib/jvm"))
+	cmd := exec.Command(filepath.Join(home, "opt/trino-server/bin/launcher"),
+		"run", "--etc-dir", etc, "--data-dir", filepath.Join(s.dir, name, "data"))
+	cmd.Env = append(os.Environ(),
+		"PATH="+filepath.Join(home, "bin")+":"+os.Getenv("PATH"), "JAVA_HOME="+filepath.Join(home, "lib/jvm"))
 	return s.start(cmd)
 }

@@ -15,5 +15,6 @@ func TestLines(t *testing.T) {
 }
 
 func TestOutline(t *testing.T) {
-	assert.Equal(t, []string{"- Filter", "  Join", "    Scan"}, Outline([]string{"Filter", "  Join", "    Scan"}, []string{"Join", "  Scan"}, 2))
+	assert.Equal(t, []string{"- Filter", "  Join", "    Scan"},
+		Outline([]string{"Filter", "  Join", "    Scan"}, []string{"Join", "  Scan"}, 2))
 }
