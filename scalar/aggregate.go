@@ -22,8 +22,12 @@ func (l library) addAggregates() {
 	// The quotient of a split average is known by its name, for an engine whose avg does not divide as its "/" does.
 	l.partial("average", Decimal, dyadic(divideDecimals), Decimal, Decimal).Infix = "/"
 
-	l.idempotent("min", AnyType, func(a, b Value) (Value, error) { return further(a, b, -1), nil })
-	l.idempotent("max", AnyType, func(a, b Value) (Value, error) { return further(a, b, 1), nil })
+	for name, direction := range map[string]int{"min": -1, "max": 1} {
+		l.idempotent(name, AnyType, nil).comparesBy(func(f *Func, compare comparator) {
+			step := func(a, b Value) (Value, error) { return further(a, b, compare, direction), nil }
+			f.Accumulate = func() Accumulator { return &folded{step: step} }
+		})
+	}
 	l.idempotent("any_value", AnyType, func(a, _ Value) (Value, error) { return a, nil }).IgnoresOrder = false
 	and := func(a, b Value) (Value, error) { return Value{head: a.head, n: a.n & b.n}, nil }
 	or := func(a, b Value) (Value, error) { return Value{head: a.head, n: a.n | b.n}, nil }

@@ -26,6 +26,7 @@ func init() {
 	builtins.addOrderedSets()
 	builtins.addArrayAgg()
 	builtins.addWindows()
+	builtins.addDependences()
 	for _, overloads := range builtins {
 		for _, f := range overloads {
 			f.prepare()

@@ -1,6 +1,9 @@
 package scalar
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // castContext says how explicitly a conversion must be asked for.
 type castContext uint8
@@ -37,7 +40,7 @@ func castError(from, to Type) error { return fmt.Errorf("cannot cast type %s to 
 // castCanFail reports whether some value of one type has no counterpart in the other.
 func castCanFail(from, to Type) bool {
 	switch {
-	case from == to, to.Kind == KindText:
+	case from.Collated(nil) == to.Collated(nil), to.Kind == KindText:
 		return false
 	case from.Kind == KindUnknown, from.Kind == KindText, from.Kind == KindOpaque, to.Kind == KindOpaque:
 		return true
@@ -75,19 +78,38 @@ func (t Type) wholeDigits() int {
 
 // CanCoerce reports whether Coerce takes an expression of one type to the other.
 func CanCoerce(from, to Type) bool {
-	return to.Kind == kindAny || from.Base() == to.Base() || castContextOf(from.Kind, to.Kind) == implicitCast
+	return to.Kind == kindAny || from.sameBase(to) || castContextOf(from.Kind, to.Kind) == implicitCast
+}
+
+// sameBase reports whether two types differ at most in their size, padding and collation.
+func (t Type) sameBase(o Type) bool {
+	return t.Kind == o.Kind && (t.Kind != KindOpaque || t.details().name == o.details().name)
 }
 
 // Coerce converts e as SQL does unasked. Quoted literals, NULLs and parameters of unknown type take the type,
-// and constants convert at once. The precision and scale of to are not applied.
+// and constants convert at once. The precision and scale of to are not applied, but its collation is.
 func Coerce(e *Expr, to Type) (*Expr, error) {
 	switch to = to.Unsized(); {
-	case e.typ.Base() == to, e.typ.Unsized() == to, to.Kind == kindAny:
+	case e.typ.Unsized() == to, to.Kind == kindAny:
 		return e, nil
 	case !CanCoerce(e.typ, to):
 		return nil, fmt.Errorf("expected type %s, not %s", to, e.typ)
+	case e.typ.Kind == KindText && e.typ.Padded == to.Padded:
+		to = e.typ.Collated(to.Collation())
+	case to.Padded && e.op == OpConst && strings.HasSuffix(e.Value().s, " "):
+		// As a constant it would lose blanks that a result may show.
+		return New(OpCast, to, Const(e.Value(), to.Base())), nil
 	}
 	return Cast(e, to)
+}
+
+// passAs is Coerce for the argument of a function. One that takes a text takes a char(n) as it is, and a parameter
+// without a collation takes any.
+func passAs(e *Expr, param Type) (*Expr, error) {
+	if e.typ.sameBase(param) && (e.typ.Padded || !param.Padded) && (param.Collation() == nil || e.typ.detail == param.detail) {
+		return e, nil
+	}
+	return Coerce(e, param)
 }
 
 // Assign converts e for a column of type to, as INSERT does. The length of a text that is not
@@ -119,13 +141,15 @@ func Cast(e *Expr, to Type) (*Expr, error) {
 	case castContextOf(e.typ.Kind, to.Kind) == noCast:
 		return nil, castError(e.typ, to)
 	case e.op == OpParam && e.typ == Unknown:
-		return Cast(Param(e.Param(), to.Base()).At(e.Pos()), to)
+		return Cast(Param(e.Param(), to.Base().Collated(nil)).At(e.Pos()), to)
 	case e.op == OpConst && castIsStable(e, to.Kind):
 		return deferredCast(e, to), nil
 	case e.op == OpConst && (e.typ == Unknown || e.typ.Kind != KindOpaque && to.Kind != KindOpaque):
 		v, err := Convert(e.Value(), to)
 		if err == nil {
-			return Const(v, to), nil
+			c := Const(v, to)
+			c.explicit = e.explicit && to.Kind == KindText
+			return c, nil
 		}
 		if e.typ == Unknown {
 			return nil, err
@@ -135,16 +159,18 @@ func Cast(e *Expr, to Type) (*Expr, error) {
 }
 
 // CommonType returns the type to which UNION, CASE or VALUES bring the given ones: text if all are unknown.
-// It keeps a precision and scale only if all have the same.
+// It keeps a precision and scale only if all have the same, and has the strongest of their collations.
 func CommonType(types ...Type) (Type, error) {
 	return commonType(len(types), func(i int) Type { return types[i] })
 }
 
 func commonType(n int, typeAt func(int) Type) (Type, error) {
 	var common Type
+	var collation *Collation
 	alike := true
 	for i := range n {
 		t := typeAt(i)
+		collation, t = stronger(collation, t.Collation()), t.Collated(nil)
 		alike = alike && (i == 0 || t == common)
 		switch {
 		case common.Kind == KindText && t.Kind == KindText: // the first says whether they are padded
@@ -159,7 +185,10 @@ func commonType(n int, typeAt func(int) Type) (Type, error) {
 	case common == Unknown:
 		return Text, nil
 	case alike:
-		return common, nil
+	case common.isVarchar():
+		common = varchar
+	default:
+		common = common.Unsized()
 	}
-	return common.Unsized(), nil
+	return common.Collated(collation), nil
 }

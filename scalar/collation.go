@@ -1,6 +1,9 @@
 package scalar
 
-import "unique"
+import (
+	"strings"
+	"unique"
+)
 
 // Collation is how the values of a text or an opaque type are ordered and equated. Types tell collations apart by
 // pointer, so an engine makes each one once. A text without one is in byte order.
@@ -14,7 +17,39 @@ type Collation struct {
 	Compare func(a, b string) int
 	// Deterministic promises that only identical texts are equal.
 	Deterministic bool
+
+	byBytes bool
+	letters letters
 }
+
+// String returns the collation's name as SQL.
+func (c *Collation) String() string {
+	switch {
+	case c == nil || c.Name == "":
+		return `"default"`
+	case c.Schema == "" || c.Schema == "pg_catalog":
+		return QuoteIdent(c.Name)
+	}
+	return QuoteIdent(c.Schema) + "." + QuoteIdent(c.Name)
+}
+
+func inByteOrder(name string, l letters) *Collation {
+	return &Collation{
+		Schema: "pg_catalog", Name: name, Compare: strings.Compare, Deterministic: true, byBytes: true, letters: l,
+	}
+}
+
+var builtinCollations = map[string]*Collation{
+	"C":               inByteOrder("C", onlyASCII),
+	"POSIX":           inByteOrder("POSIX", onlyASCII),
+	"ucs_basic":       inByteOrder("ucs_basic", onlyASCII),
+	"pg_c_utf8":       inByteOrder("pg_c_utf8", simpleUnicode),
+	"pg_unicode_fast": inByteOrder("pg_unicode_fast", knownOnASCII),
+}
+
+// BuiltinCollation returns the one of PostgreSQL's collations in byte order that has a name, such as "C", or nil.
+// A copy under another name behaves as it does.
+func BuiltinCollation(name string) *Collation { return builtinCollations[name] }
 
 // typeDetail is what few types have. It is interned, which keeps Type small and comparable.
 type typeDetail struct {
@@ -34,6 +69,9 @@ func (t Type) Collation() *Collation { return t.details().collation }
 
 // Collated returns a text or an opaque type with the collation c, or with none if c is nil.
 func (t Type) Collated(c *Collation) Type {
+	if c == t.Collation() {
+		return t
+	}
 	detail := typeDetail{t.details().name, c}
 	t.detail = unique.Handle[typeDetail]{}
 	if detail != (typeDetail{}) {
@@ -50,6 +88,12 @@ func (t Type) KnowsOrder() bool {
 	return t.Kind != KindOpaque
 }
 
+// InByteOrder reports whether t is a text that is ordered by its bytes.
+func (t Type) InByteOrder() bool {
+	c := t.Collation()
+	return t.Kind == KindText && (c == nil || c.byBytes)
+}
+
 // KnowsEquality reports whether Compare finds two of the type's values equal just when the engine does.
 func (t Type) KnowsEquality() bool { return t.KnowsOrder() || t.EqualMeansSame() }
 
@@ -64,6 +108,15 @@ func (t Type) EqualMeansSame() bool {
 		return false
 	}
 	return true
+}
+
+// SharesEquality reports whether values of two types are equal under the one just when they are under the other.
+// If not, a foreign key between them does not say what a join finds.
+func (t Type) SharesEquality(o Type) bool {
+	if t.Kind != KindText && t.Kind != KindOpaque && o.Kind != KindText && o.Kind != KindOpaque {
+		return true
+	}
+	return t.sameBase(o) && t.Padded == o.Padded && (t.detail == o.detail || t.EqualMeansSame() && o.EqualMeansSame())
 }
 
 // Compare is Value.Compare under the type's collation.

@@ -6,35 +6,50 @@ import "errors"
 var ErrMultipleRows = errors.New("more than one row returned by a subquery used as an expression")
 
 func (l library) addConditionals() {
-	l.add(&Func{Name: "nullif", Params: []Type{AnyType, AnyType}, Result: AnyType, Eval: dyadic(nullIf)})
-	l.add(&Func{Name: "greatest", Params: []Type{AnyType}, Variadic: true, Result: AnyType, NeverNull: true, Eval: extreme(1)})
-	l.add(&Func{Name: "least", Params: []Type{AnyType}, Variadic: true, Result: AnyType, NeverNull: true, Eval: extreme(-1)})
+	l.addComparing(&Func{Name: "nullif", Params: []Type{AnyType, AnyType}, Result: AnyType},
+		func(f *Func, compare comparator) { f.Eval = nullIf(compare) })
+	for name, direction := range map[string]int{"greatest": 1, "least": -1} {
+		l.addComparing(&Func{Name: name, Params: []Type{AnyType}, Variadic: true, Result: AnyType, NeverNull: true},
+			func(f *Func, compare comparator) { f.Eval = extreme(compare, direction) })
+	}
 
 	// Rewrites call these two.
 	l.add(&Func{Name: "single_row", Params: []Type{BigInt, AnyType}, Result: AnyType, Traits: Fallible, NeverNull: true, Eval: dyadic(singleRow)})
 	l.add(&Func{Name: "limit_need", Params: []Type{BigInt, BigInt}, Result: BigInt, Traits: Fallible, Eval: dyadic(limitNeed)})
 }
 
-func nullIf(a, b Value) (Value, error) {
-	if a.Compare(b) == 0 {
-		return Null, nil
+// addComparing adds a function that compares values, which compareBy completes.
+func (l library) addComparing(f *Func, compareBy func(*Func, comparator)) {
+	l.add(f).comparesBy(compareBy)
+}
+
+func (f *Func) comparesBy(compareBy func(*Func, comparator)) {
+	f.compareBy = compareBy
+	compareBy(f, Value.Compare)
+}
+
+func nullIf(compare comparator) evalFunc {
+	return func(args []Value) (Value, error) {
+		if compare(args[0], args[1]) == 0 {
+			return Null, nil
+		}
+		return args[0], nil
 	}
-	return a, nil
 }
 
 // further returns next if it lies beyond best in the given direction. NULL never wins.
-func further(best, next Value, direction int) Value {
-	if best.IsNull() || !next.IsNull() && next.Compare(best) == direction {
+func further(best, next Value, compare comparator, direction int) Value {
+	if best.IsNull() || !next.IsNull() && compare(next, best)*direction > 0 {
 		return next
 	}
 	return best
 }
 
-func extreme(direction int) evalFunc {
+func extreme(compare comparator, direction int) evalFunc {
 	return func(args []Value) (Value, error) {
 		best := Null
 		for _, v := range args {
-			best = further(best, v, direction)
+			best = further(best, v, compare, direction)
 		}
 		return best, nil
 	}

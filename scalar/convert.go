@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -237,9 +238,13 @@ func constrain(v Value, t Type, truncate bool) (Value, error) {
 	return v, nil
 }
 
-// roundSeconds rounds to a unit of microseconds. Halves go away from the year 2000, where PostgreSQL's count begins.
+// roundSeconds rounds to a unit of microseconds. Halves go away from the year 2000, where PostgreSQL's count begins,
+// and those of an interval away from zero.
 func roundSeconds(v Value, unit int64) int64 {
 	half := unit / 2
+	if v.Kind() == KindInterval {
+		return (v.n + int64(cmp.Compare(v.n, 0))*half) / unit * unit
+	}
 	if v.Kind() != KindTime && v.n < civilDays(2000, 1, 1)*microsPerDay {
 		half--
 	}

@@ -94,10 +94,19 @@ func evalUnary(e *Expr, env Env) (Value, error) {
 	if err := errors.Join(checkOpaque(e.typ, env), checkOpaque(e.args[0].typ, env)); err != nil {
 		return Null, err
 	}
-	if from := e.args[0].typ; from.Kind == KindOpaque && e.typ.Kind == KindOpaque && !strings.EqualFold(from.String(), e.typ.String()) {
+	if from := e.args[0].typ; changesOpaquely(from, e.typ) {
 		return Null, fmt.Errorf("a cast from %s to %s is left to the engine", from, e.typ)
 	}
 	return sessionOf(env).cast(v, e.typ)
+}
+
+// changesOpaquely reports whether a cast may give a value whose text is not that of its argument.
+func changesOpaquely(from, to Type) bool {
+	if to.Kind != KindOpaque || strings.EqualFold(from.String(), to.String()) {
+		return false
+	}
+	name := to.String()
+	return from.Kind == KindOpaque || name == `"char"` || name == `"bit"` || strings.HasSuffix(name, ")")
 }
 
 // checkOpaque keeps constants of an opaque type from being folded: only their engine knows which spellings are one value.
@@ -135,10 +144,15 @@ func evalBinary(e *Expr, env Env) (Value, error) {
 			return BoolValue(a == b), nil
 		}
 		return Null, nil
-	case e.op == OpLike:
+	}
+	t := e.args[0].typ
+	if err := checkComparison(e.op, t, env); err != nil {
+		return Null, err
+	}
+	if e.op == OpLike {
 		return like(a.s, b.s)
 	}
-	return BoolValue(e.op.Holds(a.Compare(b))), checkOpaque(e.args[0].typ, env)
+	return BoolValue(e.op.Holds(t.Compare(a, b))), nil
 }
 
 // Holds reports whether the comparison op is true of two values that Value.Compare puts in the given order.
@@ -168,7 +182,7 @@ type memberSet struct {
 	others []*Expr // NULLs, and what is not a constant
 }
 
-func (m *memberSet) fill(list []*Expr) {
+func (m *memberSet) fill(list []*Expr, t Type) {
 	for _, item := range list {
 		if item.op == OpConst && !item.Value().IsNull() {
 			m.sorted = append(m.sorted, item.Value())
@@ -176,7 +190,7 @@ func (m *memberSet) fill(list []*Expr) {
 			m.others = append(m.others, item)
 		}
 	}
-	slices.SortFunc(m.sorted, Value.Compare)
+	slices.SortFunc(m.sorted, t.Compare)
 }
 
 func evalIn(e *Expr, env Env) (Value, error) {
@@ -184,14 +198,15 @@ func evalIn(e *Expr, env Env) (Value, error) {
 	if err != nil || sought.IsNull() {
 		return Null, err
 	}
-	if err := checkOpaque(e.args[0].typ, env); err != nil {
+	t := e.args[0].typ
+	if err := checkComparison(OpEq, t, env); err != nil {
 		return Null, err
 	}
 	list := e.args[1:]
 	if e.extra != nil {
 		m := e.extra.members
-		m.once.Do(func() { m.fill(list) })
-		if _, found := slices.BinarySearchFunc(m.sorted, sought, Value.Compare); found {
+		m.once.Do(func() { m.fill(list, t) })
+		if _, found := slices.BinarySearchFunc(m.sorted, sought, t.Compare); found {
 			return BoolValue(true), nil
 		}
 		list = m.others
@@ -203,7 +218,7 @@ func evalIn(e *Expr, env Env) (Value, error) {
 			return Null, err
 		case v.IsNull():
 			result = Null
-		case v.Compare(sought) == 0:
+		case t.Compare(v, sought) == 0:
 			return BoolValue(true), nil
 		}
 	}
@@ -259,6 +274,9 @@ func evalCall(e *Expr, env Env) (Value, error) {
 	}
 	if f.inSession != nil {
 		return f.inSession(sessionOf(env), args)
+	}
+	if f.depends != onNothing && e.args[0].typ.Collation() != nil {
+		return evalCollated(f, e.args[0].typ, eval, args, env)
 	}
 	return eval(args)
 }

@@ -39,7 +39,8 @@ type Traits uint8
 
 // The traits.
 const (
-	// Stable values are fixed for one execution but unknown while planning: parameters, now(), what Settings decide.
+	// Stable values are fixed for one execution but unknown while planning: parameters, now(), what Settings decide,
+	// and what depends on a locale that only the engine knows.
 	Stable Traits = 1 << iota
 	// Volatile values may differ at each evaluation.
 	Volatile
@@ -70,13 +71,15 @@ type Relation interface {
 type Expr struct {
 	op     Op
 	traits Traits
-	id     int32 // the column, or the parameter's number
-	pos    int32
-	typ    Type
-	hash   Hash
-	cols   ColSet
-	args   []*Expr
-	extra  *extra
+	// explicit says that a text has its collation from COLLATE.
+	explicit bool
+	id       int32 // the column, or the parameter's number
+	pos      int32
+	typ      Type
+	hash     Hash
+	cols     ColSet
+	args     []*Expr
+	extra    *extra
 }
 
 // extra holds what few expressions need, to keep the others small.
@@ -117,7 +120,7 @@ func Param(n int, t Type) *Expr {
 // New returns an expression of a form that has only arguments. It checks no types.
 func New(op Op, t Type, args ...*Expr) *Expr { return build(op, t, nil, args) }
 
-// Call returns a call of f. It checks no types.
+// Call returns a call of f. It checks no types. A text that it returns has the collation of those that it takes.
 func Call(f *Func, args ...*Expr) *Expr {
 	x := f.shared
 	if x == nil || x.fn != f {
@@ -126,7 +129,11 @@ func Call(f *Func, args ...*Expr) *Expr {
 	if f.NewEval != nil {
 		x = &extra{fn: f, eval: f.NewEval()}
 	}
-	return build(OpCall, f.Result, x, args)
+	t := f.Result
+	if t.Kind == KindText && t.Collation() == nil {
+		t = t.Collated(firstText(args).Collation())
+	}
+	return build(OpCall, t, x, args)
 }
 
 // Exists returns EXISTS (r).
@@ -180,6 +187,12 @@ func build(op Op, t Type, x *extra, args []*Expr) *Expr {
 		provides, outer, traits := x.relation.Summary()
 		e.cols = e.cols.Minus(provides).Union(outer)
 		e.traits |= traits | HasSubquery
+	}
+	if t.Kind == KindText {
+		e.explicit = slices.ContainsFunc(e.args, (*Expr).HasCollate)
+	}
+	if e.cols.Empty() && e.isUnsure() {
+		e.traits |= Stable
 	}
 	return e
 }

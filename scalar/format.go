@@ -174,7 +174,7 @@ func (p *printer) atom(e *Expr) {
 	case OpCoalesce:
 		p.enclosed("COALESCE(", e.args, ")")
 	case OpCast:
-		p.enclosed("CAST(", e.args, " AS "+e.typ.String()+")")
+		p.cast(e)
 	case OpExists:
 		p.write("EXISTS (subquery)")
 	case OpAny:
@@ -183,6 +183,21 @@ func (p *printer) atom(e *Expr) {
 		p.enclosed("(SELECT ", e.args, " FROM subquery)")
 	default:
 		p.call(e.extra.fn, e.args)
+	}
+}
+
+// cast leaves out a database's default collation where the value had none, as a parameter has not.
+func (p *printer) cast(e *Expr) {
+	from, to := e.args[0].typ, e.typ.Collation()
+	collates := from.Collation() != to && max(from.Collation().strength(), to.strength()) > 1 && e.typ.Kind == KindText
+	if collates {
+		p.write("(")
+		defer p.write(" COLLATE ", to.String(), ")")
+	}
+	if from != e.typ && from.Collated(to) == e.typ {
+		p.expr(e.args[0], levelAtom)
+	} else {
+		p.enclosed("CAST(", e.args, " AS "+e.typ.String()+")")
 	}
 }
 
@@ -199,14 +214,14 @@ func (p *printer) caseOf(args []*Expr) {
 }
 
 func (p *printer) call(f *Func, args []*Expr) {
-	switch builtin := f.shared != nil; {
+	switch {
 	case f.Spell != nil:
 		texts := make([]string, len(args))
 		for i, arg := range args {
 			texts[i] = Format(arg, p.name)
 		}
 		p.write(f.Spell(texts))
-	case !builtin:
+	case !f.IsBuiltin():
 		p.enclosed(QuoteIdent(f.Name)+"(", args, ")")
 	case f.Name == "count" && len(args) == 0:
 		p.write("count(*)")

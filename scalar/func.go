@@ -12,6 +12,8 @@ const (
 
 type evalFunc = func(args []Value) (Value, error)
 
+type comparator = func(a, b Value) int
+
 // Func is one overload of a function or operator. Calls compare it by pointer. Every promise is off by default.
 type Func struct {
 	Name   string
@@ -34,7 +36,7 @@ type Func struct {
 	NewEval func() func(args []Value) (Value, error)
 	// CannotFail, if set, spots the calls of a Fallible function that are not.
 	CannotFail func(args []*Expr) bool
-	// Spell, if set, writes a call as SQL, given its arguments as SQL.
+	// Spell, if set, writes a call as SQL that needs no parentheses around it, given its arguments as SQL.
 	Spell func(args []string) string
 	// Hints is for packages above this one. A stats.FuncEstimator here estimates the function's calls.
 	Hints any
@@ -60,6 +62,10 @@ type Func struct {
 	sure      func(args []*Expr) bool
 	// external says that it reads the clock or the rules of other zones, and not just the settings.
 	external bool
+
+	depends dependence
+	// compareBy makes an instance of a generic built-in compare values as its type does.
+	compareBy func(instance *Func, compare comparator)
 }
 
 // Is reports whether f and g, either of which may be nil, are the same overload.
@@ -67,6 +73,9 @@ type Func struct {
 func (f *Func) Is(g *Func) bool {
 	return f == g || f != nil && g != nil && f.generic != nil && f.generic == g.generic && f.Result == g.Result
 }
+
+// IsBuiltin reports whether f is one of Weir's own, which has the name and meaning that it has in PostgreSQL.
+func (f *Func) IsBuiltin() bool { return f.shared != nil }
 
 func (f *Func) traitsOn(args []*Expr) Traits {
 	traits := f.Traits
@@ -87,7 +96,7 @@ func (f *Func) takes(n int) bool {
 
 // instance returns the generic f with t in place of AnyType.
 func (f *Func) instance(t Type) *Func {
-	if int(t.Kind) < len(f.instances) && !t.Padded {
+	if int(t.Kind) < len(f.instances) && !t.Padded && t.Collation() == nil {
 		return &f.instances[t.Kind]
 	}
 	made := f.instantiate(t)
@@ -103,6 +112,9 @@ func (f *Func) instantiate(t Type) Func {
 		}
 		return param
 	})
+	if f.compareBy != nil && t.Collation() != nil {
+		f.compareBy(&made, t.Compare)
+	}
 	return made
 }
 

@@ -7,9 +7,11 @@ import (
 )
 
 func (l library) addOrderedSets() {
-	orderedSet := func(name string, t Type, pick func(sorted []Value, fraction float64) (Value, error), direct ...Type) {
-		start := func() Accumulator { return &sortedGroup{pick: pick} }
-		f := l.aggregate(name, t, start, append([]Type{t, Bool}, direct...)...)
+	orderedSet := func(name string, t Type, pick picker, direct ...Type) {
+		f := l.aggregate(name, t, nil, append([]Type{t, Bool}, direct...)...)
+		f.comparesBy(func(f *Func, compare comparator) {
+			f.Accumulate = func() Accumulator { return &sortedGroup{pick: pick, compare: compare} }
+		})
 		if f.OrderedSet = true; direct != nil {
 			f.Traits, f.CannotFail = Fallible, constantAt(2, func(v Value) bool { return isFraction(v.Float()) })
 		}
@@ -22,8 +24,12 @@ func (l library) addOrderedSets() {
 
 func isFraction(f float64) bool { return f >= 0 && f <= 1 }
 
+// picker returns the result of a group that is sorted.
+type picker func(*sortedGroup) (Value, error)
+
 type sortedGroup struct {
-	pick       func(sorted []Value, fraction float64) (Value, error)
+	pick       picker
+	compare    comparator
 	values     []Value
 	descending bool
 	fraction   float64
@@ -41,15 +47,17 @@ func (g *sortedGroup) Result() (Value, error) {
 	if len(g.values) == 0 {
 		return Null, nil
 	}
-	if slices.SortFunc(g.values, Value.Compare); g.descending {
+	slices.SortFunc(g.values, g.compare)
+	if g.descending {
 		slices.Reverse(g.values)
 	}
-	return g.pick(g.values, g.fraction)
+	return g.pick(g)
 }
 
-func between(interpolate func(low, high Value, share float64) (Value, error)) func([]Value, float64) (Value, error) {
-	return func(sorted []Value, fraction float64) (Value, error) {
-		at, share := math.Modf(fraction * float64(len(sorted)-1))
+func between(interpolate func(low, high Value, share float64) (Value, error)) picker {
+	return func(g *sortedGroup) (Value, error) {
+		sorted := g.values
+		at, share := math.Modf(g.fraction * float64(len(sorted)-1))
 		if share == 0 {
 			return sorted[int(at)], nil
 		}
@@ -72,15 +80,16 @@ func interpolateIntervals(low, high Value, share float64) (Value, error) {
 	return addIntervals(low, gap)
 }
 
-func firstReaching(sorted []Value, fraction float64) (Value, error) {
-	return sorted[max(int(math.Ceil(fraction*float64(len(sorted))))-1, 0)], nil
+func firstReaching(g *sortedGroup) (Value, error) {
+	return g.values[max(int(math.Ceil(g.fraction*float64(len(g.values))))-1, 0)], nil
 }
 
 // commonest returns the first of the values that occur most often.
-func commonest(sorted []Value, _ float64) (Value, error) {
+func commonest(g *sortedGroup) (Value, error) {
+	sorted := g.values
 	best, most, start := sorted[0], 0, 0
 	for i, v := range sorted {
-		if v.Compare(sorted[start]) != 0 {
+		if g.compare(v, sorted[start]) != 0 {
 			start = i
 		}
 		if i-start > most {

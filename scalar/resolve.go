@@ -13,14 +13,13 @@ import (
 // converts args for it. Of equally good overloads the first wins, so one in extra hides a built-in.
 // When nothing needs converting, coerced is args itself.
 func Resolve(name string, args []*Expr, extra ...*Func) (f *Func, coerced []*Expr, err error) {
-	typeAt := func(i int) Type { return args[i].typ }
 	best := 0
 	for _, candidates := range [...][]*Func{extra, builtins[name]} {
 		for _, candidate := range candidates {
 			if best > len(args)*exactType {
 				break
 			}
-			if !candidate.takes(len(args)) || candidate.Name != name {
+			if !candidate.takes(len(args)) || !candidate.answersTo(name) {
 				continue
 			}
 			if score := candidate.fit(args); score > best {
@@ -31,13 +30,54 @@ func Resolve(name string, args []*Expr, extra ...*Func) (f *Func, coerced []*Exp
 	if f == nil {
 		return nil, nil, noSuchFunc(name, args, extra)
 	}
-	if f, err = f.instanceFor(len(args), typeAt); err != nil {
+	if isCollated(args) {
+		return f.collated(args)
+	}
+	return f.over(args)
+}
+
+// answersTo reports whether name is that of f, with or without a schema before it.
+func (f *Func) answersTo(name string) bool {
+	schema, found := strings.CutSuffix(name, f.Name)
+	return found && (schema == "" || strings.HasSuffix(schema, "."))
+}
+
+// over returns the instance of f that takes args, and those converted for it.
+func (f *Func) over(args []*Expr) (_ *Func, coerced []*Expr, err error) {
+	name := f.Name
+	if f, err = f.instanceFor(len(args), func(i int) Type { return args[i].typ }); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if coerced, err = coerceEach(args, f.param); err != nil {
+	if coerced, err = convertEach(args, f.param, passAs); err != nil {
 		return nil, nil, err
 	}
 	return f, showBlanks(name, asShown(name, coerced)), nil
+}
+
+// collated is over for arguments that have collations. All the texts get the same, and so does the result.
+func (f *Func) collated(args []*Expr) (*Func, []*Expr, error) {
+	args = slices.Clone(args)
+	collation, err := collateAll(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	if f, args, err = f.over(args); err != nil {
+		return nil, nil, err
+	}
+	for i, arg := range args {
+		if arg.typ.Kind == KindText { // it may have been a literal
+			if args[i], err = Cast(arg, arg.typ.Collated(collation)); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	if f.Kind != ScalarFunc && f.Result.Kind == KindText && f.Result.Collation() != collation {
+		f = f.instance(f.Result.Collated(collation))
+	}
+	if f.depends != onNothing {
+		err = args[0].typ.CheckComparable()
+	}
+	return f, args, err
 }
 
 // Apply returns the call that Resolve picks.
@@ -64,7 +104,7 @@ func (f *Func) fit(args []*Expr) int {
 	for i, arg := range args {
 		switch have, want := arg.typ, f.param(i); {
 		case want.Kind == kindAny:
-		case have.Kind == want.Kind && (have.Kind != KindOpaque || have.details().name == want.details().name):
+		case have.sameBase(want):
 			score += exactType
 		case have.Kind == KindUnknown:
 			switch {
@@ -109,7 +149,7 @@ func noSuchFunc(name string, args []*Expr, extra []*Func) error {
 	for i, arg := range args {
 		types[i] = arg.typ.Base().String()
 	}
-	if name != "" && strings.Trim(name, operatorCharacters) == "" {
+	if name != "" && strings.IndexByte(operatorCharacters, name[len(name)-1]) >= 0 {
 		operands := slices.Insert(types, len(types)/2, name)
 		return fmt.Errorf("operator does not exist: %s", strings.Join(operands, " "))
 	}
@@ -140,7 +180,7 @@ func Builtin(name string, argTypes ...Type) *Func {
 
 func (f *Func) takesUnconverted(types []Type) bool {
 	for i, t := range types {
-		if param := f.param(i); param != AnyType && param.Base() != t.Base() {
+		if param := f.param(i); param != AnyType && !param.sameBase(t) {
 			return false
 		}
 	}

@@ -35,7 +35,8 @@ type Type struct {
 	// Padded makes a text a char(n), whose values are held without trailing blanks.
 	Padded bool
 	// Scale and Precision constrain a decimal; Precision is also a text's greatest length. Zero Precision is no constraint.
-	// A time or timestamp with any other is rounded to Scale digits of a second.
+	// A time, timestamp or interval with any other is rounded to Scale digits of a second. A text with a Scale is a
+	// varchar of any length.
 	Scale     int16
 	Precision int32
 	detail    unique.Handle[typeDetail]
@@ -81,7 +82,7 @@ func (t Type) Base() Type { return Type{Kind: t.Kind, detail: t.detail} }
 // Unsized returns t without its precision and scale.
 func (t Type) Unsized() Type { return Type{Kind: t.Kind, Padded: t.Padded, detail: t.detail} }
 
-// RoundsSeconds reports whether t is a time or timestamp that is coarser than a microsecond.
+// RoundsSeconds reports whether t is a time, timestamp or interval that is coarser than a microsecond.
 func (t Type) RoundsSeconds() bool { return t.Kind >= KindTime && t.Precision > 0 }
 
 // category returns the preferred kind among those that k converts to implicitly.
@@ -123,6 +124,8 @@ func (t Type) String() string {
 		return t.details().name
 	case t.Padded && t.Precision == 0:
 		return "bpchar"
+	case t.Kind == KindText && t.Scale != 0:
+		return "varchar"
 	case t.Precision == 0:
 		return kindNames[t.Kind]
 	case t.RoundsSeconds():
@@ -142,7 +145,7 @@ const (
 )
 
 // TypeNamed returns the built-in type that PostgreSQL spells so, or false if there is none or the modifiers
-// do not suit it. The modifiers of an interval are ignored.
+// do not suit it. That of an interval is its digits of a second.
 func TypeNamed(name string, modifiers ...int) (Type, bool) {
 	name = strings.TrimPrefix(strings.ToLower(name), "pg_catalog.")
 	t := baseTypeNamed(name)
@@ -158,14 +161,14 @@ func TypeNamed(name string, modifiers ...int) (Type, bool) {
 		t.Precision, t.Scale = int32(size), int16(scale)
 		return t, size >= 1 && size <= maxPrecision && scale >= -maxPrecision && scale <= maxPrecision
 	case t.Kind == KindText && name != "text":
-		t.Precision = int32(size)
+		t.Precision, t.Scale = int32(size), 0
 		return t, len(modifiers) == 1 && size >= 1 && size <= maxTextLength
 	case name == "float":
 		if size <= 24 {
 			t = Real
 		}
 		return t, len(modifiers) == 1 && size >= 1 && size <= 53
-	case t.Kind >= KindTime && t != Interval && size < secondDigits:
+	case t.Kind >= KindTime && size < secondDigits:
 		t.Precision, t.Scale = secondDigits, int16(size)
 		return t, len(modifiers) == 1 && size >= 0
 	}
@@ -188,8 +191,10 @@ func baseTypeNamed(name string) Type {
 		return Real
 	case "float", "float8", "double", "double precision":
 		return Double
-	case "text", "varchar", "character varying", "char varying", "name", "nchar varying", "national character varying":
+	case "text", "name":
 		return Text
+	case "varchar", "character varying", "char varying", "nchar varying", "national character varying":
+		return varchar
 	case "char", "character", "bpchar", "nchar", "national character":
 		return bpchar
 	case "date":

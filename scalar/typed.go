@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -34,12 +35,16 @@ func Number(text string) (*Expr, error) {
 // Comparison is Compare with types checked and converted; op may also be OpNotDistinct.
 // Where it can, it converts a constant and not what the constant is compared with.
 func Comparison(op Op, left, right *Expr) (*Expr, error) {
-	switch {
-	case comparesAsChar(left.typ, right.typ):
-		return Compare(op, New(OpCast, bpchar, left), right), nil
-	case comparesAsChar(right.typ, left.typ):
-		return Compare(op, left, New(OpCast, bpchar, right)), nil
-	case comparesBare(left.typ, right.typ):
+	switch a, b := left.typ, right.typ; {
+	case a.Kind == KindText && CanCoerce(b, Text), b.Kind == KindText && a == Unknown:
+		// A varchar loses its trailing blanks beside a char(n). A text keeps them.
+		padded := a.Padded && (b != b.Base() || b == Unknown) || b.Padded && (a != a.Base() || a == Unknown)
+		sides := [...]*Expr{left, right}
+		if err := compareTexts(sides[:], padded); err != nil {
+			return nil, err
+		}
+		return Compare(op, sides[0], sides[1]), nil
+	case comparesBare(a, b):
 		return Compare(op, left, right), nil
 	}
 	if c := narrowed(right, left.typ); c != nil {
@@ -62,6 +67,21 @@ func Comparison(op Op, left, right *Expr) (*Expr, error) {
 		return nil, err
 	}
 	return Compare(op, left, right), nil
+}
+
+// compareTexts converts the operands of a comparison, in place, to one collation, and all to char or none.
+func compareTexts(args []*Expr, padded bool) error {
+	collation, err := CommonCollation(args...)
+	to := Type{Kind: KindText, Padded: padded}.Collated(collation)
+	for i := 0; err == nil && i < len(args); i++ {
+		if args[i].typ.Unsized() != to {
+			args[i], err = Cast(args[i], to)
+		}
+		if err == nil {
+			args[i] = asPlainText(args[i])
+		}
+	}
+	return cmp.Or(err, to.CheckComparable())
 }
 
 // comparesBare reports whether values of two types are represented alike.
@@ -102,8 +122,11 @@ func In(e *Expr, list ...*Expr) (*Expr, error) {
 		args = append(args, item)
 	}
 	t, err := commonType(len(args), func(i int) Type { return args[i].typ })
-	for i := 0; err == nil && i < len(args); i++ {
-		if t.Padded || !comparesBare(args[i].typ, t) {
+	if t.Kind == KindText {
+		err = compareTexts(args, t.Padded)
+	}
+	for i := 0; err == nil && t.Kind != KindText && i < len(args); i++ {
+		if !comparesBare(args[i].typ, t) {
 			args[i], err = Coerce(args[i], t)
 		}
 	}
@@ -115,15 +138,19 @@ func In(e *Expr, list ...*Expr) (*Expr, error) {
 
 // Like returns text LIKE pattern, with types checked.
 func Like(text, pattern *Expr) (*Expr, error) {
-	left, leftErr := Coerce(text, Text)
-	right, rightErr := Coerce(pattern, Text)
+	left, leftErr := passAs(text, Text)
+	right, rightErr := passAs(pattern, Text)
 	if leftErr != nil || rightErr != nil {
 		return nil, fmt.Errorf("operator does not exist: %s LIKE %s", text.typ, pattern.typ)
 	}
 	if left.typ.Padded && !ignoresBlanks(right) {
 		left = withBlanks(left)
 	}
-	return New(OpLike, Bool, left, right), nil
+	sides := [...]*Expr{asPlainText(left), right}
+	if _, err := collateAll(sides[:]); err != nil {
+		return nil, err
+	}
+	return New(OpLike, Bool, sides[0], sides[1]), sides[0].typ.CheckComparable()
 }
 
 // Case returns CASE over condition, result, ..., with types checked and converted.
@@ -138,6 +165,9 @@ func Case(args ...*Expr) (*Expr, error) {
 	}
 	last := len(args) - 1
 	t, err := commonType(last/2+1, func(i int) Type { return args[min(2*i+1, last)].typ })
+	if err == nil {
+		t, err = explicitly(t, args)
+	}
 	for i := 0; err == nil && i <= last; i++ {
 		if i%2 == 0 && i < last {
 			args[i], err = Coerce(args[i], Bool)
@@ -158,7 +188,10 @@ func Coalesce(args ...*Expr) (*Expr, error) {
 	}
 	t, err := commonType(len(args), func(i int) Type { return args[i].typ })
 	if err == nil {
-		args, err = coerceEach(args, func(int) Type { return t })
+		t, err = explicitly(t, args)
+	}
+	if err == nil {
+		args, err = convertEach(args, func(int) Type { return t }, Coerce)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("COALESCE: %w", err)
@@ -166,13 +199,22 @@ func Coalesce(args ...*Expr) (*Expr, error) {
 	return New(OpCoalesce, t, args...), nil
 }
 
-// coerceEach returns args itself when nothing needs converting.
-func coerceEach(args []*Expr, typeAt func(int) Type) ([]*Expr, error) {
+// explicitly returns t, the common type of args, under the collation that any COLLATE among them gives.
+func explicitly(t Type, args []*Expr) (Type, error) {
+	if t.Kind != KindText {
+		return t, nil
+	}
+	collation, err := CommonCollation(args...)
+	return t.Collated(collation), err
+}
+
+// convertEach returns args itself when nothing needs converting.
+func convertEach(args []*Expr, typeAt func(int) Type, convert func(*Expr, Type) (*Expr, error)) ([]*Expr, error) {
 	var err error
 	i := -1
 	args = Map(args, func(arg *Expr) *Expr {
 		if i++; err == nil {
-			arg, err = Coerce(arg, typeAt(i))
+			arg, err = convert(arg, typeAt(i))
 		}
 		return arg
 	})

@@ -31,15 +31,15 @@ func Collect(table *catalog.Table, rows [][]scalar.Value) *Table {
 func summarizeTable(table *catalog.Table, rows [][]scalar.Value, frequent func(ordinal int) int) *Table {
 	t := &Table{Rows: float64(len(rows)), Columns: make(map[string]*Column, len(table.Columns))}
 	for i, declared := range table.Columns {
-		c := summarize(rows, i, frequent(i))
+		c := summarize(rows, i, frequent(i), comparatorOf(declared.Type, scalar.OpLt))
 		c.kind, t.Columns[declared.Name] = declared.Type.Kind, c
 	}
 	return t
 }
 
 // summarize describes one column of rows, with at most the given number of frequent values.
-func summarize(rows [][]scalar.Value, ordinal, frequent int) *Column {
-	runs, nulls := countValues(rows, ordinal)
+func summarize(rows [][]scalar.Value, ordinal, frequent int, by comparator) *Column {
+	runs, nulls := countValues(rows, ordinal, by)
 	total := max(1, float64(len(rows)))
 	c := &Column{Distinct: float64(len(runs)), NullFraction: float64(nulls) / total}
 	threshold := frequentThreshold(runs, len(rows)-nulls, frequent)
@@ -48,10 +48,17 @@ func summarize(rows [][]scalar.Value, ordinal, frequent int) *Column {
 		if r.count > threshold && len(r.value.Text()) <= maxText {
 			c.Frequent = append(c.Frequent, Frequency{r.value, float64(r.count) / total})
 		} else {
-			others, otherRows = append(others, run{shorten(r.value), r.count}), otherRows+r.count
+			if by == (comparator{}) { // a comparator may need the whole value
+				r.value = shorten(r.value)
+			}
+			others, otherRows = append(others, r), otherRows+r.count
 		}
 	}
 	c.Histogram = equalDepthBounds(others, otherRows)
+	if by != (comparator{}) {
+		slices.SortFunc(c.Frequent, func(a, b Frequency) int { return a.Value.Compare(b.Value) })
+		slices.SortFunc(c.Histogram, scalar.Value.Compare)
+	}
 	return c
 }
 
@@ -70,7 +77,7 @@ type run struct {
 }
 
 // countValues returns a column's values in ascending order, and how many rows have NULL.
-func countValues(rows [][]scalar.Value, ordinal int) (runs []run, nulls int) {
+func countValues(rows [][]scalar.Value, ordinal int, by comparator) (runs []run, nulls int) {
 	index := map[scalar.Value]int{}
 	for _, row := range rows {
 		if v := row[ordinal]; v.IsNull() {
@@ -81,10 +88,15 @@ func countValues(rows [][]scalar.Value, ordinal int) (runs []run, nulls int) {
 			index[v], runs = len(runs), append(runs, run{v, 1})
 		}
 	}
-	slices.SortFunc(runs, func(a, b run) int { return a.value.Compare(b.value) })
+	slices.SortFunc(runs, func(a, b run) int {
+		if order := by.compare(a.value, b.value); order != 0 {
+			return order
+		}
+		return a.value.Compare(b.value)
+	})
 	merged := runs[:0]
 	for _, r := range runs {
-		if n := len(merged); n > 0 && merged[n-1].value.Compare(r.value) == 0 {
+		if n := len(merged); n > 0 && by.compare(merged[n-1].value, r.value) == 0 {
 			merged[n-1].count += r.count
 		} else {
 			merged = append(merged, r)

@@ -155,16 +155,18 @@ func (v *oneValue) Column(scalar.ColID) scalar.Value { return v.value }
 
 func (*oneValue) Param(int) (scalar.Value, error) { return scalar.Null, nil }
 
+func (*oneValue) Estimates() {}
+
 // computable reports whether e may be evaluated while planning.
 func computable(e *scalar.Expr) bool {
 	return !e.Traits().Has(scalar.Volatile|scalar.SideEffects|scalar.HasSubquery|scalar.Unbound) &&
-		e.StableOnlyBySettings()
+		e.StableOnlyBySettings() && !needsUnknownOrder(e)
 }
 
 // estimatedConstant returns e as a constant if only the session's settings keep it from being one, and else e.
 func estimatedConstant(e *scalar.Expr) *scalar.Expr {
 	if e.Traits().Has(scalar.Stable) && e.Cols().Empty() && computable(e) {
-		if v, err := scalar.Eval(e, nil); err == nil {
+		if v, err := scalar.Eval(e, new(oneValue)); err == nil {
 			return scalar.Const(v, e.Type())
 		}
 	}

@@ -101,7 +101,7 @@ func stratify(importance []float64, strata int, random *rand.Rand) (picked []int
 }
 
 func encodeColumn(rows [][]scalar.Value, ordinal int) *sampledColumn {
-	runs, _ := countValues(rows, ordinal)
+	runs, _ := countValues(rows, ordinal, comparator{})
 	c := &sampledColumn{values: make([]scalar.Value, len(runs))}
 	for i, r := range runs {
 		c.values[i] = r.value
@@ -109,7 +109,7 @@ func encodeColumn(rows [][]scalar.Value, ordinal int) *sampledColumn {
 	words := wordsFor(len(rows))
 	c.planes = make([]uint64, words*c.rankBits())
 	for i, row := range rows {
-		rank := countBelow(len(c.values), c.valueAt, row[ordinal], false)
+		rank := comparator{}.countBelow(len(c.values), c.valueAt, row[ordinal], false)
 		for bit := 0; rank>>bit != 0; bit++ {
 			c.planes[bit*words+i/64] |= uint64(rank>>bit&1) << (i % 64)
 		}

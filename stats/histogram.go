@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weir/weir/scalar"
 )
@@ -28,6 +29,7 @@ func (c *Column) measure(s span, distinct float64) (fraction, values float64) {
 	if s.isEmpty() {
 		return 0, 0
 	}
+	c = c.sortedBy(s.by)
 	from, to := s.within(len(c.Frequent), c.frequentAt)
 	fraction, values = sumFractions(c.Frequent[from:to]), float64(to-from)
 	point := s.isPoint()
@@ -42,6 +44,18 @@ func (c *Column) measure(s span, distinct float64) (fraction, values float64) {
 	return fraction + restFraction*share, values + restValues*share
 }
 
+// sortedBy returns the column with its lists in the order of a comparator.
+func (c *Column) sortedBy(by comparator) *Column {
+	if by == (comparator{}) {
+		return c
+	}
+	sorted := *c
+	sorted.Frequent, sorted.Histogram = slices.Clone(c.Frequent), slices.Clone(c.Histogram)
+	slices.SortFunc(sorted.Frequent, func(a, b Frequency) int { return by.compare(a.Value, b.Value) })
+	slices.SortFunc(sorted.Histogram, by.compare)
+	return &sorted
+}
+
 // restShare returns the share of the histogram that a span covers, where one value has the share each.
 func (c *Column) restShare(s span, each float64) float64 {
 	if len(c.Histogram) < 2 {
@@ -49,10 +63,10 @@ func (c *Column) restShare(s span, each float64) float64 {
 	}
 	from, to := 0.0, 1.0
 	if !s.low.IsNull() {
-		from = c.shareBelow(s.low, s.lowOpen, each)
+		from = c.shareBelow(s.by, s.low, s.lowOpen, each)
 	}
 	if !s.high.IsNull() {
-		to = c.shareBelow(s.high, !s.highOpen, each)
+		to = c.shareBelow(s.by, s.high, !s.highOpen, each)
 	}
 	// A span that seems to hold nothing may hold what was added since, or what interpolation misses.
 	least := 0.1 / float64(max(len(c.Histogram), maxBuckets))
@@ -72,16 +86,20 @@ func (s span) guess() float64 {
 	return defaultRange
 }
 
-func (c *Column) shareBelow(v scalar.Value, orEqual bool, each float64) float64 {
+func (c *Column) shareBelow(by comparator, v scalar.Value, orEqual bool, each float64) float64 {
 	n := len(c.Histogram)
-	i := countBelow(n, c.boundAt, v, orEqual)
+	i := by.countBelow(n, c.boundAt, v, orEqual)
 	switch i {
 	case 0:
 		return 0
 	case n:
 		return 1
 	}
-	share := (float64(i-1) + interpolate(c.Histogram[i-1], v, c.Histogram[i])) / float64(n-1) * (1 - each)
+	within := 0.5 // a comparator gives no distances
+	if by == (comparator{}) {
+		within = interpolate(c.Histogram[i-1], v, c.Histogram[i])
+	}
+	share := (float64(i-1) + within) / float64(n-1) * (1 - each)
 	if orEqual {
 		share += each
 	}

@@ -39,12 +39,12 @@ func (s *scan) ranges(cond *scalar.Expr) int {
 		operand = cond.Arg(0)
 	case scalar.OpColumn:
 	default:
-		if id, _, ok := asSpan(cond); ok && s.sampled(id) != nil {
+		if id, within, ok := asSpan(cond); ok && s.sampled(id) != nil && within.by == (comparator{}) {
 			return 1
 		}
 		return never
 	}
-	if s.sampled(columnOf(operand)) == nil {
+	if s.sampled(columnOf(operand)) == nil || comparatorOf(operand.Type(), scalar.OpEq) != (comparator{}) {
 		return never
 	}
 	return max(1, len(cond.Args())-1)
@@ -166,6 +166,9 @@ func (r *sampleRow) Column(id scalar.ColID) scalar.Value {
 
 // Param implements scalar.Env.
 func (*sampleRow) Param(int) (scalar.Value, error) { return scalar.Null, nil }
+
+// Estimates implements scalar.EstimateEnv.
+func (*sampleRow) Estimates() {}
 
 func (r *sampleRow) holdsOn(v scalar.Value) bool {
 	if r.value = v; r.literal != "" && !strings.Contains(v.Text(), r.literal) {

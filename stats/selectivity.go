@@ -277,7 +277,7 @@ func equality(operand *scalar.Expr, others []*scalar.Expr, in scope) float64 {
 			}
 			sum += (1 - left.nulls) * (1 - right.nulls) / choices
 		} else if !other.Value().IsNull() {
-			fraction, _ := left.measure(spanOf(scalar.OpEq, other.Value()))
+			fraction, _ := left.measure(typedSpan(operand.Type(), scalar.OpEq, other.Value()))
 			sum += fraction
 		}
 	}

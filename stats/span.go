@@ -1,11 +1,43 @@
 package stats
 
-import "github.com/weir/weir/scalar"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
 
 // span is a range of values. An end that is NULL is unbounded.
 type span struct {
 	low, high         scalar.Value
 	lowOpen, highOpen bool
+	by                comparator
+}
+
+// comparator is an order that an engine has brought. The zero value is Value.Compare, by which statistics are stored.
+type comparator struct{ collation *scalar.Collation }
+
+// comparatorOf returns the order in which to look for the values of type t that pass the comparison op.
+func comparatorOf(t scalar.Type, op scalar.Op) comparator {
+	c := t.Collation()
+	if c == nil || c.Compare == nil || t.InByteOrder() || c.Deterministic && !isRange(op) {
+		return comparator{}
+	}
+	return comparator{c}
+}
+
+func (o comparator) compare(a, b scalar.Value) int {
+	if o.collation == nil || a.IsNull() || b.IsNull() {
+		return a.Compare(b)
+	}
+	return o.collation.Compare(a.Text(), b.Text())
+}
+
+func isRange(op scalar.Op) bool { return op >= scalar.OpLt && op <= scalar.OpGe }
+
+// needsUnknownOrder reports whether e compares values that only their engine can order.
+func needsUnknownOrder(e *scalar.Expr) bool {
+	return isRange(e.Op()) && !e.Arg(0).Type().KnowsOrder() || slices.ContainsFunc(e.Args(), needsUnknownOrder)
 }
 
 // spanOf returns the values x for which "x op v" holds, where op is a comparison other than <>.
@@ -17,6 +49,13 @@ func spanOf(op scalar.Op, v scalar.Value) span {
 		return span{low: v, lowOpen: op == scalar.OpGt}
 	}
 	return span{low: v, high: v}
+}
+
+// typedSpan is spanOf for values of type t.
+func typedSpan(t scalar.Type, op scalar.Op, v scalar.Value) span {
+	s := spanOf(op, v)
+	s.by = comparatorOf(t, op)
+	return s
 }
 
 // asSpan recognizes a condition that keeps one range of a column: a comparison with a constant, or LIKE 'prefix%'.
@@ -33,8 +72,13 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 	if col == 0 || constant.Op() != scalar.OpConst || constant.Value().IsNull() {
 		return 0, span{}, false
 	}
+	t := operand.Type()
 	if op != scalar.OpLike {
-		return col, spanOf(op, constant.Value()), true
+		return col, typedSpan(t, op, constant.Value()), !isRange(op) || t.KnowsOrder()
+	}
+	// A prefix is a range of bytes under any deterministic collation, but would not intersect with one in another order.
+	if !t.EqualMeansSame() || comparatorOf(t, scalar.OpLt) != (comparator{}) {
+		return 0, span{}, false
 	}
 	if pattern := constant.Value().Text(); pattern == "" || pattern[0] == '%' {
 		return 0, span{}, false
@@ -55,24 +99,25 @@ func columnOf(e *scalar.Expr) scalar.ColID {
 }
 
 func (s span) intersect(o span) span {
-	if order := o.low.Compare(s.low); !o.low.IsNull() && (s.low.IsNull() || order > 0 || order == 0 && o.lowOpen) {
+	s.by = cmp.Or(s.by, o.by)
+	if order := s.by.compare(o.low, s.low); !o.low.IsNull() && (s.low.IsNull() || order > 0 || order == 0 && o.lowOpen) {
 		s.low, s.lowOpen = o.low, o.lowOpen
 	}
-	if order := o.high.Compare(s.high); order < 0 || order == 0 && o.highOpen {
+	if order := s.by.compare(o.high, s.high); order < 0 || order == 0 && o.highOpen {
 		s.high, s.highOpen = o.high, o.highOpen
 	}
 	return s
 }
 
 func (s span) isPoint() bool {
-	return !s.low.IsNull() && !s.lowOpen && !s.highOpen && s.low.Compare(s.high) == 0
+	return !s.low.IsNull() && !s.lowOpen && !s.highOpen && s.by.compare(s.low, s.high) == 0
 }
 
 func (s span) isEmpty() bool {
 	if s.low.IsNull() || s.high.IsNull() {
 		return false
 	}
-	order := s.low.Compare(s.high)
+	order := s.by.compare(s.low, s.high)
 	return order > 0 || order == 0 && (s.lowOpen || s.highOpen)
 }
 
@@ -80,20 +125,20 @@ func (s span) isEmpty() bool {
 func (s span) within(n int, at func(int) scalar.Value) (from, to int) {
 	to = n
 	if !s.low.IsNull() {
-		from = countBelow(n, at, s.low, s.lowOpen)
+		from = s.by.countBelow(n, at, s.low, s.lowOpen)
 	}
 	if !s.high.IsNull() {
-		to = countBelow(n, at, s.high, !s.highOpen)
+		to = s.by.countBelow(n, at, s.high, !s.highOpen)
 	}
 	return from, max(from, to)
 }
 
 // countBelow returns how many of n ascending values are less than v, or equal to it if orEqual is set.
-func countBelow(n int, at func(int) scalar.Value, v scalar.Value, orEqual bool) int {
+func (o comparator) countBelow(n int, at func(int) scalar.Value, v scalar.Value, orEqual bool) int {
 	low := 0
 	for low < n {
 		mid := (low + n) / 2
-		if order := at(mid).Compare(v); order < 0 || orEqual && order == 0 {
+		if order := o.compare(at(mid), v); order < 0 || orEqual && order == 0 {
 			low = mid + 1
 		} else {
 			n = mid

@@ -35,7 +35,7 @@ type Column struct {
 	// Distinct counts the values other than NULL. Zero is unknown.
 	Distinct     float64
 	NullFraction float64
-	// Frequent lists common values, in ascending order of value.
+	// Frequent lists common values, in ascending order of value. That order is Value.Compare's, whatever the collation.
 	Frequent []Frequency
 	// Histogram holds ascending bounds with equally many of the other values between each two.
 	// Two bounds are just the least and the greatest.

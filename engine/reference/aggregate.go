@@ -20,7 +20,11 @@ func newAccumulator(call *logical.Call) *accumulator {
 	if call.Func.Accumulate == nil {
 		failf("aggregate %s cannot be evaluated here", call.Func.Name)
 	}
-	return &accumulator{call: call, state: call.Func.Accumulate()}
+	a := &accumulator{call: call, state: call.Func.Accumulate()}
+	if call.Distinct {
+		a.seen.types = mapped(call.Args, (*scalar.Expr).Type)
+	}
+	return a
 }
 
 func (a *accumulator) add(row *Row) {
@@ -81,7 +85,7 @@ func (s *scope) hashAggregate(input Rows, op logical.Aggregate) Rows {
 	}
 	return deferred(func() Rows {
 		keys := op.Keys.Slice()
-		var table groups[group]
+		table := groups[group]{types: s.typesOf(keys)}
 		for row := range input {
 			e, added := table.at(row.pick(keys))
 			if added {
@@ -97,12 +101,13 @@ func (s *scope) hashAggregate(input Rows, op logical.Aggregate) Rows {
 func (s *scope) streamAggregate(input Rows, op logical.Aggregate) Rows {
 	return func(yield func(*Row) bool) {
 		keys, g := op.Keys.Slice(), newGroup(op.Calls)
+		types := s.typesOf(keys)
 		var current []scalar.Value
 		for row := range input {
 			switch key := row.pick(keys); {
 			case current == nil:
 				current = key
-			case !sameValues(key, current):
+			case !types.same(key, current):
 				if !yield(g.finish(s.row(keys, current))) {
 					return
 				}

@@ -73,7 +73,7 @@ func (s *scope) workTable(op logical.WorkTable, worker int) Rows {
 func (s *scope) recursion(op logical.Recursive, anchor Rows, step func(*scope) Rows) Rows {
 	cols := op.Union.Cols
 	return func(yield func(*Row) bool) {
-		var seen keySet
+		seen := keySet{types: s.typesOf(cols)}
 		for round := s.renamed(anchor, cols, op.Union.From[0]); ; {
 			var work []*Row
 			for row := range round {

@@ -103,12 +103,8 @@ func (e *Engine) begin(ctx context.Context, columns *logical.Columns, workers in
 
 func (x *execution) answer(output []logical.Output, root func(*scope) Rows) (result *Result, err error) {
 	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case failure:
-			result, err = nil, cause.error
-		default:
-			result, err = nil, fmt.Errorf("internal error in the reference engine: %v", cause)
+		if failed := failureOf(recover()); failed != nil {
+			result, err = nil, failed
 		}
 	}()
 	check(x.ctx.Err())
@@ -136,6 +132,17 @@ func (x *execution) tick() {
 
 // failure unwinds a run as a panic, which spares every operator the passing on of errors. It never leaves the package.
 type failure struct{ error }
+
+// failureOf returns the error for what a deferred call has recovered, if anything.
+func failureOf(recovered any) error {
+	switch cause := recovered.(type) {
+	case nil:
+		return nil
+	case failure:
+		return cause.error
+	}
+	return fmt.Errorf("internal error in the reference engine: %v", recovered)
+}
 
 func check(err error) {
 	if err != nil {

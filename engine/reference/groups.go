@@ -8,6 +8,7 @@ import (
 
 // groups is a hash table in which keys match as in GROUP BY. It keeps its entries in the order of their arrival.
 type groups[V any] struct {
+	types   keyTypes
 	byHash  map[scalar.Hash][]*entry[V]
 	entries []*entry[V]
 }
@@ -19,21 +20,11 @@ type entry[V any] struct {
 
 type keySet = groups[struct{}]
 
-func hashValues(values []scalar.Value) scalar.Hash {
-	var h scalar.Hash
-	for _, v := range values {
-		h = h.Add(uint64(v.Hash()))
-	}
-	return h
-}
-
 func hasNull(values []scalar.Value) bool { return slices.Contains(values, scalar.Null) }
 
-func sameValues(a, b []scalar.Value) bool { return slices.CompareFunc(a, b, scalar.Value.Compare) == 0 }
-
 func (g *groups[V]) find(key []scalar.Value) *entry[V] {
-	for _, e := range g.byHash[hashValues(key)] {
-		if sameValues(e.key, key) {
+	for _, e := range g.byHash[g.types.hash(key)] {
+		if g.types.same(e.key, key) {
 			return e
 		}
 	}
@@ -48,7 +39,7 @@ func (g *groups[V]) at(key []scalar.Value) (e *entry[V], added bool) {
 	if g.byHash == nil {
 		g.byHash = map[scalar.Hash][]*entry[V]{}
 	}
-	e, h := &entry[V]{key: key}, hashValues(key)
+	e, h := &entry[V]{key: key}, g.types.hash(key)
 	g.byHash[h], g.entries = append(g.byHash[h], e), append(g.entries, e)
 	return e, true
 }

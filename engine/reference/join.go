@@ -153,7 +153,7 @@ func hashKeys(keys []logical.Equality, value func(logical.Equality) scalar.Value
 		if v.IsNull() && !key.NullSafe {
 			return 0, false
 		}
-		h = h.Add(uint64(v.Hash()))
+		h = h.Add(uint64(hashAs(key.Left.Type(), v)))
 	}
 	return h, true
 }
@@ -162,7 +162,7 @@ func hashKeys(keys []logical.Equality, value func(logical.Equality) scalar.Value
 func (j joiner) merge(left, right Rows, op physical.MergeJoin) Rows {
 	compare := func(l, r *Row) int {
 		for i, key := range op.Left {
-			if c := compareValues(key, l.Column(key.Col), r.Column(op.Right[i].Col)); c != 0 {
+			if c := compareKeys(key, j.typeOf(key.Col), l.Column(key.Col), r.Column(op.Right[i].Col)); c != 0 {
 				return c
 			}
 		}

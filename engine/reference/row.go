@@ -61,26 +61,31 @@ func (r *Row) satisfies(conds []*scalar.Expr) bool {
 	return !slices.ContainsFunc(conds, func(cond *scalar.Expr) bool { return !r.eval(cond).Bool() })
 }
 
-func (r *Row) hash(cols []scalar.ColID) scalar.Hash { return hashValues(r.pick(cols)) }
+func (r *Row) hash(cols []scalar.ColID) scalar.Hash { return r.scope.typesOf(cols).hash(r.pick(cols)) }
 
 func compareRows(order logical.Ordering, a, b *Row) int {
 	for _, key := range order {
-		if c := compareValues(key, a.Column(key.Col), b.Column(key.Col)); c != 0 {
+		if c := compareKeys(key, a.scope.typeOf(key.Col), a.Column(key.Col), b.Column(key.Col)); c != 0 {
 			return c
 		}
 	}
 	return 0
 }
 
+// compareValues is compareKeys for numbers and times, which have no collation.
 func compareValues(key logical.SortKey, a, b scalar.Value) int {
+	return compareKeys(key, scalar.Unknown, a, b)
+}
+
+func compareKeys(key logical.SortKey, t scalar.Type, a, b scalar.Value) int {
 	reversed := key.Desc
 	if a.IsNull() || b.IsNull() {
 		reversed = key.NullsFirst
 	}
 	if reversed {
-		return b.Compare(a)
+		return compareAs(t, b, a)
 	}
-	return a.Compare(b)
+	return compareAs(t, a, b)
 }
 
 // ascending returns an order under which rows tie when they agree on cols.

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -91,7 +92,8 @@ func (s *Store) table(name catalog.Name) *storedTable {
 }
 
 // admit checks that rows may join those that a table has.
-func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Value) error {
+func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Value) (err error) {
+	defer func() { err = cmp.Or(failureOf(recover()), err) }()
 	for _, row := range rows {
 		for i, column := range table.Columns {
 			if column.NotNull && row[i].IsNull() {
@@ -100,9 +102,9 @@ func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Va
 		}
 	}
 	for _, key := range table.Keys {
-		var added keySet
+		added := keySet{types: typesAt(table, key.Columns)}
 		for _, row := range rows {
-			if values := valuesAt(row, key.Columns); !hasNull(values) && (old.has(key.Columns, values) || !added.add(values)) {
+			if values := valuesAt(row, key.Columns); !hasNull(values) && (old.has(table, key.Columns, values) || !added.add(values)) {
 				return fmt.Errorf("duplicate key value violates unique constraint of relation %q: %s already exists",
 					table.Name, keyText(table, key.Columns, values))
 			}
@@ -132,7 +134,7 @@ func (s *Store) checkReferences(table *catalog.Table, key catalog.ForeignKey, ro
 	}
 	ordinals, stored := mapped(key.Referenced, target.Ordinal), s.table(target.FullName())
 	for _, row := range rows {
-		if values := valuesAt(row, key.Columns); !hasNull(values) && !stored.has(ordinals, values) && !added.has(ordinals, values) {
+		if values := valuesAt(row, key.Columns); !hasNull(values) && !stored.has(target, ordinals, values) && !added.has(target, ordinals, values) {
 			return fmt.Errorf("a row of relation %q violates foreign key constraint: %s is not present in %q",
 				table.Name, keyText(table, key.Columns, values), target.Name)
 		}
@@ -141,10 +143,10 @@ func (s *Store) checkReferences(table *catalog.Table, key catalog.ForeignKey, ro
 }
 
 // has reports whether a row has the given values at ordinals.
-func (t *storedTable) has(ordinals []int, values []scalar.Value) bool {
+func (t *storedTable) has(table *catalog.Table, ordinals []int, values []scalar.Value) bool {
 	i := slices.IndexFunc(t.keys, func(key *storedKey) bool { return slices.Equal(key.ordinals, ordinals) })
 	if i < 0 {
-		i, t.keys = len(t.keys), append(t.keys, &storedKey{ordinals: ordinals})
+		i, t.keys = len(t.keys), append(t.keys, &storedKey{ordinals: ordinals, values: keySet{types: typesAt(table, ordinals)}})
 	}
 	key := t.keys[i]
 	for ; key.rows < len(t.rows); key.rows++ {

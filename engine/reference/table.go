@@ -19,7 +19,8 @@ type table struct {
 	ordinals []int
 	rows     []placedRow
 	// index maps the values of an index's columns to a *[]placedRow.
-	index *redblacktree.Tree
+	index      *redblacktree.Tree
+	indexTypes keyTypes
 }
 
 type placedRow struct {
@@ -47,12 +48,14 @@ func (x *execution) load(scan logical.Scan, wanted scalar.ColSet, index *catalog
 	}
 	if index != nil {
 		indexed = mapped(index.Columns, func(c catalog.IndexColumn) int { return t.position(c.Ordinal) })
+		t.indexTypes = typesAt(scan.Table, mapped(index.Columns, func(c catalog.IndexColumn) int { return c.Ordinal }))
 	}
 	rows := must(x.Source.Rows(x.ctx, scan.Table, t.ordinals))
 	t.rows = make([]placedRow, len(rows))
+	placingTypes := typesAt(scan.Table, scan.Table.DistributedBy)
 	for i, values := range rows {
 		if t.rows[i] = (placedRow{values, i % x.workers}); len(placing) > 0 {
-			t.rows[i].worker = x.workerOf(hashValues(valuesAt(values, placing)))
+			t.rows[i].worker = x.workerOf(placingTypes.hash(valuesAt(values, placing)))
 		}
 	}
 	if index != nil {
@@ -78,7 +81,8 @@ func (t *table) buildIndex(index *catalog.Index, positions []int) {
 	t.index = redblacktree.NewWith(func(x, y any) int {
 		a, b := x.([]scalar.Value), y.([]scalar.Value)
 		for i, c := range index.Columns[:min(len(a), len(b))] {
-			if order := compareValues(logical.SortKey{Desc: c.Desc, NullsFirst: c.NullsFirst}, a[i], b[i]); order != 0 {
+			key := logical.SortKey{Desc: c.Desc, NullsFirst: c.NullsFirst}
+			if order := compareKeys(key, t.indexTypes[i], a[i], b[i]); order != 0 {
 				return order
 			}
 		}
@@ -102,7 +106,7 @@ func (t *table) seek(prefix []scalar.Value) []placedRow {
 		return nil
 	}
 	var rows []placedRow
-	for it := t.index.IteratorAt(node); ok && sameValues(it.Key().([]scalar.Value)[:len(prefix)], prefix); ok = it.Next() {
+	for it := t.index.IteratorAt(node); ok && t.indexTypes.same(prefix, it.Key().([]scalar.Value)); ok = it.Next() {
 		rows = append(rows, *it.Value().(*[]placedRow)...)
 	}
 	return rows

@@ -60,11 +60,17 @@ func appendTables(tables []*catalog.Table, q *logical.Query) []*catalog.Table {
 	return tables
 }
 
-// CheckOrders fails if the query needs the order of a type that only its engine knows, such as an enum. The reference
+// CheckOrders fails if the query needs the order of a type that only its engine knows, such as an enum or
+// a language's collation. The reference
 // engine has just the texts of its values, which sort rightly only for a UUID.
 func (q *Query) CheckOrders() (err error) {
 	check := func(t scalar.Type) {
-		if t.Kind == scalar.KindOpaque && !strings.EqualFold(t.String(), "uuid") {
+		switch {
+		case t.KnowsOrder():
+		case t.Kind == scalar.KindText:
+			err = fmt.Errorf(`the reference engine does not know the order of collation %s; add COLLATE "C", or use another engine`,
+				t.Collation())
+		case !strings.EqualFold(t.String(), "uuid"):
 			err = fmt.Errorf("the reference engine does not know the order of type %s; cast it to text, or use another engine", t)
 		}
 	}
@@ -74,7 +80,7 @@ func (q *Query) CheckOrders() (err error) {
 		}
 	}
 	checkCall := func(f *scalar.Func) {
-		if f != nil && (f.OrderedSet || slices.Contains([]string{"min", "max", "least", "greatest"}, f.Name)) {
+		if f != nil && f.ComparesArguments() {
 			check(f.Result)
 		}
 	}

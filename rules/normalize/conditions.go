@@ -120,12 +120,13 @@ func (z *normalizer) comparesWithValues(e *scalar.Expr) bool {
 	}
 	values := e.Args()[1:]
 	return allConst(values) && !slices.ContainsFunc(values, isNull) &&
-		e.Arg(0).Type().Kind != scalar.KindOpaque && (!z.UnorderedText || !ordersText(e))
+		e.Arg(0).Type().Kind != scalar.KindOpaque && e.Arg(0).Type().KnowsEquality() &&
+		(!isRange(e.Op()) || e.Arg(0).Type().KnowsOrder()) && (!z.UnorderedText || !ordersText(e))
 }
 
 // admits reports whether a column that holds value passes cond.
 func admits(cond, value *scalar.Expr) bool {
-	return slices.ContainsFunc(cond.Args()[1:], func(c *scalar.Expr) bool { return cond.Op().Holds(value.Value().Compare(c.Value())) })
+	return slices.ContainsFunc(cond.Args()[1:], func(c *scalar.Expr) bool { return cond.Op().Holds(c.Type().Compare(value.Value(), c.Value())) })
 }
 
 // narrowList keeps the values of an equality or IN that pass other.
@@ -151,7 +152,7 @@ func narrowRange(a, b *scalar.Expr) *scalar.Expr {
 		return b
 	case !admits(a, b.Arg(1)) || !admits(b, a.Arg(1)):
 		return scalar.False
-	case a.Arg(1).Value().Compare(b.Arg(1).Value()) == 0:
+	case a.Arg(1).Type().Compare(a.Arg(1).Value(), b.Arg(1).Value()) == 0:
 		return scalar.Eq(a.Arg(0), a.Arg(1))
 	}
 	return nil

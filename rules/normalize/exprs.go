@@ -74,7 +74,7 @@ func isExact(t scalar.Type) bool {
 	case scalar.KindReal, scalar.KindDouble, scalar.KindInterval, scalar.KindOpaque:
 		return false
 	}
-	return true
+	return t.EqualMeansSame()
 }
 
 // distinct drops each expression that repeats an earlier one and is not volatile.

@@ -1,0 +1,52 @@
+package reference
+
+import (
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
+)
+
+// compareAs orders two values of a type. Under a collation whose order is not known they are in byte order, which
+// serves to bring equal ones together.
+func compareAs(t scalar.Type, a, b scalar.Value) int {
+	if t.Collation() != nil && !t.KnowsEquality() {
+		failf("the reference engine does not know when values of type %s are equal under collation %s", t, t.Collation())
+	}
+	return t.Compare(a, b)
+}
+
+// hashAs is the same for values that are equal in a type. If they need not be the same, that leaves nothing to hash.
+func hashAs(t scalar.Type, v scalar.Value) scalar.Hash {
+	if t.Collation() != nil && !t.EqualMeansSame() {
+		return 0
+	}
+	return v.Hash()
+}
+
+// keyTypes are the types of the values in a key.
+type keyTypes []scalar.Type
+
+func (types keyTypes) hash(values []scalar.Value) scalar.Hash {
+	var h scalar.Hash
+	for i, v := range values {
+		h = h.Add(uint64(hashAs(types[i], v)))
+	}
+	return h
+}
+
+// same reports whether b starts with a.
+func (types keyTypes) same(a, b []scalar.Value) bool {
+	for i := range a {
+		if compareAs(types[i], a[i], b[i]) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (x *execution) typeOf(col scalar.ColID) scalar.Type { return x.columns.Get(col).Type() }
+
+func (x *execution) typesOf(cols []scalar.ColID) keyTypes { return mapped(cols, x.typeOf) }
+
+func typesAt(table *catalog.Table, ordinals []int) keyTypes {
+	return mapped(ordinals, func(i int) scalar.Type { return table.Columns[i].Type })
+}
