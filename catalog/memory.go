@@ -6,13 +6,16 @@ import (
 	"slices"
 
 	"github.com/emirpasic/gods/maps/treemap"
+
+	"github.com/weir/weir/scalar"
 )
 
 // Memory is a catalog held in memory. It may be read concurrently while nothing changes it.
 type Memory struct {
-	relations *treemap.Map // Name to Relation, in name order
-	byName    map[Name]Relation
-	functions map[string][]*Function
+	relations  *treemap.Map // Name to Relation, in name order
+	byName     map[Name]Relation
+	functions  map[string][]*Function
+	collations map[Name]*scalar.Collation
 }
 
 // NewMemory returns a catalog of the given tables and views.
@@ -55,6 +58,22 @@ func (m *Memory) PutFunction(f *Function) {
 // DropFunction removes one overload.
 func (m *Memory) DropFunction(f *Function) {
 	m.functions[f.Name] = slices.DeleteFunc(slices.Clone(m.functions[f.Name]), func(old *Function) bool { return old == f })
+}
+
+// PutCollation adds a collation under a name. The zero Name makes it the default one.
+func (m *Memory) PutCollation(name Name, c *scalar.Collation) {
+	if m.collations == nil {
+		m.collations = map[Name]*scalar.Collation{}
+	}
+	m.collations[name] = c
+}
+
+// Collation implements Collator.
+func (m *Memory) Collation(name Name) (*scalar.Collation, error) {
+	if c, ok := m.collations[name]; ok || name == (Name{}) {
+		return c, nil
+	}
+	return nil, fmt.Errorf("collation %q %w", name, ErrNotFound)
 }
 
 // Relation implements Catalog.

@@ -19,6 +19,8 @@ type Table struct {
 	RowFilter *scalar.Expr
 	// RowSecurity says that the engine itself may hide rows.
 	RowSecurity bool
+	// Denied says that the user may not read the table. A query that names it fails, even if its plan would not read it.
+	Denied bool
 	// HasChildren says that a scan also yields the rows of partitions, or of tables that inherit from it.
 	HasChildren bool
 	// Source, if set, is offered the columns, filters and limits that stand on the table.
@@ -30,6 +32,8 @@ type Column struct {
 	Name    string
 	Type    scalar.Type
 	NotNull bool
+	// Denied says that the user may read only other columns.
+	Denied bool
 	// Default is the value that an INSERT gives when it names none; nil is NULL.
 	Default *scalar.Expr
 }

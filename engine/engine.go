@@ -67,7 +67,7 @@ func ReadTable(ctx context.Context, db Database, table *catalog.Table, ordinals 
 	var types []scalar.Type
 	for _, ordinal := range ordinals {
 		names = append(names, sqlgen.Quote(table.Columns[ordinal].Name))
-		types = append(types, table.Columns[ordinal].Type)
+		types = append(types, table.Columns[ordinal].Type.Base())
 	}
 	// The constant lets a read of no columns count rows.
 	query := "SELECT " + strings.Join(append(names, "1"), ", ") + " FROM " + sqlgen.QuoteName(table.FullName())

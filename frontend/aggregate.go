@@ -45,30 +45,35 @@ func (b *binder) addAggregate(g *grouping, call logical.Call) *scalar.Expr {
 	g.present = true
 	b.searched(len(g.calls))
 	if i := slices.IndexFunc(g.calls, call.Same); i >= 0 {
-		return b.columns.Ref(g.calls[i].Col)
+		return b.resultRef(g.calls[i].Col, call.Args)
 	}
 	call.Col = b.columns.New(call.Func.Name, call.Func.Result)
 	g.calls = append(g.calls, call)
-	return b.columns.Ref(call.Col)
+	return b.resultRef(call.Col, call.Args)
 }
 
 // callOf binds what the calls of aggregate and window functions have in common.
 func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
 	var args []*scalar.Expr
-	order := n.AggOrder
+	written, order := writtenName(n.Funcname), n.AggOrder
 	if name == "count" && len(n.Args) == 1 && len(n.Args[0].GetRowExpr().GetArgs()) > 0 {
-		name, args = "count_rows", b.exprs(s, n.Args[0].GetRowExpr().Args)
+		written, args = catalog.Name{Name: "count_rows"}, b.exprs(s, n.Args[0].GetRowExpr().Args)
 	} else if args = b.callArguments(s, n, name); n.AggWithinGroup {
 		order = nil
 	}
 	pos := b.pos(n.Location)
-	f, args, err := scalar.Resolve(name, args, b.declared(name)...)
-	check(pos, err)
+	f, args := b.overload(written, b.declaredFor(n), args)
+	if n.AggWithinGroup && !f.OrderedSet {
+		unsupported(pos, "WITHIN GROUP on these arguments of "+name)
+	}
 	if f.Kind == scalar.AggregateFunc && len(args) == 0 && !n.AggStar {
 		fail(pos, "%s(*) must be used to call an aggregate function without arguments", name)
 	}
 	for i, arg := range args {
 		args[i] = b.finish(s, b.typed(arg))
+		if n.AggDistinct {
+			check(pos, arg.Type().CheckComparable())
+		}
 	}
 	call := logical.Call{Func: f, Args: args, Distinct: n.AggDistinct}
 	if n.AggFilter != nil {

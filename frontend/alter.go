@@ -14,7 +14,7 @@ func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
 		return
 	}
 	// Older dumps alter sequences and views as tables.
-	if _, isTable := d.existing(nameOf(stmt.Relation)).(*catalog.Table); !isTable && (stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
+	if _, isTable := d.existing(d.nameOf(stmt.Relation)).(*catalog.Table); !isTable && (stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
 		return
 	}
 	t := d.draftOf(d.findTable(stmt.Relation))

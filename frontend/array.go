@@ -17,9 +17,10 @@ func (b *binder) arrayElements(s *scope, n *ast.Node) []*scalar.Expr {
 	case n.GetAConst().GetSval() != nil:
 		return arrayLiteral(n.GetAConst().GetSval().Sval, pos)
 	case n.GetTypeCast().GetTypeName().GetArrayBounds() != nil:
-		t, elements := b.elementType(n.GetTypeCast().TypeName), b.arrayElements(s, n.GetTypeCast().Arg)
+		named, value := b.elementType(n.GetTypeCast().TypeName)
+		elements := b.arrayElements(s, n.GetTypeCast().Arg)
 		for i, e := range elements {
-			elements[i] = b.must(scalar.Cast(e, t))
+			elements[i] = b.convert(e, named, value)
 		}
 		return elements
 	}

@@ -12,8 +12,15 @@ import (
 type binder struct {
 	catalog   catalog.Catalog
 	foldsCase bool
-	columns   *logical.Columns
-	src       *source
+	// resolver and collation, the default one, may be nil.
+	resolver  catalog.Resolver
+	collation *scalar.Collation
+	// argTypes is room for what the resolver is asked.
+	argTypes []scalar.Type
+	// denied is the first read that the user has no right to.
+	denied  *failure
+	columns *logical.Columns
+	src     *source
 	// site is where the statement uses the view or function that is being expanded, or zero.
 	site int
 	// location is the latest one seen, for the parts of the tree that have none.
@@ -35,7 +42,11 @@ type binder struct {
 }
 
 func newBinder(cat catalog.Catalog, src *source) *binder {
-	return &binder{catalog: cat, foldsCase: foldsCase(cat), columns: new(logical.Columns), src: src, maxSize: MaxExpansion + relationSize*src.tokens}
+	resolver, _ := sourceOf(cat).(catalog.Resolver)
+	return &binder{
+		catalog: cat, foldsCase: foldsCase(cat), resolver: resolver, collation: defaultCollation(cat),
+		columns: new(logical.Columns), src: src, maxSize: MaxExpansion + relationSize*src.tokens,
+	}
 }
 
 // relationSize is what a SELECT or a table counts towards MaxExpansion.
@@ -86,7 +97,8 @@ func (b *binder) expand(what string, src *source, pos int, bind func()) {
 type relation struct {
 	node    *logical.Node
 	outputs []logical.Output
-	// literals holds, if there are any, the outputs that were literals of no type, which may yet take another.
+	// literals holds, if there are any, what a set operation must know of outputs: those that were literals of no type,
+	// which may yet take another, and those that have COLLATE.
 	literals []*scalar.Expr
 	order    logical.Ordering
 	limited  bool
@@ -134,6 +146,9 @@ func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
 			*b = fresh
 			r = b.query(nil, stmt, logical.NoBoundary)
 		}
+	}
+	if b.denied != nil {
+		panic(b.denied)
 	}
 	return &logical.Query{Root: r.node, Columns: b.columns, Output: r.outputs, Order: r.order}
 }

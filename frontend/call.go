@@ -12,15 +12,16 @@ import (
 )
 
 func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
-	name, pos := dottedName(n.Funcname).String(), b.pos(n.Location)
+	written, pos := writtenName(n.Funcname), b.pos(n.Location)
 	if n.FuncVariadic {
 		unsupported(pos, "VARIADIC in a call")
 	}
-	declared := b.declared(name)
-	if declared == nil && scalar.Overloads(name) == nil && !b.lenient {
+	name, declared := b.functionName(written), b.declaredFor(n)
+	kind, own, known := b.kindOf(written, declared, len(n.Args))
+	if !known && !b.lenient {
 		refuseMisspelledCall(n, name, pos)
 	}
-	switch kind := kindOf(name, declared, len(n.Args)); {
+	switch {
 	case n.Over != nil && n.AggWithinGroup:
 		fail(pos, "OVER is not allowed with WITHIN GROUP")
 	case n.AggWithinGroup && kind == scalar.WindowFunc:
@@ -31,6 +32,8 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		fail(pos, "window function %s requires an OVER clause", name)
 	case kind == scalar.AggregateFunc, n.AggStar, n.AggDistinct, n.AggOrder != nil, n.AggFilter != nil:
 		return b.aggregate(s, n, name)
+	case own && declared == nil:
+		return b.applyWritten(written, n.Location, b.exprs(s, n.Args)...)
 	case name == fulltext.ScoreFunc.Name && len(n.Args) == 0 && !overloads(declared, 0):
 		return b.plainCall(fulltext.ScoreFunc, nil, pos)
 	case name == fulltext.ScoreFunc.Name && declared == nil:
@@ -46,13 +49,25 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 		return e
 	}
 	if t, ok := scalar.TypeNamed(name); ok && len(n.Args) == 1 && scalar.Overloads(name) == nil {
-		return b.must(scalar.Cast(b.expr(s, n.Args[0]), t))
+		return b.convert(b.expr(s, n.Args[0]), t, t)
 	}
-	e := b.apply(name, n.Location, b.exprs(s, n.Args)...)
-	if (name == "extract" || name == "date_part" || name == "date_trunc") && len(n.Args) == 2 {
+	args := b.exprs(s, n.Args)
+	b.pos(n.Location)
+	f, args := b.overload(written, nil, args)
+	e := b.plainCall(f, args, pos)
+	if (f.Name == "extract" || f.Name == "date_part" || f.Name == "date_trunc") && len(args) == 2 {
 		checkUnit(e, pos)
 	}
 	return e
+}
+
+// declaredFor returns the catalog's overloads for a call, unless it asks for a built-in by its schema.
+func (b *binder) declaredFor(n *ast.FuncCall) []*scalar.Func {
+	written := writtenName(n.Funcname)
+	if written.Schema == systemSchema && n.Funcformat == ast.CoercionForm_COERCE_EXPLICIT_CALL && scalar.Overloads(written.Name) != nil {
+		return nil
+	}
+	return b.declared(b.functionName(written))
 }
 
 // checkUnit refuses a wrong unit where it is written, and not once a row is evaluated. Julian days are left to the engine.
@@ -78,43 +93,4 @@ func refuseMisspelledCall(n *ast.FuncCall, name string, pos int) {
 	if _, isType := scalar.TypeNamed(name); !isType && !slices.Contains(known, name) && suggest.Nearest(name, known) != "" {
 		failUnknown(pos, name, known, "function %s does not exist", name)
 	}
-}
-
-// kindOf tells an aggregate from a scalar function before the arguments are bound, as they are bound differently.
-func kindOf(name string, declared []*scalar.Func, args int) scalar.FuncKind {
-	if i := slices.IndexFunc(declared, func(f *scalar.Func) bool { return len(f.Params) == args }); i >= 0 {
-		return declared[i].Kind
-	}
-	if builtin := scalar.Overloads(name); builtin != nil {
-		return builtin[0].Kind
-	}
-	return scalar.ScalarFunc
-}
-
-// declared returns the overloads that the catalog has.
-func (b *binder) declared(name string) []*scalar.Func {
-	var funcs []*scalar.Func
-	for _, f := range b.catalog.Functions(name) {
-		funcs = append(funcs, f.Func)
-	}
-	return funcs
-}
-
-// apply calls an operator, or a function that has no body.
-func (b *binder) apply(name string, location int32, args ...*scalar.Expr) *scalar.Expr {
-	pos := b.pos(location)
-	f, args, err := scalar.Resolve(name, args, b.declared(name)...)
-	check(pos, err)
-	return b.plainCall(f, args, pos)
-}
-
-func (b *binder) plainCall(f *scalar.Func, args []*scalar.Expr, pos int) *scalar.Expr {
-	if f.Kind != scalar.ScalarFunc {
-		fail(pos, "%s is both a scalar function and an aggregate for this number of arguments", f.Name)
-	}
-	e := scalar.Call(f, scalar.Map(args, b.typed)...)
-	if f.Traits.Has(scalar.Unbound | scalar.Pinned) {
-		return e.At(pos)
-	}
-	return e
 }

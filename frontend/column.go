@@ -23,7 +23,8 @@ func (b *binder) reference(ref *ast.ColumnRef) reference {
 		r.table.Name = stringOf(ref.Fields[n-2])
 	}
 	if r.hasSchema = n > 2; r.hasSchema {
-		r.table.Schema = schemaNamed(stringOf(ref.Fields[n-3]))
+		r.table.Schema = stringOf(ref.Fields[n-3])
+		r.table = b.queried(r.table)
 	}
 	if n > 3 {
 		fail(r.pos, "a column name has at most three parts: %s", strings.Join(stringsOf(ref.Fields), "."))
@@ -116,6 +117,7 @@ func (b *binder) read(s, owner *scope, f field, pos int) *scalar.Expr {
 	}
 	owner.lookups++
 	f.item.usedAt = owner.lookups
+	b.checkRights(f, pos)
 	e := b.value(f)
 	if owner.clause >= inHaving {
 		owner.grouping.uses = append(owner.grouping.uses, use{e, pos})
@@ -133,27 +135,4 @@ func (b *binder) exported(s, owner *scope, e *scalar.Expr) *scalar.Expr {
 	}
 	s.readsOuter(owner, e.Cols())
 	return e
-}
-
-// schemaNamed returns the catalog's name for a schema. The default ones of PostgreSQL and DuckDB have none.
-func schemaNamed(name string) string {
-	if name == "public" || name == "main" {
-		return ""
-	}
-	return name
-}
-
-func nameOf(v *ast.RangeVar) catalog.Name {
-	return catalog.Name{Schema: schemaNamed(v.Schemaname), Name: v.Relname}
-}
-
-// dottedName returns the name that a list of identifiers spells.
-func dottedName(parts []*ast.Node) catalog.Name {
-	name := catalog.Name{Name: stringOf(last(parts))}
-	if len(parts) > 1 {
-		if name.Schema = schemaNamed(stringOf(parts[len(parts)-2])); name.Schema == "pg_catalog" {
-			name.Schema = ""
-		}
-	}
-	return name
 }

@@ -144,17 +144,21 @@ func (d *definer) createIndex(stmt *ast.IndexStmt) {
 		index.Method = catalog.IndexMethod(stmt.AccessMethod)
 	}
 	var key []int
-	plain, ownOrder := stmt.WhereClause == nil, false
+	plain, ownOrder, unique := stmt.WhereClause == nil, false, stmt.Unique
 	for _, n := range stmt.IndexParams {
 		part := n.GetIndexElem()
 		if plain = plain && part.Expr == nil; part.Expr == nil {
 			c := catalog.IndexColumn{Ordinal: t.ordinal(part.Name, pos)}
 			c.Desc, c.NullsFirst = direction(part.Ordering, part.NullsOrdering)
 			index.Columns, key = append(index.Columns, c), append(key, c.Ordinal)
-			ownOrder = ownOrder || part.Opclass != nil || part.Collation != nil
+			typ := t.Columns[c.Ordinal].Type
+			if part.Opclass != nil || part.Collation != nil && d.declaredCollation(part.Collation) != typ.Collation() {
+				// Values that differ under any equality are not the same, but may yet be equal under the column's.
+				ownOrder, unique = true, unique && (typ.EqualMeansSame() || typ.IsNumeric())
+			}
 		}
 	}
-	if plain && stmt.Unique && t.addKey(catalog.Key{Columns: key}) {
+	if plain && unique && t.addKey(catalog.Key{Columns: key}) {
 		owner.key = key
 	}
 	if plain && !ownOrder {
@@ -174,7 +178,7 @@ func (d *definer) addForeignKeys() {
 
 func (d *definer) addForeignKey(t *draft, fk foreignKey) {
 	c, target := fk.constraint, t
-	if nameOf(c.Pktable) != t.FullName() {
+	if d.nameOf(c.Pktable) != t.FullName() {
 		target = d.draftOf(d.findTable(c.Pktable))
 	}
 	if d.parents[target.FullName()] {
@@ -188,7 +192,10 @@ func (d *definer) addForeignKey(t *draft, fk foreignKey) {
 		fail(pos, "table %q has no key that matches the columns of the foreign key", target.Name)
 	}
 	key := catalog.ForeignKey{Columns: fk.columns, References: target.FullName()}
-	for _, at := range referenced {
+	for i, at := range referenced {
+		if !t.Columns[fk.columns[i]].Type.SharesEquality(target.Columns[at].Type) {
+			return
+		}
 		key.Referenced = append(key.Referenced, target.Columns[at].Name)
 	}
 	if !slices.ContainsFunc(t.ForeignKeys, func(old catalog.ForeignKey) bool {

@@ -1,7 +1,9 @@
 package frontend
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
@@ -15,8 +17,9 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 		d.skip("a procedure, or a function that returns a set or has no RETURNS")
 		return
 	}
-	f := &catalog.Function{Func: &scalar.Func{Name: dottedName(stmt.Funcname).String(), Result: d.typeOf(stmt.ReturnType).Base()}}
+	f := &catalog.Function{Func: &scalar.Func{Result: d.signatureType(stmt.ReturnType)}}
 	defaults := d.declareParams(f, stmt.Parameters)
+	nameFunction(f.Func, stmt.Funcname)
 	body := d.functionOptions(f.Func, stmt)
 	if !stmt.Replace && !d.lenient && d.findFunction(f.Name, f.Params) != nil {
 		fail(d.here(), "function %q already exists with the same argument types", f.Name)
@@ -38,6 +41,26 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 	}
 }
 
+// declaredName returns the name under which the catalog holds a function.
+func declaredName(parts []*ast.Node, params []scalar.Type) string {
+	name := dottedName(parts).String()
+	builtin := scalar.Builtin(name, params...)
+	if builtin != nil && !slices.Contains(scalar.Overloads(name)[0].Params, scalar.AnyType) && writtenName(parts).Schema != systemSchema {
+		return hiddenName(name)
+	}
+	return name
+}
+
+// nameFunction names f, whose parameters are known. A name with a schema is written as two identifiers.
+func nameFunction(f *scalar.Func, parts []*ast.Node) {
+	written := writtenName(parts)
+	f.Name = declaredName(parts, f.Params)
+	if f.Name != written.Name {
+		name := spell(catalog.Name{Schema: cmp.Or(written.Schema, "public"), Name: written.Name})
+		f.Spell = func(args []string) string { return name + "(" + strings.Join(args, ", ") + ")" }
+	}
+}
+
 func (d *definer) findFunction(name string, params []scalar.Type) *catalog.Function {
 	for _, f := range d.Catalog.Functions(name) {
 		if slices.Equal(f.Params, params) {
@@ -51,12 +74,13 @@ func (d *definer) findFunction(name string, params []scalar.Type) *catalog.Funct
 func (d *definer) declareParams(f *catalog.Function, params []*ast.Node) (defaults []*scalar.Expr) {
 	for _, n := range params {
 		p := n.GetFunctionParameter()
-		t := d.typeOf(p.ArgType).Base()
+		t := d.signatureType(p.ArgType)
 		switch p.Mode {
 		case ast.FunctionParameterMode_FUNC_PARAM_OUT:
 			continue
 		case ast.FunctionParameterMode_FUNC_PARAM_VARIADIC:
-			f.Variadic, t = true, d.elementType(p.ArgType).Base()
+			_, element := d.elementType(p.ArgType)
+			f.Variadic, t = true, element.Base().Collated(nil)
 		}
 		f.Params, f.ParamNames = append(f.Params, t), append(f.ParamNames, p.Name)
 		if p.Defexpr != nil {
@@ -143,8 +167,9 @@ func (d *definer) createAggregate(stmt *ast.DefineStmt) {
 		d.skip("this form of CREATE")
 		return
 	}
-	f := &catalog.Function{Func: &scalar.Func{Name: dottedName(stmt.Defnames).String(), Kind: scalar.AggregateFunc, Traits: scalar.Fallible}}
+	f := &catalog.Function{Func: &scalar.Func{Kind: scalar.AggregateFunc, Traits: scalar.Fallible}}
 	d.declareParams(f, stmt.Args[0].GetList().GetItems())
+	nameFunction(f.Func, stmt.Defnames)
 	options := map[string]*ast.TypeName{}
 	for _, n := range stmt.Definition {
 		options[n.GetDefElem().Defname] = n.GetDefElem().Arg.GetTypeName()
@@ -152,7 +177,7 @@ func (d *definer) createAggregate(stmt *ast.DefineStmt) {
 	if options["stype"] == nil {
 		fail(d.here(), "an aggregate needs an STYPE")
 	}
-	f.Result = d.typeOf(options["stype"]).Base()
+	f.Result = d.signatureType(options["stype"])
 	if name := options["finalfunc"]; name != nil {
 		final := d.findFunction(dottedName(name.Names).String(), []scalar.Type{f.Result})
 		if final == nil {
@@ -164,9 +189,9 @@ func (d *definer) createAggregate(stmt *ast.DefineStmt) {
 	d.Catalog.PutFunction(f)
 }
 
-func (d *definer) createType(name []*ast.Node, base *ast.TypeName) {
-	t := d.typeOf(base)
-	cast := &scalar.Func{Name: dottedName(name).String(), Params: []scalar.Type{t.Base()}, Result: t}
+func (d *definer) createType(name []*ast.Node, base *ast.TypeName, collation *ast.CollateClause) {
+	t := d.collated(d.typeOf(base), collation)
+	cast := &scalar.Func{Name: dottedName(name).String(), Params: []scalar.Type{t.Base().Collated(nil)}, Result: t}
 	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: domain(d.statement.Text())})
 }
 

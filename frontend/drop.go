@@ -26,7 +26,7 @@ func (d *definer) drop(stmt *ast.DropStmt) {
 func (d *definer) dropRelations(stmt *ast.DropStmt) {
 	var names []catalog.Name
 	for _, n := range stmt.Objects {
-		name := dottedName(n.GetList().Items)
+		name := d.canonical(writtenName(n.GetList().Items), nil)
 		r := d.existing(name)
 		switch _, isView := r.(*catalog.View); {
 		case r == nil && stmt.MissingOk, d.isForeign(r):
@@ -143,10 +143,13 @@ func (d *definer) dropFunctions(stmt *ast.DropStmt) {
 	var dropped []*catalog.Function
 	for _, n := range stmt.Objects {
 		object := n.GetObjectWithArgs()
-		name := dottedName(object.Objname).String()
 		var params []scalar.Type
 		for _, arg := range object.Objargs {
-			params = append(params, d.typeOf(arg.GetTypeName()).Base())
+			params = append(params, d.signatureType(arg.GetTypeName()))
+		}
+		name := declaredName(object.Objname, params)
+		if object.ArgsUnspecified && len(d.Catalog.Functions(name)) == 0 && d.Catalog.Functions(hiddenName(name)) != nil {
+			name = hiddenName(name)
 		}
 		f, overloads := d.findFunction(name, params), d.Catalog.Functions(name)
 		if object.ArgsUnspecified && len(overloads) > 0 {

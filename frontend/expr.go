@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
@@ -51,10 +50,7 @@ func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
 	case *ast.Node_GroupingFunc:
 		return b.groupingMask(s, v.GroupingFunc)
 	case *ast.Node_CollateClause:
-		if name := stringOf(last(v.CollateClause.Collname)); !slices.Contains([]string{"C", "POSIX", "ucs_basic", "default"}, name) {
-			fail(b.pos(v.CollateClause.Location), "collation %q is not supported: text is in byte order", name)
-		}
-		return b.expr(s, v.CollateClause.Arg)
+		return b.collate(s, v.CollateClause)
 	}
 	unsupported(b.pos(locationOf(n)), construct(n.Node))
 	return nil
@@ -77,16 +73,20 @@ func (b *binder) exprs(s *scope, nodes []*ast.Node) []*scalar.Expr {
 	return exprs
 }
 
-// must fails at the latest position.
+// must fails at the latest position. It gives the default collation to the texts that e has just made.
 func (b *binder) must(e *scalar.Expr, err error) *scalar.Expr {
 	if err != nil {
 		check(b.here(), err)
 	}
-	return e
+	return b.defaulted(e)
 }
 
 func (b *binder) coerce(e *scalar.Expr, t scalar.Type) *scalar.Expr {
-	return b.must(scalar.Coerce(e, t))
+	converted, err := scalar.Coerce(e, t)
+	if converted == e && err == nil {
+		return e
+	}
+	return b.must(converted, err)
 }
 
 // typed makes text of a literal or parameter whose context gives it no type.
@@ -169,7 +169,7 @@ func (b *binder) caseExpr(s *scope, c *ast.CaseExpr) *scalar.Expr {
 		if c.Arg == nil {
 			cond = b.boolean(s, when.Expr, "WHEN")
 		} else {
-			cond = b.binary("=", when.Location, b.use(&subject, len(c.Args) > 1), b.expr(s, when.Expr))
+			cond = b.binary(equals, when.Location, b.use(&subject, len(c.Args) > 1), b.expr(s, when.Expr))
 		}
 		s.guards = append(s.guards, branch{cond, whenTrue})
 		args = append(args, cond, b.expr(s, when.Result))

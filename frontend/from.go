@@ -59,17 +59,21 @@ func (b *binder) fromItem(s *scope, n *ast.Node) *logical.Node {
 }
 
 func (b *binder) namedRelation(s *scope, v *ast.RangeVar) *logical.Node {
-	pos, name, alias := b.pos(v.Location), nameOf(v), v.Alias.GetAliasname()
+	pos, alias := b.pos(v.Location), v.Alias.GetAliasname()
+	name := b.queried(catalog.Name{Schema: v.Schemaname, Name: v.Relname})
 	b.grow(relationSize)
 	it := &item{schema: name.Schema, name: name.Name}
 	var node *logical.Node
 	if c := s.findCTE(v); c != nil {
 		node = b.readCTE(c, it, alias, pos)
 	} else {
-		switch relation := b.relationNamed(s, v).(type) {
+		switch relation := b.relationNamed(s, v, name).(type) {
 		case *catalog.Table:
 			if !v.Inh && relation.HasChildren {
 				unsupported(pos, "ONLY on a table with partitions or children")
+			}
+			if relation.Denied {
+				b.deny(relation, pos)
 			}
 			it.table, it.reader = relation, b.columns.ReadTable(relation, alias)
 			node = it.reader.Node
@@ -83,8 +87,8 @@ func (b *binder) namedRelation(s *scope, v *ast.RangeVar) *logical.Node {
 	return node
 }
 
-func (b *binder) relationNamed(s *scope, v *ast.RangeVar) catalog.Relation {
-	name, pos := nameOf(v), b.pos(v.Location)
+func (b *binder) relationNamed(s *scope, v *ast.RangeVar, name catalog.Name) catalog.Relation {
+	pos := b.pos(v.Location)
 	if v.Catalogname != "" {
 		unsupported(pos, "a database name before a schema")
 	}
@@ -97,6 +101,19 @@ func (b *binder) relationNamed(s *scope, v *ast.RangeVar) catalog.Relation {
 		b.reads = append(b.reads, name)
 	}
 	return relation
+}
+
+// deny notes a read that the server would refuse. A plan may drop the read, and would drop the error with it.
+func (b *binder) deny(t *catalog.Table, pos int) {
+	if b.denied == nil {
+		b.denied = &failure{pos: pos, message: "permission denied for table " + t.Name}
+	}
+}
+
+func (b *binder) checkRights(f field, pos int) {
+	if t := f.item.table; t != nil && t.Columns[f.at].Denied {
+		b.deny(t, pos)
+	}
 }
 
 func (b *binder) failOnRelation(name catalog.Name, known []string, pos int) {
@@ -152,12 +169,17 @@ func (b *binder) values(parent *scope, lists []*ast.Node) relation {
 	rows := b.rows(lists, func(n *ast.Node, _ int) *scalar.Expr { return b.expr(s, n) })
 	names, types := make([]string, len(rows[0])), make([]scalar.Type, len(rows[0]))
 	for k := range types {
-		t, err := logical.UnifyColumn(rows, k)
+		t, err := b.unifyColumn(rows, k)
 		if names[k], types[k] = "column"+strconv.Itoa(k+1), t; err != nil {
 			fail(b.here(), "VALUES %v", err)
 		}
 	}
 	return b.valuesOf(names, types, rows)
+}
+
+func (b *binder) unifyColumn(rows [][]*scalar.Expr, k int) (scalar.Type, error) {
+	b.shareCollation(len(rows), func(i int) **scalar.Expr { return &rows[i][k] })
+	return logical.UnifyColumn(rows, k)
 }
 
 func (b *binder) rows(lists []*ast.Node, bind func(n *ast.Node, column int) *scalar.Expr) [][]*scalar.Expr {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,22 +60,31 @@ func (b *binder) declaredCall(s *scope, n *ast.FuncCall, name string, declared [
 		args[i] = o.expr
 	}
 	pos := b.pos(n.Location)
-	f, args, err := scalar.Resolve(name, args, declared...)
-	check(pos, err)
+	f, args := b.overload(writtenName(n.Funcname), declared, args)
 	at := slices.Index(declared, f)
-	if at < 0 || b.checking || b.catalog.Functions(name)[at].Body == nil {
+	if at < 0 || b.checking || b.functions(name)[at].Body == nil {
 		return b.plainCall(f, args, pos)
 	}
 	for i := range operands {
 		operands[i].expr = args[i]
 	}
-	return b.expandCall(s, &expansion{b.catalog.Functions(name)[at], operands}, pos)
+	result := b.expandCall(s, &expansion{b.functions(name)[at], operands}, pos)
+	if result.Type().Kind != scalar.KindText {
+		return result
+	}
+	// The result has the collation of the arguments, whatever the body's is.
+	collation, _ := scalar.CommonCollation(args...) // the call has resolved
+	collation = cmp.Or(f.Result.Collation(), collation, b.collation)
+	if slices.ContainsFunc(args, (*scalar.Expr).HasCollate) {
+		return b.must(scalar.Collate(result, collation))
+	}
+	return b.must(scalar.Cast(result, result.Type().Collated(collation)))
 }
 
 func (b *binder) expandCall(s *scope, x *expansion, pos int) (result *scalar.Expr) {
 	f := x.function
 	if _, ok := f.Body.(domain); ok {
-		return b.must(scalar.Cast(x.args[0].expr, f.Result))
+		return b.convert(x.args[0].expr, f.Result, f.Result)
 	}
 	body, ok := f.Body.(*functionBody)
 	if !ok {
@@ -112,7 +122,7 @@ func (b *binder) functionResult(caller *scope, x *expansion, body *ast.Node) *sc
 		r.node.Source = logical.Source{Pos: int32(b.here()), Boundary: logical.SubqueryBoundary}
 		e = b.scalarSubquery(r, b.here())
 	}
-	result, err := scalar.Assign(e, x.function.Result)
+	result, err := scalar.Assign(e, keepingCollation(x.function.Result, e.Type()))
 	if err != nil {
 		fail(b.here(), "the body has type %s, but the function returns %s", e.Type(), x.function.Result)
 	}

@@ -17,6 +17,8 @@ type grouping struct {
 	inputs  scalar.ColSet // of the keys
 	// rewrites says that some key's output is not the expression that was grouped by.
 	rewrites bool
+	// hasSets says that GROUP BY has ROLLUP, CUBE or GROUPING SETS.
+	hasSets bool
 	// sets is nil for a plain GROUP BY.
 	sets   []scalar.ColSet
 	setCol scalar.ColID
@@ -29,6 +31,8 @@ type grouping struct {
 type groupKey struct {
 	expr          *scalar.Expr
 	input, output scalar.ColID
+	// twin is where the key stands in the select list if it repeats an earlier column of that, and else zero.
+	twin int
 }
 
 type use struct {
@@ -42,6 +46,7 @@ func (b *binder) groupBy(s *scope, stmt *ast.SelectStmt) {
 	}
 	g := &s.grouping
 	s.clause, g.present, g.keys = inGroupBy, true, make([]groupKey, 0, len(stmt.GroupClause))
+	g.hasSets = slices.ContainsFunc(stmt.GroupClause, func(n *ast.Node) bool { return n.GetGroupingSet() != nil })
 	sets := []scalar.ColSet{{}}
 	for _, n := range stmt.GroupClause {
 		sets = b.crossSets(sets, b.groupingSets(s, n))
@@ -131,9 +136,41 @@ func (b *binder) groupKeys(s *scope, n *ast.Node) (cols scalar.ColSet) {
 		return cols.With(b.writtenKey(s, n))
 	}
 	if t.expr == nil {
-		t.expr = b.columns.Ref(b.addKey(s, b.bindTarget(s, t)))
+		t.expr = b.columns.Ref(b.targetKey(s, t))
 	}
 	return cols.With(t.expr.Col())
+}
+
+// targetKey binds a key that names a column of the select list. As in PostgreSQL, an expression that is written out
+// stands for the first column that has it, and a later one is another key, which a grouping set may have or lack.
+func (b *binder) targetKey(s *scope, t *target) scalar.ColID {
+	g, e := &s.grouping, b.bindTarget(s, t)
+	if !g.hasSets || !b.repeatsEarlier(s, t, e) {
+		return b.addKey(s, e)
+	}
+	e = b.typed(e)
+	col := b.compute(s, t.name, b.columns.Ref(b.keyColumn(s, e)))
+	g.keys, g.inputs, g.rewrites = append(g.keys, groupKey{e, col, col, t.pos}), g.inputs.With(col), true
+	return col
+}
+
+// repeatsEarlier reports whether a target, whose value is e, has that of one before it.
+func (b *binder) repeatsEarlier(s *scope, t *target, e *scalar.Expr) bool {
+	for i := 0; &s.targets[i] != t; i++ {
+		switch earlier := &s.targets[i]; {
+		case earlier.expr != nil:
+			if s.grouping.keyOn(earlier.expr.Col()).expr.Equal(e) {
+				return true
+			}
+		case earlier.node == nil, earlier.node.GetColumnRef() != nil:
+			if b.bindTarget(s, earlier).Equal(e) {
+				return true
+			}
+		case t.node != nil && b.writtenAlike(earlier.node, t.node):
+			return true
+		}
+	}
+	return false
 }
 
 // writtenKey binds a key that is written out. If it has a subquery, the targets that repeat it are that key.
@@ -160,7 +197,7 @@ func (b *binder) writtenKey(s *scope, n *ast.Node) scalar.ColID {
 func (b *binder) addKey(s *scope, e *scalar.Expr) scalar.ColID {
 	g, col := &s.grouping, b.keyColumn(s, e)
 	if !g.inputs.Has(col) {
-		g.keys, g.inputs = append(g.keys, groupKey{e, col, col}), g.inputs.With(col)
+		g.keys, g.inputs = append(g.keys, groupKey{e, col, col, 0}), g.inputs.With(col)
 		g.rewrites = g.rewrites || col != e.Col()
 	}
 	return col
@@ -193,10 +230,14 @@ func (b *binder) regroup(s *scope, e *scalar.Expr) *scalar.Expr {
 		return e
 	}
 	b.searched(len(g.keys))
-	for _, key := range g.keys {
-		if key.expr.Equal(e) || key.input == e.Col() {
-			return b.columns.Ref(key.output)
+	var first *groupKey
+	for i := range g.keys {
+		if key := &g.keys[i]; (key.expr.Equal(e) || key.input == e.Col()) && (first == nil || key.twin < first.twin) {
+			first = key
 		}
+	}
+	if first != nil {
+		return b.columns.Ref(first.output)
 	}
 	if e.Col() != 0 && b.addDependent(g, e.Col()) {
 		return b.columns.Ref(last(g.keys).output)
@@ -221,7 +262,7 @@ func (b *binder) addDependent(g *grouping, id scalar.ColID) bool {
 	if primary == nil || slices.ContainsFunc(primary, func(ordinal int) bool { return !grouped(ordinal) }) {
 		return false
 	}
-	key := groupKey{b.columns.Ref(id), id, id}
+	key := groupKey{b.columns.Ref(id), id, id, 0}
 	if g.sets != nil {
 		key.output = b.columns.Like(id)
 	}

@@ -80,7 +80,7 @@ func (b *binder) joinConditions(s *scope, j *ast.JoinExpr, first, middle int) []
 	var conds []*scalar.Expr
 	for _, name := range names {
 		l, r := b.mergeField(left, name, "left"), b.mergeField(right, name, "right")
-		conds = append(conds, b.must(scalar.Comparison(scalar.OpEq, l, r)))
+		conds = append(conds, b.binary(equals, -1, l, r))
 		merged.outputs = append(merged.outputs, logical.Output{Name: name})
 		merged.values = append(merged.values, b.mergedValue(j.Jointype, l, r))
 	}
@@ -97,15 +97,17 @@ func (b *binder) mergeField(items []*item, name, side string) *scalar.Expr {
 		f.item.merged = make([]bool, f.item.width())
 	}
 	f.item.merged[f.at] = true
+	b.checkRights(f, b.here())
 	return b.value(f)
 }
 
 func (b *binder) mergedValue(kind ast.JoinType, left, right *scalar.Expr) *scalar.Expr {
 	either := b.must(scalar.Coalesce(left, right))
+	isConverted := func(i int, e *scalar.Expr) bool { return either.Arg(i).Type().Collated(nil) != e.Type().Collated(nil) }
 	switch {
 	case kind == ast.JoinType_JOIN_FULL:
 		return either
-	case kind == ast.JoinType_JOIN_RIGHT, kind == ast.JoinType_JOIN_INNER && either.Arg(0) != left && either.Arg(1) == right:
+	case kind == ast.JoinType_JOIN_RIGHT, kind == ast.JoinType_JOIN_INNER && isConverted(0, left) && !isConverted(1, right):
 		return either.Arg(1)
 	}
 	return either.Arg(0)

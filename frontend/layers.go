@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
 )
 
 // CaseFolder is a catalog whose engine ignores the case of column names, as DuckDB does. There a name that matches no
@@ -22,6 +23,14 @@ func foldsCase(cat catalog.Catalog) bool {
 func (l *Loader) Visible() catalog.Catalog { return layers{l} }
 
 type layers struct{ *Loader }
+
+// sourceOf returns the catalog under a loader's, which may be nil, or any other as it is.
+func sourceOf(cat catalog.Catalog) catalog.Catalog {
+	if l, ok := cat.(layers); ok {
+		return l.Base
+	}
+	return cat
+}
 
 func (l layers) Relation(name catalog.Name) (catalog.Relation, error) {
 	r, err := l.Catalog.Relation(name)
@@ -43,6 +52,14 @@ func (l layers) Functions(name string) []*catalog.Function {
 		return l.Catalog.Functions(name)
 	}
 	return slices.Concat(l.Catalog.Functions(name), l.Base.Functions(name))
+}
+
+func (l layers) Collation(name catalog.Name) (*scalar.Collation, error) {
+	c, err := l.Catalog.Collation(name)
+	if base, ok := l.Base.(catalog.Collator); ok && c == nil {
+		return base.Collation(name)
+	}
+	return c, err
 }
 
 func (l layers) Names() []catalog.Name {

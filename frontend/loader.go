@@ -127,13 +127,17 @@ func (d *definer) run(lenient bool) {
 	case *ast.Node_CreateFunctionStmt:
 		d.createFunction(n.CreateFunctionStmt)
 	case *ast.Node_DefineStmt:
-		d.createAggregate(n.DefineStmt)
+		if n.DefineStmt.Kind == ast.ObjectType_OBJECT_COLLATION {
+			d.createCollation(n.DefineStmt)
+		} else {
+			d.createAggregate(n.DefineStmt)
+		}
 	case *ast.Node_CompositeTypeStmt:
-		d.composites[nameOf(n.CompositeTypeStmt.Typevar)] = n.CompositeTypeStmt.Coldeflist
+		d.composites[d.nameOf(n.CompositeTypeStmt.Typevar)] = n.CompositeTypeStmt.Coldeflist
 	case *ast.Node_CreateDomainStmt:
-		d.createType(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.TypeName)
+		d.createType(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.TypeName, n.CreateDomainStmt.CollClause)
 	case *ast.Node_CreateEnumStmt:
-		d.createType(n.CreateEnumStmt.TypeName, &ast.TypeName{Names: n.CreateEnumStmt.TypeName})
+		d.createType(n.CreateEnumStmt.TypeName, &ast.TypeName{Names: n.CreateEnumStmt.TypeName}, nil)
 	case *ast.Node_DropStmt:
 		d.drop(n.DropStmt)
 	case *ast.Node_RenameStmt:
@@ -220,10 +224,10 @@ func (l *Loader) put(r catalog.Relation) {
 
 // find returns the table or view that a statement names.
 func (d *definer) find(v *ast.RangeVar) catalog.Relation {
-	r := d.existing(nameOf(v))
+	r := d.existing(d.nameOf(v))
 	if r == nil {
 		d.lenient = false
-		d.failOnRelation(nameOf(v), nil, d.pos(v.Location))
+		d.failOnRelation(d.nameOf(v), nil, d.pos(v.Location))
 	}
 	return r
 }

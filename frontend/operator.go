@@ -1,42 +1,45 @@
 package frontend
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/scalar"
 )
 
-// notDistinct stands for IS NOT DISTINCT FROM among the names of operators.
-const notDistinct = "IS NOT DISTINCT FROM"
+var (
+	equals = catalog.Name{Name: "="}
+	// notDistinct stands for IS NOT DISTINCT FROM among the names of operators.
+	notDistinct = catalog.Name{Name: "IS NOT DISTINCT FROM"}
+)
 
 func (b *binder) operation(s *scope, e *ast.A_Expr) *scalar.Expr {
-	name := stringOf(last(e.Name))
+	name := writtenName(e.Name)
 	switch e.Kind {
 	case ast.A_Expr_Kind_AEXPR_DISTINCT, ast.A_Expr_Kind_AEXPR_NOT_DISTINCT:
 		return negatedIf(e.Kind == ast.A_Expr_Kind_AEXPR_DISTINCT, b.infix(s, notDistinct, e))
 	case ast.A_Expr_Kind_AEXPR_NULLIF:
 		return b.nullIf(s, e)
 	case ast.A_Expr_Kind_AEXPR_IN:
-		return negatedIf(name == "<>", b.in(s, e, e.Rexpr.GetList().Items))
+		return b.in(s, name, e)
 	case ast.A_Expr_Kind_AEXPR_OP_ANY, ast.A_Expr_Kind_AEXPR_OP_ALL:
 		return b.quantified(s, name, e)
 	case ast.A_Expr_Kind_AEXPR_BETWEEN, ast.A_Expr_Kind_AEXPR_NOT_BETWEEN,
 		ast.A_Expr_Kind_AEXPR_BETWEEN_SYM, ast.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
-		return negatedIf(strings.HasPrefix(name, "NOT"), b.between(s, e, strings.HasSuffix(name, "SYMMETRIC")))
+		return negatedIf(strings.HasPrefix(name.Name, "NOT"), b.between(s, e, strings.HasSuffix(name.Name, "SYMMETRIC")))
 	}
 	switch {
 	case e.Lexpr == nil:
-		return b.apply(name, e.Location, b.expr(s, e.Rexpr))
-	case name == "@@" && len(e.Name) == 2:
-		return b.match(s, stringOf(e.Name[0]), e)
+		return b.applyWritten(name, e.Location, b.expr(s, e.Rexpr))
+	case name.Name == "@@" && strings.HasPrefix(name.Schema, "match_"):
+		return b.match(s, name.Schema, e)
 	}
 	return b.infix(s, name, e)
 }
 
-func (b *binder) infix(s *scope, name string, e *ast.A_Expr) *scalar.Expr {
+func (b *binder) infix(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.Expr {
 	if e.Lexpr.GetRowExpr() == nil {
 		return b.binary(name, e.Location, b.expr(s, e.Lexpr), b.expr(s, e.Rexpr))
 	}
@@ -63,52 +66,71 @@ func comparisonNamed(name string) (scalar.Op, bool) {
 	case ">=":
 		return scalar.OpGe, true
 	}
-	return scalar.OpNotDistinct, name == notDistinct
+	return scalar.OpNotDistinct, name == notDistinct.Name
 }
 
-func (b *binder) binary(name string, location int32, left, right *scalar.Expr) *scalar.Expr {
-	b.pos(location)
-	if op, ok := comparisonNamed(name); ok {
-		return b.must(scalar.Comparison(op, left, right))
-	}
-	switch name {
-	case "~~", "!~~":
-		return negatedIf(name[0] == '!', b.must(scalar.Like(left, right)))
-	case "!~~*":
+func (b *binder) binary(name catalog.Name, location int32, left, right *scalar.Expr) *scalar.Expr {
+	pos := b.pos(location)
+	var e *scalar.Expr
+	var err error
+	switch op, compares := comparisonNamed(name.Name); {
+	case !mayBeBuiltin(name):
+		return b.applyWritten(name, location, left, right)
+	case compares:
+		e, err = scalar.Comparison(op, left, right)
+	case name.Name == "~~", name.Name == "!~~":
+		e, err = scalar.Like(left, right)
+	case name.Name == "!~~*" && b.sourceFunc(name, []*scalar.Expr{left, right}, true) == nil:
 		return scalar.Not(b.apply("~~*", location, left, right))
+	default:
+		return b.applyWritten(name, location, left, right)
 	}
-	return b.apply(name, location, left, right)
+	if name == notDistinct {
+		b.requireBuiltinEquality("IS DISTINCT FROM", left, right)
+	} else if own := b.sourceFunc(name, []*scalar.Expr{left, right}, err == nil); own != nil {
+		f, args := b.settled(b.resolveOwn(own, []*scalar.Expr{left, right}, err))
+		return b.plainCall(f, args, pos)
+	}
+	return negatedIf(name.Name == "!~~", b.must(e, err))
+}
+
+// requireBuiltinEquality refuses a form that is defined by the operator =, where that is the database's own.
+func (b *binder) requireBuiltinEquality(form string, left, right *scalar.Expr) {
+	if b.sourceFunc(equals, []*scalar.Expr{left, right}, true) != nil {
+		unsupported(b.here(), form+" by the database's own operator =")
+	}
 }
 
 // compareRows compares field by field. For an order, the first pair that differs decides.
 // repeated says that the left row is compared with others too.
-func (b *binder) compareRows(name string, location int32, left, right []operand, repeated bool) *scalar.Expr {
+func (b *binder) compareRows(name catalog.Name, location int32, left, right []operand, repeated bool) *scalar.Expr {
 	pos := b.pos(location)
 	if len(left) != len(right) || len(left) == 0 {
 		fail(pos, "cannot compare %d values with %d", len(left), len(right))
 	}
-	pair := func(name string, i int, twice bool) *scalar.Expr {
-		return b.binary(name, location, b.use(&left[i], twice || repeated), b.use(&right[i], twice))
+	pair := func(symbol string, i int, twice bool) *scalar.Expr {
+		operator := catalog.Name{Schema: name.Schema, Name: symbol}
+		return b.coerce(b.binary(operator, location, b.use(&left[i], twice || repeated), b.use(&right[i], twice)), scalar.Bool)
 	}
-	op, ok := comparisonNamed(name)
+	op, ok := comparisonNamed(name.Name)
 	switch {
 	case len(left) == 1:
-		return b.coerce(pair(name, 0, false), scalar.Bool)
+		return pair(name.Name, 0, false)
 	case !ok:
 		fail(pos, "operator %s cannot compare rows", name)
 	case op >= scalar.OpLt && op <= scalar.OpGe:
 		if b.depth+2*len(left) > MaxDepth {
 			tooDeep(pos)
 		}
-		result := pair(name, len(left)-1, false)
+		result := pair(name.Name, len(left)-1, false)
 		for i := len(left) - 2; i >= 0; i-- {
-			result = scalar.Or(pair(name[:1], i, true), scalar.And(pair("=", i, true), result))
+			result = scalar.Or(pair(name.Name[:1], i, true), scalar.And(pair("=", i, true), result))
 		}
 		return result
 	}
 	pairs := make([]*scalar.Expr, len(left))
 	for i := range pairs {
-		pairs[i] = pair(name, i, false)
+		pairs[i] = pair(name.Name, i, false)
 	}
 	if op == scalar.OpNe {
 		return scalar.Or(pairs...)
@@ -120,7 +142,8 @@ func (b *binder) between(s *scope, e *ast.A_Expr, symmetric bool) *scalar.Expr {
 	bounds := e.Rexpr.GetList().Items
 	x, low, high := b.operands(s, rowFields(e.Lexpr)), b.operands(s, rowFields(bounds[0])), b.operands(s, rowFields(bounds[1]))
 	within := func(low, high []operand) *scalar.Expr {
-		return scalar.And(b.compareRows(">=", e.Location, x, low, true), b.compareRows("<=", e.Location, x, high, true))
+		above := b.compareRows(catalog.Name{Name: ">="}, e.Location, x, low, true)
+		return scalar.And(above, b.compareRows(catalog.Name{Name: "<="}, e.Location, x, high, true))
 	}
 	if !symmetric {
 		return within(low, high)
@@ -133,47 +156,18 @@ func (b *binder) between(s *scope, e *ast.A_Expr, symmetric bool) *scalar.Expr {
 	return scalar.Or(within(low, high), within(high, low))
 }
 
-func (b *binder) in(s *scope, e *ast.A_Expr, list []*ast.Node) *scalar.Expr {
-	if e.Lexpr.GetRowExpr() == nil {
-		x, values := b.expr(s, e.Lexpr), b.exprs(s, list)
-		b.pos(e.Location)
-		return b.must(scalar.In(x, values...))
-	}
-	row, tests := b.operands(s, rowFields(e.Lexpr)), make([]*scalar.Expr, len(list))
-	for i, n := range list {
-		tests[i] = b.compareRows("=", e.Location, row, b.operands(s, rowFields(n)), len(list) > 1)
-	}
-	return scalar.Or(tests...)
-}
-
-// quantified binds x op ANY (array) and ALL, for an array whose elements are written out or selected.
-func (b *binder) quantified(s *scope, name string, e *ast.A_Expr) *scalar.Expr {
-	all := e.Kind == ast.A_Expr_Kind_AEXPR_OP_ALL
-	if link := e.Rexpr.GetSubLink(); link.GetSubLinkType() == ast.SubLinkType_ARRAY_SUBLINK {
-		return b.quantifiedSubquery(s, e.Lexpr, name, all, link)
-	}
-	x, values := b.operand(s, e.Lexpr), b.arrayElements(s, e.Rexpr)
-	if x.expr.Type().Padded && e.Rexpr.GetAArrayExpr() != nil && !slices.ContainsFunc(values, func(v *scalar.Expr) bool { return v.Type().Padded }) {
-		x.expr = b.must(scalar.Cast(x.expr, scalar.Text)) // an ARRAY of literals is one of texts
-	}
-	if b.pos(e.Location); name == "=" && !all || name == "<>" && all {
-		return negatedIf(all, b.must(scalar.In(x.expr, values...)))
-	}
-	for i, value := range values {
-		values[i] = b.coerce(b.binary(name, e.Location, b.use(&x, len(values) > 1), value), scalar.Bool)
-	}
-	if all {
-		return scalar.And(values...)
-	}
-	return scalar.Or(values...)
-}
-
-// nullIf keeps the type of its first argument when the second is merely a wider number.
+// nullIf keeps the type of its first argument when the second is merely a wider number, or another char.
 func (b *binder) nullIf(s *scope, e *ast.A_Expr) *scalar.Expr {
 	x, y := b.expr(s, e.Lexpr), b.expr(s, e.Rexpr)
+	b.pos(e.Location)
+	b.requireBuiltinEquality("NULLIF", x, y)
+	if x.Type().Padded != y.Type().Padded {
+		compared := b.must(scalar.Comparison(scalar.OpEq, x, y))
+		x, y = compared.Arg(0), compared.Arg(1)
+	}
 	result := b.apply("nullif", e.Location, x, y)
-	if t := x.Type(); t.IsInteger() && y.Type().IsInteger() {
-		return b.must(scalar.Cast(result, t))
+	if t := x.Type(); t.IsInteger() && y.Type().IsInteger() || t.Padded {
+		return b.must(scalar.Cast(result, t.Collated(result.Type().Collation())))
 	}
 	return result
 }

@@ -16,6 +16,8 @@ type output struct {
 	items      []logical.Item
 	distinct   bool
 	distinctOn []scalar.ColID
+	// seriesLast says that a set-returning function repeats the rows that DISTINCT ON has kept.
+	seriesLast bool
 }
 
 func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
@@ -38,6 +40,7 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 		if b.searched(i); key.col == 0 {
 			b.projectKey(s, &out, key)
 		}
+		check(key.pos, key.expr.Type().CheckComparable())
 		if i >= len(stmt.SortClause) {
 			out.distinctOn = append(out.distinctOn, key.col)
 		} else {
@@ -47,6 +50,9 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	if on := scalar.Cols(out.distinctOn...); !out.order[:min(on.Len(), len(out.order))].Cols().SubsetOf(on) {
 		fail(b.pos(locationOf(onNodes[0])), "SELECT DISTINCT ON expressions must match the initial ORDER BY expressions")
 	}
+	// PostgreSQL puts the function off until it has sorted, unless it sorts by it.
+	out.seriesLast = s.series != nil && onNodes != nil && stmt.SortClause != nil &&
+		!slices.ContainsFunc(keys, func(key *target) bool { return key.expr.Cols().Has(s.series.Col) })
 	return out
 }
 
@@ -81,10 +87,8 @@ func (b *binder) project(s *scope, out *output) {
 	for i := range s.targets {
 		t := &s.targets[i]
 		if t.expr.Type() == scalar.Unknown {
-			if out.literals == nil {
-				out.literals = make([]*scalar.Expr, len(s.targets))
-			}
-			out.literals[i], t.expr = t.expr, b.typed(t.expr)
+			out.setLiteral(i, t.expr)
+			t.expr = b.typed(t.expr)
 		}
 		b.projectTarget(s, out, t)
 	}
@@ -93,7 +97,17 @@ func (b *binder) project(s *scope, out *output) {
 	}
 	for i, t := range s.targets {
 		out.outputs[i] = logical.Output{Name: t.name, Col: t.col}
+		if t.expr.HasCollate() {
+			out.setLiteral(i, b.must(scalar.Collate(b.columns.Ref(t.col), t.expr.Type().Collation())))
+		}
 	}
+}
+
+func (out *output) setLiteral(i int, e *scalar.Expr) {
+	if out.literals == nil {
+		out.literals = make([]*scalar.Expr, len(out.outputs))
+	}
+	out.literals[i] = e
 }
 
 // separateTwins makes two columns of one that is listed twice, since grouping sets above may treat them differently.
@@ -166,10 +180,23 @@ func (b *binder) thenBy(order logical.Ordering, col scalar.ColID, by *ast.SortBy
 }
 
 func (out output) over(s *scope, input *logical.Node) relation {
+	cols := scalar.Cols(out.pass...)
+	if out.seriesLast {
+		keys := scalar.Cols(out.distinctOn...).Union(out.order.Cols())
+		var early, late []logical.Item
+		for _, item := range out.items {
+			if keys.Has(item.Col) {
+				early = append(early, item)
+			} else {
+				late = append(late, item)
+			}
+		}
+		input = out.firstRows(logical.Extend(input, early...))
+		cols, out.items, out.distinctOn = cols.Union(keys), late, nil
+	}
 	if s.series != nil {
 		input = logical.New(logical.Apply{}, input, logical.New(*s.series))
 	}
-	cols := scalar.Cols(out.pass...)
 	out.node = logical.New(logical.Project{Pass: cols, Items: out.items}, input)
 	if out.distinct {
 		for _, item := range out.items {
@@ -177,11 +204,18 @@ func (out output) over(s *scope, input *logical.Node) relation {
 		}
 		out.node = logical.Distinct(out.node, cols)
 	}
-	if on := scalar.Cols(out.distinctOn...); !on.Empty() {
-		within := out.order[min(on.Len(), len(out.order)):]
-		out.node = logical.New(logical.PartitionLimit{Partition: on, Order: within, Count: 1}, out.node)
-	}
+	out.node = out.firstRows(out.node)
 	return out.relation
+}
+
+// firstRows applies DISTINCT ON, if there is one.
+func (out output) firstRows(input *logical.Node) *logical.Node {
+	on := scalar.Cols(out.distinctOn...)
+	if on.Empty() {
+		return input
+	}
+	within := out.order[min(on.Len(), len(out.order)):]
+	return logical.New(logical.PartitionLimit{Partition: on, Order: within, Count: 1}, input)
 }
 
 // sorted applies ORDER BY to a set operation or VALUES.

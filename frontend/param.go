@@ -21,7 +21,7 @@ func (b *binder) param(s *scope, p *ast.ParamRef) *scalar.Expr {
 	}
 	// Parameters that only ever rise have one occurrence each.
 	b.repeatsParam, b.lastParam = b.repeatsParam || n <= b.lastParam, n
-	return scalar.Param(n, b.paramTypes[n]).At(pos)
+	return b.withDefault(scalar.Param(n, b.paramTypes[n]).At(pos))
 }
 
 // settleParams returns a type for each parameter whose occurrences took several, or nil. It is that of the first

@@ -118,6 +118,7 @@ func (b *binder) compute(s *scope, name string, e *scalar.Expr) scalar.ColID {
 // keyColumn returns a column that holds e, for an operator that takes only columns.
 func (b *binder) keyColumn(s *scope, e *scalar.Expr) scalar.ColID {
 	e = b.finish(s, b.typed(e))
+	check(b.here(), e.Type().CheckComparable())
 	if s.provides(e) {
 		return e.Col()
 	}

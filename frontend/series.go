@@ -27,7 +27,12 @@ func (b *binder) tableFunction(s *scope, f *ast.RangeFunction) *logical.Node {
 	var step *scalar.Expr
 	call, called := n.GetFuncCall(), ""
 	if call != nil {
-		called = dottedName(call.Funcname).String()
+		called = b.functionName(writtenName(call.Funcname))
+	}
+	if called == unnestName || called == seriesName {
+		if _, own, _ := b.kindOf(writtenName(call.Funcname), nil, len(call.Args)); own {
+			unsupported(b.pos(call.Location), "the database's own "+called)
+		}
 	}
 	switch called {
 	case unnestName:
@@ -60,7 +65,7 @@ func (b *binder) elementRows(s *scope, call *ast.FuncCall) ([][]*scalar.Expr, sc
 	if rows == nil {
 		unsupported(pos, "unnest of an empty array")
 	}
-	t, err := logical.UnifyColumn(rows, 0)
+	t, err := b.unifyColumn(rows, 0)
 	check(pos, err)
 	return rows, t
 }

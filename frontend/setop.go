@@ -42,6 +42,9 @@ func (b *binder) combine(op logical.SetOp, all bool, operands ...relation) relat
 			fail(int(r.node.Source.Pos), "each %s query must have the same number of columns", op)
 		}
 	}
+	for k := range names {
+		b.shareCollation(len(arms), func(i int) **scalar.Expr { return &arms[i].Values[k] })
+	}
 	node, cols, err := b.columns.Combine(op, all, names, arms...)
 	check(int(last(operands).node.Source.Pos), err)
 	return relation{node: node, outputs: outputsOf(names, cols)}

@@ -39,13 +39,14 @@ func (b *binder) overlaps(s *scope, n *ast.FuncCall) *scalar.Expr {
 	start := func(period int) *scalar.Expr { return b.apply("least", n.Location, at(period), at(period+1)) }
 	startsIn := func(period, other int) *scalar.Expr {
 		end := b.apply("greatest", n.Location, at(other), at(other+1))
-		return scalar.And(b.binary(">", n.Location, start(period), start(other)), b.binary("<", n.Location, start(period), end))
+		after := b.must(scalar.Comparison(scalar.OpGt, start(period), start(other)))
+		return scalar.And(after, b.must(scalar.Comparison(scalar.OpLt, start(period), end)))
 	}
 	known := make([]*scalar.Expr, len(args))
 	for i := range known {
 		known[i] = scalar.Not(scalar.IsNull(b.typed(at(i))))
 	}
-	together := b.binary("=", n.Location, start(0), start(2))
+	together := b.must(scalar.Comparison(scalar.OpEq, start(0), start(2)))
 	return b.must(scalar.Case(scalar.Or(startsIn(0, 2), startsIn(2, 0)), scalar.True, scalar.And(known...), together))
 }
 
@@ -89,7 +90,10 @@ func (b *binder) makeInterval(s *scope, n *ast.FuncCall) *scalar.Expr {
 
 // format makes a concat of a constant format with %s, %2$s and %%.
 func (b *binder) format(args []operand, location int32) *scalar.Expr {
-	pos, format := b.pos(location), b.coerce(args[0].expr, scalar.Text)
+	pos, format := b.pos(location), b.typed(args[0].expr)
+	if format.Type().Kind != scalar.KindText {
+		fail(pos, "the first argument of format must be a text, not %s", format.Type())
+	}
 	if format.Op() != scalar.OpConst || format.Value().IsNull() {
 		unsupported(pos, "a format that is not a constant text")
 	}

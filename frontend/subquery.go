@@ -3,6 +3,7 @@ package frontend
 import (
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -15,9 +16,9 @@ func (b *binder) subquery(s *scope, link *ast.SubLink) *scalar.Expr {
 	case ast.SubLinkType_EXPR_SUBLINK:
 		return b.scalarSubquery(b.nested(s, link, true), pos)
 	case ast.SubLinkType_ANY_SUBLINK, ast.SubLinkType_ALL_SUBLINK:
-		name := "="
+		name := equals
 		if link.OperName != nil {
-			name = stringOf(last(link.OperName))
+			name = writtenName(link.OperName)
 		}
 		return b.quantifiedSubquery(s, link.Testexpr, name, link.SubLinkType == ast.SubLinkType_ALL_SUBLINK, link)
 	}
@@ -45,7 +46,7 @@ func (b *binder) scalarSubquery(r relation, pos int) *scalar.Expr {
 }
 
 // quantifiedSubquery binds IN, ANY and ALL. A test holds for all rows unless its negation holds for any.
-func (b *binder) quantifiedSubquery(s *scope, subject *ast.Node, name string, all bool, link *ast.SubLink) *scalar.Expr {
+func (b *binder) quantifiedSubquery(s *scope, subject *ast.Node, name catalog.Name, all bool, link *ast.SubLink) *scalar.Expr {
 	pos := b.pos(link.Location)
 	left, r := b.operands(s, rowFields(subject)), b.nested(s, link, true)
 	if len(left) != len(r.outputs) {

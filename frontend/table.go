@@ -80,7 +80,7 @@ func (d *definer) commit(t *draft) {
 
 // newTable returns the draft for a CREATE TABLE, or nil if there is nothing to do.
 func (d *definer) newTable(v *ast.RangeVar, ifNotExists bool) *draft {
-	name, pos := nameOf(v), d.pos(v.Location)
+	name, pos := d.nameOf(v), d.pos(v.Location)
 	old := d.existing(name)
 	switch table, isTable := old.(*catalog.Table); {
 	case old == nil:
@@ -168,7 +168,7 @@ func (d *definer) declareColumn(t *draft, def *ast.ColumnDef, given int) {
 		typ := d.typeOf(def.TypeName)
 		t.addColumn(catalog.Column{Name: def.Colname, Type: typ, NotNull: true, Default: engineDefault(typ)})
 	default:
-		t.addColumn(catalog.Column{Name: def.Colname, Type: d.typeOf(def.TypeName)})
+		t.addColumn(catalog.Column{Name: def.Colname, Type: d.collated(d.typeOf(def.TypeName), def.CollClause)})
 	}
 }
 

@@ -1,23 +1,28 @@
 package frontend
 
 import (
+	"errors"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/internal/suggest"
 	"github.com/weir/weir/scalar"
 )
 
 func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
-	e, t := b.expr(s, c.Arg), b.typeOf(c.TypeName)
-	if t.Kind == scalar.KindOpaque {
+	e := b.expr(s, c.Arg)
+	t, value := b.namedType(c.TypeName)
+	if t.Kind == scalar.KindOpaque && b.resolver == nil {
 		b.refuseMisspelling(c.TypeName)
 	}
-	if b.pos(locationOf(c.Arg)); t != scalar.Interval || c.TypeName.Typmods == nil {
-		return b.must(scalar.Cast(e, t))
+	b.pos(locationOf(c.Arg))
+	if t.Kind != scalar.KindInterval || c.TypeName.Typmods == nil {
+		return b.convert(e, t, value)
 	}
 	field := intervalField(c.TypeName.Typmods[0].GetAConst().GetIval().GetIval())
 	if e.Op() != scalar.OpConst || e.Type() != scalar.Unknown || e.Value().IsNull() {
@@ -28,14 +33,50 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	}
 	v, err := scalar.ParseInterval(e.Value().Text(), field)
 	check(b.here(), err)
-	return scalar.Const(v, t)
+	return b.must(scalar.Cast(scalar.Const(v, scalar.Interval), t))
+}
+
+// convert casts e to a type, and gives the result the type that it computes as: a domain's base type, or an opaque
+// type without the modifiers, which must not cut the literals that the result meets.
+func (b *binder) convert(e *scalar.Expr, named, value scalar.Type) *scalar.Expr {
+	from := e.Type()
+	if b.resolver != nil {
+		if own := b.resolver.Cast(from, named); own != nil {
+			e = b.plainCall(own, []*scalar.Expr{e}, b.here())
+		}
+	}
+	if c := from.Collation(); from.Kind == scalar.KindOpaque && value.Kind == scalar.KindText && c != nil && c.Name != "" {
+		c, _ = b.findCollation(catalog.Name{Schema: c.Schema, Name: c.Name}) // the same collation, as it applies to text
+		from = scalar.Text.Collated(c)
+	}
+	if named != value {
+		e = b.must(scalar.Cast(e, named))
+	}
+	return b.must(scalar.Cast(e, b.withDefaultType(keepingCollation(value, from))))
+}
+
+// keepingCollation returns the type of a cast, which has the collation of its argument unless it names one itself.
+func keepingCollation(to, from scalar.Type) scalar.Type {
+	switch c := to.Collation(); {
+	case c != nil && c.Name != "", from.Collation() == nil:
+	case to.Kind == scalar.KindText && from.Kind == scalar.KindText, to.Collated(nil) == from.Collated(nil):
+		return to.Collated(from.Collation())
+	}
+	return to
+}
+
+func (b *binder) withDefaultType(t scalar.Type) scalar.Type {
+	if t.Kind == scalar.KindText && t.Collation() == nil {
+		return t.Collated(b.collation)
+	}
+	return t
 }
 
 // refuseMisspelling fails on an undeclared type that is nearly a built-in one. Any other is taken as the engine's own.
 func (b *binder) refuseMisspelling(n *ast.TypeName) {
 	name := stringOf(last(n.Names))
 	_, known := scalar.TypeNamed(name)
-	enginesOwn := []string{"inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint"}
+	enginesOwn := []string{"char", "inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint"}
 	if known || len(n.Names) > 1 || slices.Contains(enginesOwn, name) || b.catalog.Functions(name) != nil {
 		return
 	}
@@ -59,37 +100,115 @@ func intervalField(mask int32) string {
 	}
 }
 
-// typeOf returns the type that a name spells. One that Weir does not know is opaque.
+// typeOf returns the type of a column that is declared with a type's name.
 func (b *binder) typeOf(n *ast.TypeName) scalar.Type {
-	t := b.elementType(n)
-	if n.ArrayBounds != nil {
-		return scalar.Opaque(t.String() + "[]")
+	_, value := b.namedType(n)
+	return b.withDefaultType(value)
+}
+
+// signatureType returns the type of a function's parameter or result, which takes any size and collation.
+func (b *binder) signatureType(n *ast.TypeName) scalar.Type { return b.typeOf(n).Base().Collated(nil) }
+
+// namedType returns the type that a name spells, and the one that its values compute as.
+func (b *binder) namedType(n *ast.TypeName) (named, value scalar.Type) {
+	named, value = b.elementType(n)
+	if n.ArrayBounds == nil {
+		return named, value
+	}
+	if named.Kind == scalar.KindInterval && n.Typmods != nil {
+		unsupported(b.pos(n.Location), "an array of intervals with fields or a precision")
+	}
+	_, array, found := b.sourceType(spell(writtenName(n.Names)) + "[]")
+	if !found {
+		array = scalar.Opaque(value.Unsized().String() + "[]")
+	}
+	if n.Typmods == nil && (found || named == named.Unsized()) {
+		return array, array
+	}
+	return scalar.Opaque(named.String() + "[]"), array
+}
+
+// elementType is namedType without any brackets. A type that Weir does not know is opaque.
+func (b *binder) elementType(n *ast.TypeName) (named, value scalar.Type) {
+	written := writtenName(n.Names)
+	_, builtin := scalar.TypeNamed(written.Name)
+	// The keyword char arrives as bpchar. In quotes it is a type of one byte.
+	builtin = builtin && mayBeBuiltin(written) && written.Name != "char" && written.Name == strings.ToLower(written.Name)
+	found := false
+	if b.resolver != nil && (!builtin || written.Schema == "" || written.Name == "name") {
+		named, value, found = b.sourceType(spell(written))
+	}
+	switch {
+	case found && named.Kind == scalar.KindOpaque:
+	case builtin:
+		t := b.builtinType(n)
+		return t, t
+	default:
+		name := dottedName(n.Names)
+		for _, f := range b.catalog.Functions(name.String()) {
+			if _, ok := f.Body.(domain); ok {
+				return f.Result, f.Result
+			}
+		}
+		written, named = name, scalar.Opaque(spell(name))
+		value = named
+	}
+	if n.Typmods != nil {
+		named = scalar.Opaque(spell(written) + "(" + strings.Join(b.modifiers(n), ",") + ")")
+	}
+	return named, value
+}
+
+func (b *binder) sourceType(spelling string) (named, value scalar.Type, found bool) {
+	if b.resolver == nil {
+		return named, value, false
+	}
+	named, value, err := b.resolver.Type(spelling)
+	if !errors.Is(err, catalog.ErrNotFound) {
+		check(b.here(), err)
+	}
+	return named, value, err == nil
+}
+
+func spell(name catalog.Name) string {
+	if name.Schema == "" {
+		return scalar.QuoteIdent(name.Name)
+	}
+	return scalar.QuoteIdent(name.Schema) + "." + scalar.QuoteIdent(name.Name)
+}
+
+func (b *binder) builtinType(n *ast.TypeName) scalar.Type {
+	name, written := stringOf(last(n.Names)), n.Typmods
+	if name == "interval" && written != nil {
+		written = written[1:] // the first holds its fields
+	}
+	var modifiers []int
+	for _, m := range written {
+		modifiers = append(modifiers, int(m.GetAConst().GetIval().GetIval()))
+	}
+	t, ok := scalar.TypeNamed(name, modifiers...)
+	if !ok {
+		fail(b.pos(n.Location), "invalid length, precision or scale for type %s", name)
 	}
 	return t
 }
 
-func (b *binder) elementType(n *ast.TypeName) scalar.Type {
-	name := dottedName(n.Names)
-	if _, known := scalar.TypeNamed(name.String()); known {
-		var modifiers []int
-		for _, m := range n.Typmods {
-			modifiers = append(modifiers, int(m.GetAConst().GetIval().GetIval()))
-		}
-		t, ok := scalar.TypeNamed(name.Name, modifiers...)
-		if !ok {
-			fail(b.pos(n.Location), "invalid length, precision or scale for type %s", name)
-		}
-		return t
-	}
-	for _, f := range b.catalog.Functions(name.String()) {
-		if _, ok := f.Body.(domain); ok {
-			return f.Result
+// modifiers returns those of an opaque type as SQL.
+func (b *binder) modifiers(n *ast.TypeName) []string {
+	texts := make([]string, len(n.Typmods))
+	for i, m := range n.Typmods {
+		switch c := m.GetAConst(); {
+		case c.GetIval() != nil:
+			texts[i] = strconv.Itoa(int(c.GetIval().Ival))
+		case c.GetSval() != nil:
+			texts[i] = scalar.QuoteLiteral(c.GetSval().Sval)
+		case bareName(m) != "":
+			texts[i] = scalar.QuoteLiteral(bareName(m))
+		default:
+			fail(b.pos(n.Location), "type modifiers must be simple constants or identifiers")
 		}
 	}
-	if name.Schema == "" {
-		return scalar.Opaque(scalar.QuoteIdent(name.Name))
-	}
-	return scalar.Opaque(scalar.QuoteIdent(name.Schema) + "." + scalar.QuoteIdent(name.Name))
+	return texts
 }
 
 // domain is the body of the function that casts to a domain or enum, which is how a catalog remembers the type.

@@ -88,7 +88,7 @@ func (b *binder) view(v *catalog.View, pos int) (r relation) {
 func (d *definer) createView(name *ast.RangeVar, query *ast.Node, columns []string, replace bool) {
 	pos, parsed := d.pos(name.Location), parsedBody{src: d.src, tree: query}
 	body := &viewBody{sql: d.statement.Text(), parse: func() parsedBody { return parsed }}
-	view := &catalog.View{Schema: nameOf(name).Schema, Name: name.Relname, Columns: columns, Definition: body}
+	view := &catalog.View{Schema: d.nameOf(name).Schema, Name: name.Relname, Columns: columns, Definition: body}
 	old := d.existing(view.FullName())
 	if d.isForeign(old) {
 		return

@@ -105,7 +105,7 @@ func (b *binder) windowCall(s *scope, n *ast.FuncCall, name string) *scalar.Expr
 		fail(pos, "FILTER is given, but %s is not an aggregate function", name)
 	}
 	call.Frame = b.frame(s, def, spec.Order)
-	return b.columns.Ref(b.addWindowCall(&s.windows, spec, call))
+	return b.resultRef(b.addWindowCall(&s.windows, spec, call), call.Args)
 }
 
 func (b *binder) addWindowCall(w *windows, spec logical.Window, call logical.WindowCall) scalar.ColID {

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -29,6 +30,8 @@ type cte struct {
 	// work is set while the recursive term is bound.
 	work      *logical.CTE
 	workReads int
+	// denied counts only if the CTE is read.
+	denied *failure
 }
 
 // with binds a WITH clause, if there is one, and returns the scope for the query under it.
@@ -67,6 +70,7 @@ func (b *binder) define(c *cte) {
 	}
 	before, stmt := list.binding, b.selectOf(n.Ctequery)
 	c.begun, list.binding = true, c
+	c.denied, b.denied = b.denied, nil
 	var r relation
 	if list.recursive && stmt.Op == ast.SetOperation_SETOP_UNION && stmt.SortClause == nil && stmt.LimitCount == nil && stmt.LimitOffset == nil {
 		r = b.recursiveUnion(c, stmt)
@@ -81,6 +85,7 @@ func (b *binder) define(c *cte) {
 	case ast.CTEMaterialize_CTEMaterializeNever:
 		c.def.Materialization = logical.NotMaterialized
 	}
+	c.denied, b.denied = b.denied, c.denied
 	list.defined, list.binding = append(list.defined, c.def), before
 }
 
@@ -139,6 +144,7 @@ func (b *binder) readCTE(c *cte, it *item, alias string, pos int) *logical.Node 
 		b.define(c)
 	}
 	if c.def != nil {
+		b.denied = cmp.Or(b.denied, c.denied)
 		it.outputs, it.reader = c.outputs, b.columns.ReadCTE(c.def, c.outputs, alias)
 		return it.reader.Node
 	}

@@ -123,7 +123,11 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 	if keys := g.sortKeys(b, call.Order, false); keys != "" {
 		inside += " ORDER BY " + keys
 	}
+	name = g.dialect.builtinName(name)
 	text := name + "(" + inside + ")"
+	if call.Func.Spell != nil && !call.Func.IsBuiltin() {
+		text = g.ownAggregate(b, call, args)
+	}
 	if call.Func.OrderedSet {
 		text = g.withinGroup(name, call, args)
 	}
@@ -136,6 +140,22 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 		t = g.expand(finish, t)
 	}
 	return t.scaled(s)
+}
+
+// ownAggregate writes an aggregate that spells itself, with DISTINCT and ORDER BY inside its last parentheses.
+func (g *generator) ownAggregate(b *block, call logical.Call, args []term) string {
+	text := g.ownCall(call.Func, args)
+	name := strings.TrimSuffix(call.Func.Spell(nil), ")")
+	switch {
+	case call.Distinct:
+		text = name + "DISTINCT " + strings.TrimPrefix(text, name)
+	case len(args) == 0 && call.Func.Kind == scalar.AggregateFunc:
+		text = name + "*)"
+	}
+	if keys := g.sortKeys(b, call.Order, false); keys != "" {
+		text = strings.TrimSuffix(text, ")") + " ORDER BY " + keys + ")"
+	}
+	return text
 }
 
 func (g *generator) withinGroup(name string, call logical.Call, args []term) string {

@@ -15,7 +15,9 @@ type Dialect struct {
 	scope string
 
 	// native says that types and functions mean what they do in Weir, so that only exceptions need a spelling.
-	native    bool
+	native bool
+	// taken lists the built-in names that are written with their schema.
+	taken     []string
 	types     map[scalar.Kind]string
 	functions spellings
 	// aggregates has the other name of an aggregate, or an empty one if the engine lacks it.

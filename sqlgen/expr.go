@@ -2,7 +2,6 @@ package sqlgen
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -56,20 +55,24 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 	case scalar.OpIsNull, scalar.OpIsTrue, scalar.OpIsFalse:
 		return g.expand(tests[op][0], g.expr(b, e.Arg(0)))
 	case scalar.OpIn:
-		args := each(b, e.Args(), g.comparand)
+		args := each(b, operandsOf(e), g.comparand)
+		if g.dialect.takesEquality(e.Arg(0).Type()) {
+			test := " OPERATOR(pg_catalog.=) ANY (ARRAY[" + joinTerms(args[1:], ", ", term.bare) + "])"
+			return combine(args[0].operand()+test, infix, args...)
+		}
 		return combine(args[0].operand()+" IN ("+joinTerms(args[1:], ", ", term.bare)+")", infix, args...)
 	case scalar.OpLike:
 		return g.like("LIKE", b, e)
 	case scalar.OpCase:
-		return g.caseOf(g.exprs(b, e.Args()))
+		return g.caseOf(g.exprs(b, operandsOf(e)))
 	case scalar.OpCoalesce:
-		args := g.exprs(b, e.Args())
+		args := g.exprs(b, operandsOf(e))
 		if s := g.align(args); len(args) > 1 {
 			return g.expand("coalesce($*)", args...).scaled(s)
 		}
 		return args[0]
 	case scalar.OpCast:
-		return g.cast(g.expr(b, e.Arg(0)), e.Arg(0).Type(), e.Type())
+		return g.conversion(g.expr(b, e.Arg(0)), e.Arg(0).Type(), e.Type())
 	case scalar.OpCall:
 		return g.call(b, e)
 	case scalar.OpExists, scalar.OpAny, scalar.OpSubquery:
@@ -85,7 +88,7 @@ var lenient = map[scalar.Op]string{
 }
 
 func (g *generator) comparison(b *block, e *scalar.Expr) term {
-	sides := each(b, e.Args(), g.side)
+	sides := each(b, operandsOf(e), g.side)
 	if template, ok := lenient[e.Op()]; ok && commonScale(sides) == floating && !sides[1].volatile && !g.dialect.native {
 		return g.expand(template, sides[0], sides[1])
 	}
@@ -95,11 +98,12 @@ func (g *generator) comparison(b *block, e *scalar.Expr) term {
 	if c := e.Arg(1); c.Op() != scalar.OpConst || c.Value().Float() != 0 { // cutting digits makes no number zero
 		sides[0], sides[1] = g.snapped(sides[0]), g.snapped(sides[1])
 	}
-	return g.expand(comparisons[e.Op()], sides...)
+	return g.expand(g.dialect.qualified(comparisons[e.Op()], e.Arg(0).Type()), sides...)
 }
 
 func (g *generator) notDistinct(left, right term, t scalar.Type) term {
-	if !g.dialect.native || !left.varies || !right.varies || t.Kind == scalar.KindOpaque {
+	hashable := g.dialect.native && left.varies && right.varies && t.Kind != scalar.KindOpaque
+	if !hashable && !g.dialect.takesEquality(t) {
 		return g.expand("$1 IS NOT DISTINCT FROM $2", left, right)
 	}
 	// PostgreSQL cannot hash on that operator. It can on arrays, in which NULLs are equal.
@@ -121,9 +125,10 @@ func (g *generator) side(b *block, e *scalar.Expr) term {
 	return g.expr(b, e)
 }
 
-// argument is expr for an argument of a built-in, which takes a char(n) without its trailing blanks.
+// argument is expr for an argument of a built-in, which takes a char(n) without its trailing blanks. Those of a char of
+// any length are left for PostgreSQL to drop or keep, as the binder cannot put them back.
 func (g *generator) argument(b *block, e *scalar.Expr) term {
-	if e.Type().Padded && g.dialect.native {
+	if e.Type().Padded && e.Type().Precision > 0 && g.dialect.native {
 		return g.expr(b, e).as("TEXT")
 	}
 	return g.expr(b, e)
@@ -138,7 +143,7 @@ func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {
 	if keyword == "ILIKE" && !g.dialect.hasILike {
 		template = strings.Replace(template, "$1 ILIKE $2", "lower($1) LIKE lower($2)", 1)
 	}
-	return g.expand(template, each(b, e.Args(), g.argument)...)
+	return g.expand(g.dialect.qualified(template, scalar.Text), each(b, operandsOf(e), g.argument)...)
 }
 
 func (g *generator) caseOf(args []term) term {
@@ -174,22 +179,37 @@ func (g *generator) checkCallable(f *scalar.Func) (builtin bool) {
 	if f.Traits.Has(scalar.Pinned | scalar.Unbound) {
 		g.unsupported("the function %s", cmp.Or(f.Infix, f.Name))
 	}
-	return slices.ContainsFunc(scalar.Overloads(f.Name), func(o *scalar.Func) bool { return o == f || o.Result == scalar.AnyType })
+	return f.IsBuiltin()
+}
+
+// ownCall writes a call of a function that is not built in.
+func (g *generator) ownCall(f *scalar.Func, args []term) string {
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		texts[i] = arg.sql
+	}
+	if f.Spell != nil {
+		return f.Spell(texts)
+	}
+	return g.quote(f.Name) + "(" + strings.Join(texts, ", ") + ")"
 }
 
 func (g *generator) call(b *block, e *scalar.Expr) term {
 	f := e.Func()
+	g.checkLetters(e)
 	var t term
 	switch builtin := g.checkCallable(f); {
 	case !builtin:
-		args := g.exprs(b, e.Args())
-		t = combine(g.quote(f.Name)+"("+joinTerms(args, ", ", term.bare)+")", computed, args...).scaled(scaleOf(f.Result))
+		args := g.exprs(b, operandsOf(e))
+		t = combine(g.ownCall(f, args), computed, args...).scaled(scaleOf(f.Result))
 	case f.Name == "~~":
 		t = g.like("LIKE", b, e)
 	case f.Name == "~~*":
 		t = g.like("ILIKE", b, e)
+	case f.Result.Padded: // it returns one of its arguments, blanks and all
+		t = g.builtin(e, g.exprs(b, operandsOf(e)))
 	default:
-		t = g.builtin(e, each(b, e.Args(), g.argument))
+		t = g.builtin(e, each(b, operandsOf(e), g.argument))
 	}
 	if f.Traits.Has(scalar.Volatile) {
 		t.varies, t.volatile = true, true

@@ -97,7 +97,7 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 	case template == "":
 		return g.unsupported("the function %s%v", f.Name, types)
 	}
-	t := g.expand(template, args...)
+	t := g.expand(g.dialect.qualified(template, scalar.Unknown), args...)
 	if (f.Name == "round" || f.Name == "trunc") && len(args) == 2 && !g.dialect.native {
 		return t.atScale(s)
 	}

@@ -29,7 +29,7 @@ func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (St
 		}
 	}
 	root := g.ordered(g.node(plan.Root), plan.Order)
-	statement := Statement{Settings: dialect.settingsFor(plan)}
+	statement := Statement{Settings: dialect.settingsFor(plan), Types: []scalar.Type{}}
 	var list []item
 	for _, out := range plan.Output {
 		list = append(list, item{g.column(root, out.Col), g.quote(cmp.Or(out.Name, "?column?"))})

@@ -28,6 +28,10 @@ func (g *generator) quoted(s string) term {
 
 // constant writes a value so that the engine gives it type t.
 func (g *generator) constant(v scalar.Value, t scalar.Type) term {
+	return g.collate(g.literal(v, t), nil, t)
+}
+
+func (g *generator) literal(v scalar.Value, t scalar.Type) term {
 	switch text := v.String(); {
 	case v.IsNull():
 		return term{sql: "NULL"}.as(g.typeName(t))
@@ -78,7 +82,7 @@ func (g *generator) typeName(t scalar.Type) string {
 		}
 		return decimalType(int(t.Precision), scale(t.Scale))
 	}
-	return cmp.Or(g.dialect.types[t.Kind], strings.ToUpper(t.String()))
+	return cmp.Or(g.dialect.types[t.Kind], g.dialect.builtinName(strings.ToUpper(t.String())))
 }
 
 func (g *generator) cast(t term, from, to scalar.Type) term {

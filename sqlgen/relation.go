@@ -14,6 +14,7 @@ func (g *generator) scan(s logical.Scan) *block {
 	b := &block{from: g.text(QuoteName(s.Table.FullName())) + " AS " + alias, cols: terms{}, needed: scalar.Cols(s.Cols...)}
 	for i, col := range s.Cols {
 		c := s.Table.Columns[s.Ordinals[i]]
+		g.checkCollation(c.Type)
 		b.cols[col] = referTo(alias, g.quote(c.Name), scaleOf(c.Type))
 	}
 	return b

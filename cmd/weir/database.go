@@ -44,6 +44,9 @@ func (d *database) connect(ctx context.Context, f *sourceFlags, declared catalog
 	case scheme == "postgres", scheme == "postgresql":
 		d.kind = postgresEngine
 		d.Database, err = postgres.Open(ctx, f.db)
+		if err == nil {
+			context.AfterFunc(ctx, func() { d.Close() }) // a read of the catalog may be waiting for a lock
+		}
 	case scheme == "trino":
 		d.kind = trinoEngine
 		d.Database, err = trino.Open(ctx, f.db)

@@ -90,6 +90,9 @@ func (j *job) statement(ctx context.Context, engineName string, params []scalar.
 		return sqlgen.Statement{}, err
 	}
 	dialect, _ := sqlEngine(engineName)
+	if db := j.source.database; db != nil && db.kind == engineName {
+		dialect = db.Dialect()
+	}
 	return sqlgen.Generate(plan, dialect, params...)
 }
 

@@ -26,10 +26,10 @@ type table struct {
 // tablesFor sizes the tables so that a probe takes a fraction of a second.
 func tablesFor(dialect *sqlgen.Dialect) []table {
 	facts := 1 << 22
-	switch dialect {
-	case sqlgen.Postgres:
+	switch dialect.String() {
+	case sqlgen.Postgres.String():
 		facts = 1 << 18
-	case sqlgen.Trino:
+	case sqlgen.Trino.String():
 		facts = 1 << 21
 	}
 	return []table{{"weir_small", 1 << 9}, {"weir_medium", 1 << 15}, {"weir_large", facts / 4}, {"weir_fact", facts}}
@@ -56,7 +56,7 @@ func Setup(dialect *sqlgen.Dialect) (commands []string) {
 			numbers = fmt.Sprintf("(SELECT high + low AS i FROM UNNEST(sequence(0, %d, 512)) AS h (high), UNNEST(sequence(0, 511)) AS l (low))", t.rows-1)
 		}
 		commands = append(commands, "CREATE TABLE "+t.name+" AS SELECT "+strings.Join(list, ", ")+" FROM "+numbers)
-		if dialect == sqlgen.Postgres {
+		if dialect.String() == sqlgen.Postgres.String() {
 			commands = append(commands, "CREATE INDEX ON "+t.name+" (id)", "CREATE INDEX ON "+t.name+" (large)", "VACUUM ANALYZE "+t.name)
 		}
 	}

@@ -23,12 +23,26 @@ import (
 	"github.com/weir/weir/sqlgen"
 )
 
-// DB is a pool of connections to one database. It implements engine.Database and stats.Source.
+// DB is a pool of connections to one database. It implements engine.Database, stats.Source, catalog.Resolver and
+// catalog.Collator.
 type DB struct {
-	pool      *pgxpool.Pool
-	tables    source.Catalog
-	stats     source.Statistics
-	byteOrder bool
+	pool *pgxpool.Pool
+	// life is the context of the reads of the catalog, which Close ends.
+	life context.Context
+	end  context.CancelFunc
+
+	dialect *sqlgen.Dialect
+	tables  source.Catalog
+	stats   source.Statistics
+
+	types         cache[uint32, serverType]
+	namedTypes    cache[string, namedType]
+	collations    cache[uint32, serverCollation]
+	collationOIDs cache[catalog.Name, uint32]
+	routines      cache[string, []routine]
+	calls         cache[callKey, *scalar.Func]
+	// casts holds the users' own, by the names of their two types.
+	casts map[[2]string]*scalar.Func
 }
 
 // patience is how long a server may take to accept a connection, or to end a query that is cancelled.
@@ -55,22 +69,19 @@ func Open(ctx context.Context, address string) (*DB, error) {
 		return nil, err
 	}
 	db := &DB{pool: pool}
+	db.life, db.end = context.WithCancel(context.WithoutCancel(ctx))
 	db.tables.Describe, db.stats.Read = db.describe, db.readStatistics
-	if err := pool.QueryRow(ctx, byteOrderQuery).Scan(&db.byteOrder); err != nil {
-		pool.Close()
-		return nil, err
+	db.tables.ForViews = func(relations catalog.Catalog) catalog.Catalog { return viewCatalog{db, relations} }
+	defer context.AfterFunc(ctx, db.end)()
+	_, err = db.collationOf(defaultCollationOID)
+	if err == nil {
+		err = errors.Join(db.readCasts(), db.readDialect())
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
 }
-
-// byteOrderQuery asks whether the database, and every column of its users, sorts text by the bytes of its UTF-8.
-const byteOrderQuery = `
-SELECT pg_encoding_to_char(d.encoding) IN ('UTF8', 'SQL_ASCII')
-	AND (d.datlocprovider = 'b' OR d.datlocprovider = 'c' AND d.datcollate IN ('C', 'POSIX'))
-	AND NOT EXISTS (
-		SELECT FROM pg_attribute a JOIN pg_collation c ON c.oid = a.attcollation
-		WHERE NOT a.attisdropped AND c.collprovider NOT IN ('d', 'b') AND c.collname NOT IN ('C', 'POSIX', 'ucs_basic'))
-FROM pg_database d WHERE d.datname = current_database()`
 
 // Tune makes options plan for PostgreSQL. Without a server to ask, text is not taken to be in byte order.
 func Tune(o *weir.Options) {
@@ -86,11 +97,11 @@ func tune(o *weir.Options) {
 // Tune implements engine.Database.
 func (db *DB) Tune(o *weir.Options) {
 	tune(o)
-	o.UnorderedText = o.UnorderedText || !db.byteOrder
+	o.UnorderedText = o.UnorderedText || !scalar.Text.Collated(db.collations.at(defaultCollationOID).ofText).InByteOrder()
 }
 
 // Dialect implements engine.Database.
-func (*DB) Dialect() *sqlgen.Dialect { return sqlgen.Postgres }
+func (db *DB) Dialect() *sqlgen.Dialect { return db.dialect }
 
 // Relation implements catalog.Catalog. A name without a schema is sought along the search path.
 func (db *DB) Relation(name catalog.Name) (catalog.Relation, error) { return db.tables.Relation(name) }
@@ -98,8 +109,9 @@ func (db *DB) Relation(name catalog.Name) (catalog.Relation, error) { return db.
 // Functions implements catalog.Catalog.
 func (db *DB) Functions(name string) []*catalog.Function { return db.tables.Functions(name) }
 
-// Close closes the connections.
+// Close closes the connections. It may be called at any time, and ends a read of the catalog that waits for a lock.
 func (db *DB) Close() error {
+	db.end()
 	db.pool.Close()
 	return nil
 }
@@ -120,7 +132,7 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 		if _, err := conn.Exec(ctx, begin); err != nil {
 			return err
 		}
-		if err := stream(ctx, conn.Conn().PgConn(), statement.Query, emit); err != nil {
+		if err := stream(ctx, conn.Conn().PgConn(), statement, emit); err != nil {
 			return err
 		}
 		_, err = conn.Exec(ctx, "ROLLBACK")
@@ -129,22 +141,26 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 }
 
 // stream runs a query by the extended protocol, which admits only one statement.
-func stream(ctx context.Context, conn *pgconn.PgConn, query string, emit func([]scalar.Value) bool) error {
+func stream(ctx context.Context, conn *pgconn.PgConn, statement sqlgen.Statement, emit func([]scalar.Value) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	formats, err := resultFormats(ctx, conn, query)
+	formats, err := resultFormats(ctx, conn, statement.Query)
 	if err != nil {
 		return err
 	}
-	result := conn.ExecParams(ctx, query, nil, nil, nil, formats)
+	result := conn.ExecParams(ctx, statement.Query, nil, nil, nil, formats)
 	for result.NextRow() {
 		row := make([]scalar.Value, len(result.Values()))
 		for i, data := range result.Values() {
-			if data != nil && err == nil {
+			switch {
+			case data == nil, err != nil:
+			case i < len(statement.Types) && statement.Types[i].Padded && statement.Types[i].Precision == 0:
+				row[i] = scalar.TextValue(string(data)) // with no length to pad it to, it keeps its blanks
+			default:
 				row[i], err = decode(data, result.FieldDescriptions()[i])
 			}
 		}
-		if err != nil || !emit(row) {
+		if err != nil || !emit(source.Cut(row, statement.Types)) {
 			cancel()
 			break
 		}

@@ -130,16 +130,25 @@ func statistics(t *testing.T, address string) {
 }
 
 func collation(t *testing.T, address string) {
-	require.NoError(t, testserver.Exec(t.Context(), address, "CREATE DATABASE spoken"))
-	address = strings.Replace(address, "/postgres?", "/spoken?", 1)
-	var before, after weir.Options
-	open(t, address).Tune(&before)
-	assert.False(t, before.UnorderedText)
-	if err := testserver.Exec(t.Context(), address, `CREATE TABLE words (w text COLLATE "und-x-icu")`); err != nil {
-		t.Skip("the server has no ICU collations:", err)
-	}
-	open(t, address).Tune(&after)
-	assert.True(t, after.UnorderedText)
+	require.NoError(t, testserver.Exec(t.Context(), address,
+		"CREATE DATABASE spoken TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'"))
+	spoken := strings.Replace(address, "/postgres?", "/spoken?", 1)
+	require.NoError(t, testserver.Exec(t.Context(), spoken, `
+		CREATE TABLE words (w varchar(9) PRIMARY KEY, c text COLLATE "C"); CREATE TABLE uses (w text NOT NULL REFERENCES words)`))
+	var bytes, words weir.Options
+	open(t, address).Tune(&bytes)
+	assert.False(t, bytes.UnorderedText)
+	db := open(t, spoken)
+	db.Tune(&words)
+	assert.True(t, words.UnorderedText)
+	assert.False(t, table(t, db, "words").Columns[0].Type.KnowsOrder())
+	assert.True(t, table(t, db, "words").Columns[1].Type.InByteOrder())
+
+	// The default collation costs no cast, which would hide the keys.
+	statement, err := planned(t, db, "SELECT uses.w < 'b' FROM uses JOIN words ON words.w::text = uses.w")
+	require.NoError(t, err)
+	assert.NotContains(t, statement.Query, "words")
+	assert.NotContains(t, statement.Query, "COLLATE")
 }
 
 func settings(t *testing.T, address string) {

@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"context"
 	"strings"
 
 	"github.com/weir/weir/catalog"
@@ -29,7 +28,7 @@ func (db *DB) readStatistics(t *catalog.Table) (*stats.Table, error) {
 		}
 	}
 	table := sqlgen.QuoteName(t.FullName())
-	if err := db.pool.QueryRow(context.Background(), "EXPLAIN (FORMAT JSON) SELECT FROM "+table).Scan(&explained); err != nil {
+	if err := db.pool.QueryRow(db.life, "EXPLAIN (FORMAT JSON) SELECT FROM "+table).Scan(&explained); err != nil {
 		return nil, err
 	}
 	read := &stats.Table{Rows: explained[0].Plan.Rows, Columns: map[string]*stats.Column{}}
@@ -62,6 +61,9 @@ func (db *DB) readStatistics(t *catalog.Table) (*stats.Table, error) {
 
 // parse drops the padding of a char(n), which comparisons ignore.
 func parse(text string, t scalar.Type) (scalar.Value, bool) {
-	v, err := scalar.Parse(strings.TrimRight(text, " "), t.Base())
+	if t.Padded {
+		text = strings.TrimRight(text, " ")
+	}
+	v, err := scalar.Parse(text, t.Base())
 	return v, err == nil
 }

@@ -19,6 +19,8 @@ type Catalog struct {
 	// Describe returns nil for a name that the database does not have. It gives a view as a table, and also
 	// its text if that means in Weir what it means in the database.
 	Describe func(catalog.Name) (t *catalog.Table, view string, err error)
+	// ForViews, unless nil, adds to the relations what else the database has that the text of a view may name.
+	ForViews func(relations catalog.Catalog) catalog.Catalog
 
 	mu        sync.Mutex
 	relations map[catalog.Name]*entry
@@ -63,18 +65,23 @@ func (r reading) expand(e *entry) *catalog.View {
 	if e.text == "" {
 		return nil
 	}
-	q, err := frontend.Bind(r, e.text)
+	var names catalog.Catalog = r
+	if r.ForViews != nil {
+		names = r.ForViews(r)
+	}
+	q, err := frontend.Bind(names, e.text)
 	if err != nil || len(q.Output) != len(e.table.Columns) {
 		return nil
 	}
-	var names []string
+	var columns []string
 	for i, c := range e.table.Columns {
-		if t := q.Columns.Get(q.Output[i].Col).Type(); t.Base() != c.Type.Base() && (!t.IsInteger() || c.Type.Kind != scalar.KindDecimal) {
+		t := q.Columns.Get(q.Output[i].Col).Type()
+		if t.Unsized() != c.Type.Unsized() && (!t.IsInteger() || c.Type.Kind != scalar.KindDecimal) {
 			return nil
 		}
-		names = append(names, c.Name)
+		columns = append(columns, c.Name)
 	}
-	return frontend.NewView(e.table.FullName(), e.text, names...)
+	return frontend.NewView(e.table.FullName(), e.text, columns...)
 }
 
 func (c *Catalog) describe(name catalog.Name) (*entry, error) {
@@ -119,6 +126,9 @@ func Ordinal(t *catalog.Table, name string) int {
 
 // TypeNamed returns the type that a server spells like "numeric(15,2)" or "timestamp(3) with time zone".
 func TypeNamed(spelling string) scalar.Type {
+	if strings.EqualFold(spelling, "varchar") { // the text of DuckDB and Trino
+		return scalar.Text
+	}
 	name, rest, _ := strings.Cut(spelling, "(")
 	list, suffix, _ := strings.Cut(rest, ")")
 	var modifiers []int

@@ -54,11 +54,19 @@ func Emit(rows *sql.Rows, decode Decoder, types []scalar.Type, emit func([]scala
 		if err := Conform(row, types); err != nil {
 			return err
 		}
-		if !emit(row) {
+		if !emit(Cut(row, types)) {
 			return nil
 		}
 	}
 	return rows.Err()
+}
+
+// Cut drops the placeholder that SQL selects for a plan with no columns, whose types are empty but not nil.
+func Cut(row []scalar.Value, types []scalar.Type) []scalar.Value {
+	if types != nil && len(types) == 0 {
+		return row[:0]
+	}
+	return row
 }
 
 // Conform converts a row's values to the types that the plan gives them, where the engine computes in others.

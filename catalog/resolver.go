@@ -1,0 +1,32 @@
+package catalog
+
+import "github.com/weir/weir/scalar"
+
+// Collator is a Catalog with collations beside those of [scalar.BuiltinCollation].
+type Collator interface {
+	// Collation returns the same pointer for all the spellings of a name, or an error that wraps ErrNotFound.
+	// The zero Name asks for the default collation, which may be nil.
+	Collation(name Name) (*scalar.Collation, error)
+}
+
+// SchemaKeeper is a Catalog in which public and main are schemas like any other. In other catalogs, a relation that
+// those lack is sought in the default schema.
+type SchemaKeeper interface {
+	KeepsSchemas() bool
+}
+
+// Resolver is a Catalog over a database that has types, casts, functions and operators of its own, which may overload
+// or hide Weir's. Names are given as the query writes them, and that of an operator is its symbol.
+type Resolver interface {
+	// Type returns the type that SQL without modifiers spells, or an error that wraps ErrNotFound. Value is the type
+	// that its values compute as, which for a domain is its base type.
+	Type(spelling string) (named, value scalar.Type, err error)
+	// Cast returns the database's own conversion between two built-in types, or nil.
+	Cast(from, to scalar.Type) *scalar.Func
+	// Kind returns the kind of the functions with a name and a number of arguments, and whether any is a user's.
+	// Its error wraps ErrNotFound if there is none.
+	Kind(name Name, args int) (kind scalar.FuncKind, own bool, err error)
+	// Call returns the function that leaves a call to the database, or nil if there is none. If builtin is set, Weir
+	// has one that fits, and nil says that the database would call that too. Call must not keep args.
+	Call(name Name, args []scalar.Type, builtin bool) (*scalar.Func, error)
+}
