@@ -19,9 +19,6 @@ func (l library) addAggregates() {
 	l.addSum(Double, Double, addFloats, Double)
 	l.addSum(Interval, Interval, addIntervals, Interval)
 
-	// The quotient of a split average is known by its name, for an engine whose avg does not divide as its "/" does.
-	l.partial("average", Decimal, dyadic(divideDecimals), Decimal, Decimal).Infix = "/"
-
 	for name, direction := range map[string]int{"min": -1, "max": 1} {
 		l.idempotent(name, AnyType, nil).comparesBy(func(f *Func, compare comparator) {
 			step := func(a, b Value) (Value, error) { return further(a, b, compare, direction), nil }
@@ -166,14 +163,14 @@ func splitAverage(f *Func, args []*Expr) Split {
 	if args[0].typ == Real {
 		args = []*Expr{castTo(args[0], Double)}
 	}
-	t, divide, divisor := args[0].typ, "/", Double
+	t, divisor := args[0].typ, Double
 	if f.Result == Decimal {
-		divide, divisor = "average", Decimal
+		divisor = Decimal
 	}
 	return Split{
 		[]Part{partOf(Builtin("sum", t), args, "sum"), partOf(Builtin("count", t), args, "sum_counts")},
 		func(merged []*Expr) *Expr {
-			return Call(Builtin(divide, f.Result, divisor), castTo(merged[0], f.Result), castTo(merged[1], divisor))
+			return Call(Builtin("/", f.Result, divisor), castTo(merged[0], f.Result), castTo(merged[1], divisor))
 		},
 	}
 }

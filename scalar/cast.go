@@ -92,6 +92,8 @@ func Coerce(e *Expr, to Type) (*Expr, error) {
 	switch to = to.Unsized(); {
 	case e.typ.Unsized() == to, to.Kind == kindAny:
 		return e, nil
+	case e.typ.keepsNanos() && to == Timestamp: // rounding might carry it into the next day
+		return e, nil
 	case !CanCoerce(e.typ, to):
 		return nil, fmt.Errorf("expected type %s, not %s", to, e.typ)
 	case e.typ.Kind == KindText && e.typ.Padded == to.Padded:

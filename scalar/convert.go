@@ -112,7 +112,7 @@ func (s session) convert(v Value, to Type) (Value, error) {
 	from := v.Kind()
 	switch {
 	case from == KindTimestamp && to == Timestamp:
-		return TimestampValue(v.n), nil
+		return TimestampValue(v.n + (v.nanos()+500)/1000), nil
 	case from == to.Kind, to.Kind == KindUnknown:
 		return v, nil
 	case from == KindText:

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -148,18 +149,25 @@ func meansOneValue(text string, kind Kind) bool {
 		(kind != KindTimestampTZ || m.fixed || err != nil)
 }
 
-// deferredCast leaves to the execution the cast of a constant that the settings decide. A timestamp that lacks only its
-// zone is read now, so that what is left cannot fail and every engine reads it alike.
+// deferredCast leaves to the execution the cast of a constant that the settings decide. A timestamptz without a zone is
+// read as a timestamp first, which is mostly a constant, so that what is left cannot fail.
 func deferredCast(e *Expr, to Type) *Expr {
 	if e.Value().Kind() != KindText {
 		return New(OpCast, to, e)
 	}
-	if text := e.Value().s; to.Kind == KindTimestampTZ && meansOneValue(text, KindTimestamp) {
-		if local, err := Parse(text, Timestamp); err == nil {
-			return New(OpCast, to, Const(local, Timestamp))
+	text := Const(e.Value(), Text)
+	if to.Kind == KindTimestampTZ && lacksZone(e.Value().s) {
+		if local, err := Cast(text, Timestamp); err == nil {
+			return New(OpCast, to, local)
 		}
 	}
-	return New(OpCast, to, Const(e.Value(), Text))
+	return New(OpCast, to, text)
+}
+
+// lacksZone reports whether a text is a local time, whichever way its fields are ordered.
+func lacksZone(text string) bool {
+	m, err := readMoment(strings.Trim(text, whitespace), KindTimestamp, monthFirst)
+	return !errors.Is(err, errSyntax) && !m.fixed && m.zone == "" && (!m.clock.IsNull() || err != nil)
 }
 
 // asShown casts to text the arguments that a function would write in the session's style.

@@ -39,7 +39,7 @@ func (g *generator) group(b *block, keys scalar.ColSet, calls []logical.Call) *b
 	b.stage, b.needed = grouping, keys
 	for _, call := range calls {
 		t := g.aggregateCall(b, call, "")
-		if t.aggregated = true; t.volatile {
+		if t.volatile {
 			b.stage = sealed
 		}
 		cols[call.Col], b.needed = t, b.needed.With(call.Col)
@@ -66,7 +66,8 @@ func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
 	for i, set := range s.Sets {
 		absent := 0 // what GROUPING gives for the set
 		for col := range used.All() {
-			if absent *= 2; !set.Has(col) {
+			absent *= 2
+			if !set.Has(col) {
 				absent++
 			}
 		}
@@ -76,13 +77,15 @@ func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
 		}
 	}
 	mask := term{sql: "0", form: computed}
-	if b.oneGroup = used.Empty(); !b.oneGroup {
+	b.oneGroup = used.Empty()
+	if !b.oneGroup {
 		b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
 		mask = term{sql: "GROUPING(" + g.columnList(b, used.Slice()) + ")", form: computed, varies: true}
 	}
 	b = g.group(b, used, s.Calls)
 	for i, col := range s.Cols {
-		if b.cols[col] = b.cols[s.Keys[i]]; !used.Has(s.Keys[i]) {
+		b.cols[col] = b.cols[s.Keys[i]]
+		if !used.Has(s.Keys[i]) {
 			b.cols[col] = g.constant(scalar.Null, g.typeOf(col))
 		}
 	}
@@ -101,18 +104,62 @@ func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
 
 // aggregateCall writes the call of an aggregate or window function, followed by over.
 func (g *generator) aggregateCall(b *block, call logical.Call, over string) term {
-	args := g.exprs(b, call.Args)
-	name := g.quote(call.Func.Name)
-	finish, s := "$1", scaleOf(call.Func.Result)
-	if g.checkCallable(call.Func) {
-		args, s = g.decimalAggregate(call.Func, args)
-		if name, finish = g.dialect.aggregate(call.Func); name == "" {
-			return g.unsupported("the function %s", call.Func.Name)
-		}
-		if call.Func.Name == "string_agg" && args[1].sql[0] != '\'' && !g.dialect.native {
-			return g.unsupported("string_agg with a separator that is not a constant text")
-		}
+	args := g.filteredArgs(b, call)
+	if !g.checkCallable(call.Func) {
+		return g.plainCall(b, call, g.quote(call.Func.Name), args, over).scaled(scaleOf(call.Func.Result))
 	}
+	write := func(name string, arg term) term { return g.plainCall(b, call, name, []term{arg}, over) }
+	if t, ok := g.composedAggregate(call, args, over != "", write); ok {
+		return t
+	}
+	args, s := g.decimalAggregate(call.Func, args)
+	name, finish := g.dialect.aggregate(call.Func)
+	switch {
+	case name == "":
+		return g.unsupported("the function %s", call.Func.Name)
+	case name == "string_agg" && args[1].sql[0] != '\'' && !g.dialect.native:
+		return g.unsupported("string_agg with a separator that is not a constant text")
+	}
+	t := g.plainCall(b, call, name, args, over)
+	if finish != "$1" {
+		t = g.expand(finish, t)
+	}
+	return t.scaled(s)
+}
+
+// composedAggregate writes an aggregate in terms of others, where the engine's own would give another answer. It reports
+// whether the call is one.
+func (g *generator) composedAggregate(
+	call logical.Call, args []term, windowed bool, write func(name string, arg term) term,
+) (term, bool) {
+	name, result := call.Func.Name, call.Func.Result
+	if g.dialect.native || len(args) != 1 || args[0].volatile {
+		return term{}, false
+	}
+	// DuckDB's own average of whole numbers is as good, and in a window it is much faster.
+	ownWillDo := args[0].scale == floating || g.dialect.floatsQuotients && (args[0].scale == 0 || windowed)
+	switch of := args[0]; {
+	case name == "avg" && result.Kind == scalar.KindDecimal && !ownWillDo:
+		if !g.dialect.floatsQuotients && of.scale == 0 {
+			of = of.atScale(0) // Trino's sum of integers may overflow
+		}
+		return g.quotient(write("sum", of).scaled(of.scale), write("count", of)), true
+	case name == "max" && g.mayBeNaN(call.Args[0]):
+		anyNaN := write("bool_or", g.expand("is_nan($1)", of))
+		nan := term{sql: "nan()"}.as(g.typeName(result))
+		return g.expand("CASE WHEN $1 THEN $2 ELSE $3 END", anyNaN, nan, write(name, of)), true
+	case result.Kind != scalar.KindInterval || g.dialect.sumIntervals == nil:
+	case name == "sum":
+		return g.dialect.sumIntervals(g, of, call.Distinct, write), true
+	case name == "avg":
+		sum := g.dialect.sumIntervals(g, of, call.Distinct, write)
+		return g.expand("$1 / CAST($2 AS DOUBLE)", sum, write("count", of)), true
+	}
+	return term{}, false
+}
+
+// plainCall writes a call with another name and arguments, on the same rows.
+func (g *generator) plainCall(b *block, call logical.Call, name string, args []term, over string) term {
 	inside := cmp.Or(joinTerms(args, ", ", term.bare), map[string]string{"count": "*"}[name])
 	if name == "count_rows" {
 		name, inside = "count", "ROW("+inside+")"
@@ -136,10 +183,8 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 		text, args = text+" FILTER (WHERE "+filter.sql+")", append(args, filter)
 	}
 	t := combine(text+over, computed, args...)
-	if t.varies = true; finish != "$1" {
-		t = g.expand(finish, t)
-	}
-	return t.scaled(s)
+	t.varies, t.aggregated = true, t.aggregated || over == ""
+	return t
 }
 
 // ownAggregate writes an aggregate that spells itself, with DISTINCT and ORDER BY inside its last parentheses.
@@ -177,11 +222,13 @@ func (g *generator) window(b *block, w logical.Window) *block {
 	b = g.upTo(last, b)
 	b.stage = windowing
 	for _, call := range w.Calls {
-		frame := ""
-		if framed := call.Func.Kind == scalar.AggregateFunc || strings.HasSuffix(call.Func.Name, "_value"); framed && !call.Frame.Equal(logical.DefaultFrame) {
-			frame = call.Frame.Format(func(e *scalar.Expr) string { return g.expr(b, e).operand() })
+		over := g.over(b, w.Partition, w.Order, "")
+		framed := call.Func.Kind == scalar.AggregateFunc || strings.HasSuffix(call.Func.Name, "_value")
+		if framed && !call.Frame.Equal(logical.DefaultFrame) {
+			over = g.framed(b, w, call.Frame)
 		}
-		if b.cols[call.Col] = g.aggregateCall(b, call.Call, g.over(b, w.Partition, w.Order, frame)); b.cols[call.Col].volatile {
+		b.cols[call.Col] = g.aggregateCall(b, call.Call, over)
+		if b.cols[call.Col].volatile {
 			b.stage = sealed
 		}
 	}

@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/scalar"
@@ -9,8 +10,7 @@ import (
 
 // Weir's decimals have any size, and their quotients at least 16 significant digits. On DuckDB and Trino they have 38
 // digits, at a scale that is fixed before the query runs. So each term records its scale, and casts keep the engine
-// from dropping digits. What has no fixed scale is computed in double precision, and is cut to the 15 digits that
-// are certain before it is compared or rounded, so that 0.3 / 0.1 = 3.
+// from dropping digits. What has no fixed scale is computed in double precision, as the engine would: see fraction.
 
 // scale is the number of places that the engine gives a decimal term. It is zero for other types.
 type scale int
@@ -24,8 +24,10 @@ const (
 	maxDigits = 38
 	// maxScale leaves 14 digits before the point.
 	maxScale scale = 24
-	// quotientScale is the number of places of a quotient that is not floating.
-	quotientScale scale = 15
+	// quotientScale is the number of places of a quotient that is not floating, which PostgreSQL's has down to 0.0001.
+	quotientScale scale = 20
+	// doubleScale holds the digits of most doubles.
+	doubleScale scale = 18
 )
 
 func scaleOf(t scalar.Type) scale {
@@ -46,17 +48,20 @@ func (t term) floated() term {
 	return t.as("DOUBLE").scaled(floating)
 }
 
-func (g *generator) decimal(text string) term {
+func (g *generator) decimal(v scalar.Value) term {
+	text := v.String()
 	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
 	switch digits := len(whole) + len(fraction); {
 	case g.dialect.native && fraction == "":
 		return g.quoted(text).as("NUMERIC")
+	case !v.IsFinite():
+		return g.unsupported("the numeric %s", text)
 	case digits > maxDigits && !g.dialect.native:
 		return g.quoted(text).floated()
 	case fraction == "":
-		return g.quoted(text).as(decimalType(digits, 0))
+		return literalFraction(g.quoted(text).as(decimalType(digits, 0)), v)
 	}
-	return number(text).scaled(scale(len(fraction)))
+	return literalFraction(number(text).scaled(scale(len(fraction))), v)
 }
 
 func (g *generator) toDecimal(t term, from scalar.Type) term {
@@ -67,26 +72,27 @@ func (g *generator) toDecimal(t term, from scalar.Type) term {
 		return t.as(decimalType(10, 0))
 	case scalar.KindBigInt:
 		return t.as(decimalType(19, 0))
-	case scalar.KindReal:
-		return g.spell("digits", from, []term{t}).as("DOUBLE").scaled(floating)
+	case scalar.KindReal, scalar.KindDouble:
+		t = g.reliableDigits(t, from)
 	}
 	return t.as("DOUBLE").scaled(floating)
 }
 
-// snapped returns t without the noise of floating-point arithmetic.
-func (g *generator) snapped(t term) term {
-	if t.scale != floating || g.dialect.native {
-		return t
+// reliableDigits returns as text the digits that PostgreSQL keeps when it makes a floating-point number a decimal.
+func (g *generator) reliableDigits(t term, from scalar.Type) term {
+	if from.Kind == scalar.KindReal {
+		return g.spell("digits of a real", from, []term{t})
 	}
-	return g.spell("digits", scalar.Double, []term{t}).as("DOUBLE").scaled(floating)
+	return g.spell("digits", from, []term{t})
 }
 
-// exact returns t as a decimal of the engine.
-func (g *generator) exact(t term) term {
-	if t.scale != floating || g.dialect.native {
+// written returns a floating decimal as the shortest text that stands for it, which the engine can round without the
+// error of a binary fraction. It leaves any other as it is.
+func (t term) written() term {
+	if t.scale != floating {
 		return t
 	}
-	return g.spell("digits", scalar.Double, []term{t}).atScale(quotientScale)
+	return t.as("VARCHAR")
 }
 
 // commonScale returns the scale that holds all the terms.
@@ -140,7 +146,8 @@ func (g *generator) alignColumns(rows [][]term) {
 // floatGrowing marks as floating the columns of a recursion that gain places in each round. It reports whether there were any.
 func (g *generator) floatGrowing(anchor, step []term) (changed bool) {
 	for i, t := range anchor {
-		if !g.dialect.native && t.scale != floating && (t.scale == unknownScale || commonScale([]term{t, step[i]}) != t.scale) {
+		grows := t.scale == unknownScale || commonScale([]term{t, step[i]}) != t.scale
+		if !g.dialect.native && t.scale != floating && grows {
 			anchor[i], changed = t.floated(), true
 		}
 	}
@@ -158,45 +165,85 @@ func (g *generator) widest(t term, kind scalar.Type, s scale) term {
 	return t.atScale(s)
 }
 
+// decimalArithmetic writes an operation that the engine's own decimals will not do for, and reports whether it is one.
+func (g *generator) decimalArithmetic(name string, args []term) (term, bool) {
+	floats := commonScale(args) == floating
+	switch name {
+	case "/":
+		return g.quotient(args[0], args[1]), true
+	case "*":
+		floats = floats || args[0].scale+args[1].scale > maxScale
+	case "+", "-", "%", "mod", "abs":
+	default:
+		floats = false
+	}
+	if !floats {
+		return term{}, false
+	}
+	return g.floatingArithmetic(name, args), true
+}
+
+func (g *generator) quotient(a, b term) term {
+	args := []term{a, b}
+	s := commonScale(args)
+	if g.dialect.floatsQuotients || s == floating {
+		return g.floatingArithmetic("/", args)
+	}
+	// The template names the dividend, and PostgreSQL's usual places are the two that it needs it in.
+	named, places := term{sql: "a"}, max(s, quotientScale)
+	args = append(args, number(fmt.Sprint(max(s, 0))), named.atScale(max(s, quotientScale-4)), named.atScale(places))
+	return g.spell("quotient", scalar.Decimal, args).scaled(places)
+}
+
+func isRounding(name string) bool {
+	return slices.Contains([]string{"round", "trunc", "ceil", "ceiling", "floor", "sign"}, name)
+}
+
 // decimalCall prepares the arguments of a function whose result is a decimal, and returns the scale of that.
 func (g *generator) decimalCall(e *scalar.Expr, args []term) scale {
-	switch e.Func().Name {
-	case "+", "-", "abs":
+	switch name := e.Func().Name; {
+	case name == "+", name == "-", name == "abs", name == "%", name == "mod":
 		return commonScale(args)
-	case "greatest", "least":
+	case name == "greatest", name == "least", name == "nullif":
 		return g.align(args)
-	case "nullif":
-		args[0], args[1] = g.snapped(args[0]), g.snapped(args[1])
-		return g.align(args)
-	case "single_row":
+	case name == "single_row":
 		return args[1].scale
-	case "*":
-		if s := commonScale(args); s < 0 {
-			return s
-		}
-		if s := args[0].scale + args[1].scale; s <= maxScale {
-			return s
-		}
-	case "/", "average":
-		if !g.dialect.floatsQuotients && commonScale(args) != floating {
-			args[0] = args[0].atScale(max(args[0].scale, quotientScale))
-			return max(args[0].scale, args[1].scale)
-		}
-	case "%", "mod":
-		args[0], args[1] = g.exact(args[0]), g.exact(args[1])
-		return commonScale(args)
-	case "round", "trunc", "ceil", "ceiling", "floor", "sign":
-		if args[0] = g.exact(args[0]); len(args) == 1 {
-			return 0
-		}
-		return g.roundedScale(e)
-	case "extract":
-		return unknownScale
+	case name == "*":
+		return g.product(args)
+	case isRounding(name) && len(args) == 2:
+		return g.roundToPlaces(e, args)
+	case isRounding(name) && args[0].scale == floating:
+		return floating
+	case isRounding(name):
+		return 0
 	}
 	for i := range args {
-		args[i] = args[i].floated()
+		args[i] = args[i].own()
 	}
 	return floating
+}
+
+func (g *generator) product(args []term) scale {
+	if commonScale(args) == unknownScale {
+		return unknownScale
+	}
+	g.narrow = g.dialect.narrowsProducts
+	if g.wide {
+		args[0] = args[0].atScale(args[0].scale)
+	}
+	return args[0].scale + args[1].scale
+}
+
+func (g *generator) roundToPlaces(e *scalar.Expr, args []term) scale {
+	s := g.roundedScale(e)
+	switch {
+	case args[0].scale != floating:
+	case e.Func().Name == "round" && s > 0:
+		args[0] = args[0].written().atScale(s)
+	default:
+		args[0] = args[0].written().atScale(max(s, doubleScale))
+	}
+	return s
 }
 
 // roundedScale returns the places that a call of round or trunc asks for.
@@ -214,9 +261,12 @@ func (g *generator) decimalAggregate(f *scalar.Func, args []term) ([]term, scale
 	switch {
 	case f.Result.Kind != scalar.KindDecimal || g.dialect.native:
 		return args, 0
-	case f.Name == "avg" && !g.dialect.floatsQuotients && args[0].scale != floating:
-		args[0] = args[0].atScale(max(args[0].scale, quotientScale))
+	case f.Name == "sum" && args[0].scale == floating:
+		args[0] = args[0].own()
 	case f.Name == "avg", strings.HasPrefix(f.Name, "stddev"), strings.HasPrefix(f.Name, "var"):
+		if args[0].scale == floating {
+			args[0] = args[0].own()
+		}
 		return args, floating
 	case len(args) == 3: // lag or lead, with a default
 		s := max(commonScale([]term{args[0], args[2]}), floating)

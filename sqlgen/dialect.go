@@ -19,11 +19,17 @@ type Dialect struct {
 	// taken lists the built-in names that are written with their schema.
 	taken     []string
 	types     map[scalar.Kind]string
+	nanosType string
 	functions spellings
 	// aggregates has the other name of an aggregate, or an empty one if the engine lacks it.
 	aggregates map[string]string
 	// interval returns a literal, or nothing if there is none.
 	interval func(months, days, micros int64) string
+
+	// sumIntervals is set if the engine's sum takes no intervals.
+	sumIntervals func(g *generator, of term, distinct bool, write func(name string, arg term) term) term
+	// let is the template that evaluates $1 once, names it $2, and gives $3.
+	let string
 
 	// semiJoins has the keywords for a kind of join that builds on the right, and for one that keeps the right.
 	semiJoins map[logical.JoinKind][2]string
@@ -36,10 +42,15 @@ type Dialect struct {
 	materializes bool
 	// filtersScans says that the engine derives filters for its scans from the conditions of joins.
 	filtersScans bool
-	// floatsQuotients says that decimals are divided in double precision.
-	floatsQuotients bool
-	// These say that it has $1, ILIKE, strftime, and the same fields of an interval as PostgreSQL.
-	numbersParams, hasILike, hasStrftime, splitsIntervals bool
+	// floatsQuotients says that decimals are divided in double precision, and narrowsProducts that they are multiplied
+	// in 18 digits if both have no more.
+	floatsQuotients, narrowsProducts bool
+	// ordersNaN says that NaN equals itself and is the greatest number, as in PostgreSQL.
+	ordersNaN bool
+	// mergesEqualConstants says that expressions count as the same if their constants are equal.
+	mergesEqualConstants bool
+	// These say that it has $1, ILIKE and strftime.
+	numbersParams, hasILike, hasStrftime bool
 }
 
 // String returns the engine's name.
@@ -69,13 +80,13 @@ var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMulti
 // standard holds what DuckDB and Trino spell alike.
 func standard() spellings {
 	s := spellings{
-		"+/1": "$1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "average": "$1 / $2", "%": "$1 % $2", "mod": "$1 % $2",
+		"+/1": "$1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "%": "$1 % $2", "mod": "$1 % $2",
 		"^": "power($*)", "pow": "power($*)", "ceiling": "ceil($1)", "log/1": "log10($1)", "||": "$1 || $2",
 		"char_length": "length($1)", "character_length": "length($1)", "position": "strpos($*)",
 		"substring": "substr($*)", "substring:text,text": "", "btrim": "trim($*)", "date": "CAST($1 AS DATE)",
 		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime", "localtimestamp": "localtimestamp",
 		"transaction_timestamp": "now()", "statement_timestamp": "now()",
-		"text": "CAST($1 AS VARCHAR)", "text:interval": "",
+		"text": "CAST($1 AS VARCHAR)",
 	}
 	for _, field := range []string{"year", "quarter", "month", "week", "day", "hour", "minute"} {
 		s["extract "+field] = "extract(" + field + " FROM $1)"

@@ -125,7 +125,7 @@ func TestOnPostgres(t *testing.T) {
 }
 
 func TestOnTrino(t *testing.T) {
-	db, err := trino.Open(t.Context(), testserver.Require(t, testserver.Trino).URL)
+	db, err := trino.Open(t.Context(), testserver.Require(t, testserver.Trino).URL+"?timezone="+summerZone)
 	require.NoError(t, err)
 	for _, command := range tables {
 		_, err := engine.Query(t.Context(), db, command)
@@ -135,6 +135,7 @@ func TestOnTrino(t *testing.T) {
 	_, err = sqlgen.Generate(planFor(t, db, volatileCTE), sqlgen.Trino)
 	require.ErrorIs(t, err, sqlgen.ErrUnsupported)
 	checkFunctions(t, db, 3)
+	checkValuesOn(t, db)
 	checkCluster(t, db)
 }
 

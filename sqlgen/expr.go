@@ -42,11 +42,7 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 	case scalar.OpParam:
 		return g.param(e)
 	case scalar.OpAnd, scalar.OpOr:
-		args, word := g.exprs(b, e.Args()), " AND "
-		if op == scalar.OpOr {
-			word = " OR "
-		}
-		return combine(joinTerms(args, word, term.condition), connective, args...)
+		return g.connective(b, e)
 	case scalar.OpNot:
 		if test, ok := tests[e.Arg(0).Op()]; ok {
 			return g.expand(test[1], g.expr(b, e.Arg(0).Arg(0)))
@@ -60,18 +56,17 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 			test := " OPERATOR(pg_catalog.=) ANY (ARRAY[" + joinTerms(args[1:], ", ", term.bare) + "])"
 			return combine(args[0].operand()+test, infix, args...)
 		}
-		return combine(args[0].operand()+" IN ("+joinTerms(args[1:], ", ", term.bare)+")", infix, args...)
+		return g.in(e.Args(), args)
 	case scalar.OpLike:
 		return g.like("LIKE", b, e)
 	case scalar.OpCase:
 		return g.caseOf(g.exprs(b, operandsOf(e)))
 	case scalar.OpCoalesce:
-		args := g.exprs(b, operandsOf(e))
-		if s := g.align(args); len(args) > 1 {
-			return g.expand("coalesce($*)", args...).scaled(s)
-		}
-		return args[0]
+		return g.coalesce(e.Args(), g.exprs(b, operandsOf(e)))
 	case scalar.OpCast:
+		if t, ok := g.deferredLiteral(e); ok {
+			return t
+		}
 		return g.conversion(g.expr(b, e.Arg(0)), e.Arg(0).Type(), e.Type())
 	case scalar.OpCall:
 		return g.call(b, e)
@@ -81,22 +76,13 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 	return g.comparison(b, e)
 }
 
-// lenient holds the inequalities with room for floating-point error, which is far cheaper than cutting digits.
-var lenient = map[scalar.Op]string{
-	scalar.OpLt: "$1 < $2 - abs($2) * 1e-14", scalar.OpLe: "$1 <= $2 + abs($2) * 1e-14",
-	scalar.OpGt: "$1 > $2 + abs($2) * 1e-14", scalar.OpGe: "$1 >= $2 - abs($2) * 1e-14",
-}
-
 func (g *generator) comparison(b *block, e *scalar.Expr) term {
 	sides := each(b, operandsOf(e), g.side)
-	if template, ok := lenient[e.Op()]; ok && commonScale(sides) == floating && !sides[1].volatile && !g.dialect.native {
-		return g.expand(template, sides[0], sides[1])
-	}
-	if e.Op() == scalar.OpNotDistinct {
-		return g.notDistinct(g.snapped(sides[0]), g.snapped(sides[1]), e.Arg(0).Type())
-	}
-	if c := e.Arg(1); c.Op() != scalar.OpConst || c.Value().Float() != 0 { // cutting digits makes no number zero
-		sides[0], sides[1] = g.snapped(sides[0]), g.snapped(sides[1])
+	switch {
+	case e.Op() == scalar.OpNotDistinct:
+		return g.notDistinct(sides[0], sides[1], e.Arg(0).Type())
+	case g.mayBeNaN(e.Arg(0)) || g.mayBeNaN(e.Arg(1)):
+		return g.comparisonWithNaN(e, sides[0], sides[1])
 	}
 	return g.expand(g.dialect.qualified(comparisons[e.Op()], e.Arg(0).Type()), sides...)
 }
@@ -115,7 +101,9 @@ func (g *generator) notDistinct(left, right term, t scalar.Type) term {
 }
 
 // comparand is side for an equality.
-func (g *generator) comparand(b *block, e *scalar.Expr) term { return g.snapped(g.side(b, e)) }
+func (g *generator) comparand(b *block, e *scalar.Expr) term {
+	return g.equatable(g.side(b, e), e.Type())
+}
 
 // side is expr for a side of a comparison, where the width of an integer does not matter.
 func (g *generator) side(b *block, e *scalar.Expr) term {

@@ -35,10 +35,12 @@ func family(t scalar.Type) string {
 	switch {
 	case t.IsInteger():
 		return "integer"
-	case t.Kind == scalar.KindReal, t.Kind == scalar.KindDouble:
+	case isFloat(t):
 		return "double"
 	case t.Kind == scalar.KindOpaque:
 		return "opaque"
+	case t.Kind == scalar.KindTimestamp:
+		return "timestamp"
 	}
 	return t.Base().String()
 }
@@ -74,14 +76,20 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 		types[i] = arg.Type()
 	}
 	if f.Name == "extract" || f.Name == "date_part" || f.Name == "date_trunc" {
-		return g.datePart(e, args[1:])
+		return g.datePart(e, args)
 	}
 	if f.Name == "to_char" && g.dialect.hasStrftime && !types[0].IsNumeric() {
 		return g.strftime(args[0], e.Arg(1))
 	}
 	var s scale
 	if !g.dialect.native {
+		if t, ok := g.zonedCall(e, args); ok {
+			return t
+		}
 		if f.Result.Kind == scalar.KindDecimal {
+			if t, ok := g.decimalArithmetic(f.Name, args); ok {
+				return t
+			}
 			s = g.decimalCall(e, args)
 		}
 		g.adapt(e, args, types)
@@ -97,14 +105,19 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 	case template == "":
 		return g.unsupported("the function %s%v", f.Name, types)
 	}
-	t := g.expand(g.dialect.qualified(template, scalar.Unknown), args...)
-	if (f.Name == "round" || f.Name == "trunc") && len(args) == 2 && !g.dialect.native {
+	switch t := g.expand(g.dialect.qualified(template, scalar.Unknown), args...); {
+	case g.dialect.native || !isRounding(f.Name):
+		return t.scaled(s)
+	case len(args) == 2:
 		return t.atScale(s)
+	case s == floating:
+		return t.whole()
+	default:
+		return t
 	}
-	return t.scaled(s)
 }
 
-// adapt changes a call's arguments, or the types by which its spelling is chosen, for an engine that is not PostgreSQL.
+// adapt changes a call's arguments for an engine that is not PostgreSQL.
 func (g *generator) adapt(e *scalar.Expr, args []term, types []scalar.Type) {
 	switch e.Func().Name {
 	case "||", "concat", "concat_ws":
@@ -123,10 +136,6 @@ func (g *generator) adapt(e *scalar.Expr, args []term, types []scalar.Type) {
 			}
 			args[1] = g.expand("CASE WHEN $1 < 1 THEN 1 ELSE $1 END", args[1])
 		}
-	case "/", "average":
-		if commonScale(args) == floating {
-			types[0], types[1] = scalar.Double, scalar.Double
-		}
 	}
 }
 
@@ -137,31 +146,4 @@ func positiveConstants(list []*scalar.Expr) bool {
 		}
 	}
 	return true
-}
-
-// datePart writes extract, date_part or date_trunc, whose first argument names a field.
-func (g *generator) datePart(e *scalar.Expr, of []term) term {
-	name, field := e.Func().Name, g.bind(e.Arg(0))
-	if field.Op() != scalar.OpConst || field.Value().IsNull() {
-		return g.unsupported("%s of a field that is not a constant", name)
-	}
-	unit := strings.ToLower(field.Value().Text())
-	if g.dialect.native {
-		return g.expand("pg_catalog."+name+"($*)", append([]term{g.quoted(unit)}, of...)...)
-	}
-	if name == "date_part" {
-		name = "extract"
-	}
-	template, _ := g.dialect.functions.find(name+" "+strings.TrimSuffix(unit, "s"), 1, e.Arg(1).Type())
-	if template == "" || len(of) > 1 || e.Arg(1).Type().Kind == scalar.KindInterval && !g.dialect.splitsIntervals {
-		return g.unsupported("%s of %s from %s", name, unit, e.Arg(1).Type())
-	}
-	switch t := g.expand(template, of...); {
-	case e.Type().Kind == scalar.KindDouble:
-		return t.as("DOUBLE")
-	case strings.Contains(template, "0.000001"):
-		return t.scaled(6)
-	default:
-		return t
-	}
 }

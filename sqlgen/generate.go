@@ -20,9 +20,19 @@ func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (St
 	if plan == nil || plan.Root == nil || dialect == nil {
 		return Statement{}, errors.New("there is no plan or no dialect")
 	}
-	g := &generator{
-		dialect: dialect, plan: plan, params: params, taken: map[string]bool{}, ctes: map[logical.ID]*stored{},
+	g := &generator{dialect: dialect, plan: plan, params: params}
+	statement, err := g.statement()
+	if err == nil && g.narrow {
+		// If this one cannot be written, there is only the overflow to report.
+		wider, _ := (&generator{dialect: dialect, plan: plan, params: params, wide: true}).statement()
+		statement.Wider = wider.Query
 	}
+	return statement, err
+}
+
+func (g *generator) statement() (Statement, error) {
+	plan, dialect := g.plan, g.dialect
+	g.taken, g.ctes = map[string]bool{}, map[logical.ID]*stored{}
 	for n := range plan.Root.All() {
 		if scan, ok := scanOf(n.Op); ok {
 			g.taken[strings.ToLower(scan.Table.Name)] = true
@@ -58,6 +68,10 @@ type generator struct {
 	repeated int
 	hoisted  []string
 	ctes     map[logical.ID]*stored
+	// intervals holds the first constant of each length.
+	intervals map[scalar.Hash]scalar.Value
+	// narrow records that a product may overflow the engine's narrow decimals, and wide asks for none such.
+	narrow, wide bool
 }
 
 func (g *generator) unsupported(format string, args ...any) term {

@@ -42,18 +42,19 @@ func (g *generator) literal(v scalar.Value, t scalar.Type) term {
 	case t.IsInteger():
 		return number(text).as(g.typeName(t))
 	case t.Kind == scalar.KindDecimal:
-		return g.decimal(text)
+		return g.decimal(v)
 	case t.Kind == scalar.KindText && g.dialect.native && strings.HasSuffix(text, " "):
 		return g.quoted(text).as("TEXT") // beside a char(n), a bare literal would lose its blanks
 	case t.Kind == scalar.KindText, t.Kind == scalar.KindUnknown:
 		return g.quoted(text)
 	case t.Kind == scalar.KindInterval && !g.dialect.native:
-		if literal := g.dialect.interval(v.Interval()); literal != "" {
-			return term{sql: literal, form: computed}
+		return g.interval(v)
+	case isTime(t) && !g.dialect.native && (!v.IsFinite() || strings.HasSuffix(text, " BC")):
+		template, _ := g.dialect.functions.find("far date", 1)
+		if template == "" {
+			return g.unsupported("the date %s", text)
 		}
-		return g.unsupported("the interval %s", text)
-	case t.Kind != scalar.KindOpaque && strings.HasSuffix(text, " BC") && !g.dialect.native:
-		return g.unsupported("the date %s", text)
+		return g.expand(template, g.quoted(text)).as(g.typeName(t.Base()))
 	case t.Kind == scalar.KindTimestampTZ:
 		return g.quoted(strings.Replace(text, "+00", "+00:00", 1)).as(g.typeName(t))
 	default:
@@ -72,6 +73,8 @@ func (g *generator) typeName(t scalar.Type) string {
 		return g.text(t.String())
 	case t.Kind == scalar.KindUnknown:
 		t = scalar.Text
+	case t == scalar.TimestampNS:
+		return cmp.Or(g.dialect.nanosType, t.String())
 	case t.RoundsSeconds() && !g.dialect.native:
 		t = t.Base()
 	case t == scalar.Decimal && !g.dialect.native:
@@ -89,28 +92,45 @@ func (g *generator) cast(t term, from, to scalar.Type) term {
 	if g.dialect.native {
 		return t.as(g.typeName(to))
 	}
-	isFloat := from.Kind == scalar.KindReal || from.Kind == scalar.KindDouble
 	switch {
 	case to.Kind == scalar.KindText:
-		if t = g.spell("text", from, []term{g.snapped(t)}); to.Precision > 0 {
-			t = g.expand("substr($1, 1, $2)", t, number(fmt.Sprint(to.Precision)))
-		}
-		if to.Padded {
-			return g.expand("rtrim($1, ' ')", t)
-		}
-		return t
+		return g.castToText(t, from, to)
 	case to.RoundsSeconds():
 		return g.unsupported("a cast to %s", to)
+	case isTime(from) && isTime(to):
+		return g.castTime(t, from, to)
 	case to == scalar.Decimal:
 		return g.toDecimal(t, from)
-	case isFloat && to.IsInteger():
+	case isFloat(from) && to.IsInteger():
 		t = g.spell("round", scalar.Double, []term{t})
-	case isFloat && to.Kind == scalar.KindDecimal:
-		t = g.exact(t.scaled(floating))
-	case to.IsInteger(), to.Kind == scalar.KindDecimal:
-		t = g.exact(t)
-	case to.Kind == scalar.KindDate && from.Kind == scalar.KindText:
-		t = g.expand("trim($1)", t)
+	case isFloat(from) && to.Kind == scalar.KindDecimal:
+		t = g.reliableDigits(t, from)
+	case to.IsInteger() && t.scale == floating:
+		t = g.expand("round($1)", t)
+	case to.Kind == scalar.KindDecimal:
+		t = t.written()
+	case from.Kind == scalar.KindText && to.Kind != scalar.KindTime && to.Kind != scalar.KindInterval && isTime(to):
+		t = g.spell("date text", from, []term{t})
 	}
 	return t.as(g.typeName(to)).scaled(scaleOf(to))
+}
+
+func (g *generator) castToText(t term, from, to scalar.Type) term {
+	switch {
+	case t.scale == floating:
+		t = g.spell("text of a floating decimal", from, []term{t})
+	case from.Kind == scalar.KindReal:
+		t = g.spell("text", from, []term{t, number("1e6")})
+	case from.Kind == scalar.KindDouble:
+		t = g.spell("text", from, []term{t, number("1e15")})
+	default:
+		t = g.spell("text", from, []term{t})
+	}
+	if to.Precision > 0 {
+		t = g.expand("substr($1, 1, $2)", t, number(fmt.Sprint(to.Precision)))
+	}
+	if to.Padded {
+		return g.expand("rtrim($1, ' ')", t)
+	}
+	return t
 }

@@ -16,7 +16,7 @@ var Postgres = &Dialect{
 		"single_row": singleRowByCast,
 	},
 	fence:        "OFFSET 0",
-	materializes: true, numbersParams: true, hasILike: true,
+	materializes: true, numbersParams: true, hasILike: true, ordersNaN: true,
 }
 
 // postgresSettings keeps the written join tree. PostgreSQL still picks each join's method, by its own estimates, so the

@@ -13,6 +13,8 @@ import (
 type Statement struct {
 	Settings []Setting
 	Query    string
+	// Wider, unless empty, is the query to run if Query fails because a decimal overflows. It is slower.
+	Wider string
 	// Types are those of the output columns. Without them, values keep the types that the engine gives them.
 	Types []scalar.Type
 }

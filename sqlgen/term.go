@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,6 +13,8 @@ type term struct {
 	// varies is set if the value may differ between rows. ORDER BY would take a term without it for a position.
 	varies, volatile, aggregated bool
 	scale                        scale
+	// fraction, if set, is the same decimal in whole numbers.
+	fraction *fraction
 }
 
 // form is what a term looks like from outside.
@@ -56,6 +59,11 @@ func (t term) scaled(s scale) term {
 	return t
 }
 
+func (t term) withoutFraction() term {
+	t.fraction = nil
+	return t
+}
+
 func (t term) as(typeName string) term {
 	return combine("CAST("+t.sql+" AS "+typeName+")", computed, t)
 }
@@ -74,7 +82,8 @@ func (g *generator) expand(template string, args ...term) term {
 	var used [10]bool
 	for rest := template; ; {
 		before, after, found := strings.Cut(rest, "$")
-		if b.WriteString(before); !found {
+		b.WriteString(before)
+		if !found {
 			break
 		}
 		rest = after[1:]
@@ -84,6 +93,8 @@ func (g *generator) expand(template string, args ...term) term {
 			b.WriteString(joinTerms(args, ", ", term.bare))
 		case err != nil:
 			b.WriteString("$" + after[:1])
+		case used[n] && args[n-1].volatile && g.dialect.let != "":
+			return g.let(template, args, n-1)
 		case used[n] && (args[n-1].volatile || len(args[n-1].sql) > maxRepeated):
 			return g.unsupported("a volatile or very long argument in %s", template)
 		default:
@@ -99,6 +110,13 @@ func (g *generator) expand(template string, args ...term) term {
 		return combine(b.String(), computed, args...)
 	}
 	return combine(b.String(), infix, args...)
+}
+
+// let is expand for a template that repeats the i-th argument, which must be evaluated only once.
+func (g *generator) let(template string, args []term, i int) term {
+	variable := term{sql: g.alias("x"), varies: true}
+	body := g.expand(template, slices.Replace(slices.Clone(args), i, i+1, variable)...)
+	return g.expand(g.dialect.let, args[i], variable, body)
 }
 
 // maxRepeated stops nested calls that each repeat an argument from growing without bound.

@@ -45,7 +45,11 @@ func (g *generator) strftime(of term, format *scalar.Expr) term {
 			parts = append(parts, g.expand("strftime(CAST($1 AS TIMESTAMP), $2)", of, g.quoted(text)))
 		}
 	}
-	return combine(joinTerms(parts, " || ", term.operand), infix, parts...)
+	text := combine(joinTerms(parts, " || ", term.operand), infix, parts...)
+	if of.volatile {
+		return text
+	}
+	return g.expand("CASE WHEN isfinite($1) THEN $2 END", of, text)
 }
 
 func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }

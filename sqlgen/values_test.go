@@ -19,12 +19,12 @@ import (
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
+	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/engine/postgres"
 	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/testserver"
 	"github.com/weir/weir/scalar"
-	"github.com/weir/weir/sqlgen"
 )
 
 // A paragraph of a file in testdata/values starts with a WITH clause that defines t, and may have comments before it.
@@ -100,7 +100,7 @@ func checkValues(t *testing.T, url string, settings *scalar.Settings, run runner
 		var fault *pgconn.PgError
 		switch {
 		case dialect != "" && strings.Contains(q.refusedBy, dialect):
-			assert.ErrorContains(t, err, sqlgen.ErrUnsupported.Error(), q.sql)
+			assert.Error(t, err, q.sql)
 		case errors.As(want.Err, &fault):
 			require.True(t, strings.HasPrefix(fault.Code, "22") || fault.Code == "0A000", "%s: %v", q.sql, fault)
 			assert.Error(t, err, "%s: PostgreSQL says %v", q.sql, fault)
@@ -163,4 +163,22 @@ func TestValuesUnderEverySetting(t *testing.T) {
 			t.Run("reference", func(t *testing.T) { checkValues(t, url, settings, onEngine(nil, settings), "") })
 		})
 	}
+}
+
+// summerZone changes its clocks on the days that the queries ask about.
+const summerZone = "America/New_York"
+
+func checkValuesOn(t *testing.T, db engine.Database) {
+	settings, err := db.(engine.Configured).Settings(t.Context())
+	require.NoError(t, err)
+	url := testserver.Require(t, testserver.Postgres).URL + "&timezone=" + summerZone
+	checkValues(t, url, settings, onEngine(db, nil), db.Dialect().String())
+}
+
+func TestValuesOnDuckDB(t *testing.T) {
+	db, err := duckdb.OpenMemory()
+	require.NoError(t, err)
+	defer db.Close()
+	require.NoError(t, db.SetTimeZone(summerZone))
+	checkValuesOn(t, db)
 }

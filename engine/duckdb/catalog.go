@@ -3,7 +3,6 @@ package duckdb
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -73,25 +72,11 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 			return nil, "", err
 		}
 	}
-	return t, portableView(found[0][2].Text()), db.readConstraints(t)
-}
-
-var (
-	viewText = regexp.MustCompile(`(?s)^CREATE VIEW [\w.]+ (?:\([\w, ]*\) )?AS (SELECT .*);\s*$`)
-	// portableCall and foreignSyntax split what DuckDB reads as Weir does from what it may not: division, escapes,
-	// the order of NULLs, casts, collations, and all but a few functions.
-	portableCall  = regexp.MustCompile(`\b(count|sum|min|max|COALESCE)\(`)
-	foreignSyntax = regexp.MustCompile(`[/\\]|[\w"]\(|ORDER BY|COLLATE|::|\b(SEMI|ANTI|ASOF|POSITIONAL)\b`)
-)
-
-// portableView returns the query of a view, if it keeps to SQL that means the same in Weir.
-func portableView(definition string) string {
-	match := viewText.FindStringSubmatch(strings.ReplaceAll(definition, "count_star()", "count(*)"))
-	if match == nil || strings.Contains(definition, "count_star()") && strings.Contains(definition, "'") ||
-		foreignSyntax.MatchString(portableCall.ReplaceAllString(match[1], " (")) {
-		return ""
+	view, err := db.portableView(name, found[0][2].Text())
+	if err != nil {
+		return nil, "", err
 	}
-	return match[1]
+	return t, view, db.readConstraints(t)
 }
 
 // columnsOf returns the columns of anything that may follow FROM.

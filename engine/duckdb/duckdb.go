@@ -66,7 +66,7 @@ func open(commands ...string) (*DB, error) {
 		return nil, errors.Join(err, pool.Close())
 	}
 	db := &DB{pool: pool}
-	db.tables.Describe = db.describe
+	db.tables.Describe, db.tables.Expands = db.describe, meansTheSame
 	return db, nil
 }
 
@@ -84,7 +84,10 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 			return err
 		}
 		defer conn.Close()
-		rows, err := db.execute(ctx, conn, inOwnWords(statement), statement.Settings)
+		rows, err := db.execute(ctx, conn, inOwnWords(statement.Query, statement.Types), statement.Settings)
+		if statement.Wider != "" && isDecimalOverflow(err) {
+			rows, err = db.execute(ctx, conn, inOwnWords(statement.Wider, statement.Types), statement.Settings)
+		}
 		if err != nil {
 			return err
 		}

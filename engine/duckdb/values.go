@@ -7,7 +7,6 @@ import (
 
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/scalar"
-	"github.com/weir/weir/sqlgen"
 )
 
 // SetTimeZone gives all connections a zone of the IANA database. A file starts in DuckDB's default, which is the
@@ -32,10 +31,10 @@ func (db *DB) Settings(ctx context.Context) (*scalar.Settings, error) {
 
 // inOwnWords makes DuckDB write as text the values that its driver would change: it rounds the numbers in JSON,
 // turns lists and structs into Go's, and takes 24:00 for 00:00. A projection keeps the order of its input.
-func inOwnWords(statement sqlgen.Statement) string {
+func inOwnWords(query string, types []scalar.Type) string {
 	var list []string
 	needed := false
-	for i, t := range statement.Types {
+	for i, t := range types {
 		column := fmt.Sprintf("#%d", i+1)
 		if t.Kind == scalar.KindOpaque || t.Kind == scalar.KindTime {
 			column, needed = "CAST("+column+" AS VARCHAR)", true
@@ -43,7 +42,12 @@ func inOwnWords(statement sqlgen.Statement) string {
 		list = append(list, column)
 	}
 	if !needed {
-		return statement.Query
+		return query
 	}
-	return "SELECT " + strings.Join(list, ", ") + " FROM (" + statement.Query + "\n)"
+	return "SELECT " + strings.Join(list, ", ") + " FROM (" + query + "\n)"
+}
+
+// isDecimalOverflow reports whether a product of decimals did not fit the 18 digits that DuckDB computed it in.
+func isDecimalOverflow(err error) bool {
+	return err != nil && strings.Contains(err.Error(), "Overflow in multiplication of DECIMAL(18)")
 }

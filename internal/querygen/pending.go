@@ -10,7 +10,7 @@ import (
 var pending = func() []string {
 	list, set := os.LookupEnv("QUERYGEN_PENDING")
 	if !set {
-		list = "iv ch ci raw locale lookalikes fence except correlation unreached filter overflow conjunct"
+		list = "ch ci raw locale fence except correlation unreached overflow conjunct"
 	}
 	return strings.Fields(list)
 }()

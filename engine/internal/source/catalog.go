@@ -11,6 +11,7 @@ import (
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/frontend"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -21,6 +22,8 @@ type Catalog struct {
 	Describe func(catalog.Name) (t *catalog.Table, view string, err error)
 	// ForViews, unless nil, adds to the relations what else the database has that the text of a view may name.
 	ForViews func(relations catalog.Catalog) catalog.Catalog
+	// Expands, unless nil, decides by its bound query whether a view means what it means in the database.
+	Expands func(*logical.Query) bool
 
 	mu        sync.Mutex
 	relations map[catalog.Name]*entry
@@ -70,7 +73,7 @@ func (r reading) expand(e *entry) *catalog.View {
 		names = r.ForViews(r)
 	}
 	q, err := frontend.Bind(names, e.text)
-	if err != nil || len(q.Output) != len(e.table.Columns) {
+	if err != nil || len(q.Output) != len(e.table.Columns) || r.Expands != nil && !r.Expands(q) {
 		return nil
 	}
 	var columns []string

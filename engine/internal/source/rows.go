@@ -72,6 +72,9 @@ func Cut(row []scalar.Value, types []scalar.Type) []scalar.Value {
 // Conform converts a row's values to the types that the plan gives them, where the engine computes in others.
 func Conform(row []scalar.Value, types []scalar.Type) (err error) {
 	for i, t := range types[:min(len(types), len(row))] {
+		if row[i].Kind() == t.Kind {
+			continue
+		}
 		if t.Kind == scalar.KindDecimal && row[i].Kind() == scalar.KindDouble {
 			row[i] = scalar.TextValue(row[i].String()) // a cast would keep only 15 of the engine's digits
 		}

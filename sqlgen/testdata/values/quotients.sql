@@ -2,7 +2,7 @@
 WITH t (a, b, n) AS (VALUES (0.30::numeric(10,2), 0.1000::numeric(6,4), 3), (35.35::numeric(10,2), 0.0001::numeric(6,4), 100),
   (23::numeric(10,2), 40::numeric(6,4), 8), (-2.01::numeric(10,2), 2::numeric(6,4), 2), (NULL, NULL, NULL))
 a / b, a / n, a / b * 100, a / b + 0.1, -(a / b), abs(a / b), (a / b) / n
-a, a / b = 3, a / b >= 3, a / b < 0.575, a / b IN (3, 0.575), a / 3 = a * b / (3 * b), nullif(a / b, 3)
+a, a / b = 3, a / b >= 3, a / b < 0.575, a / b IN (3, 0.575), a / 8 = a * b / (8 * b), nullif(a / b, 3)
 a, floor(a / b), ceil(a / b), trunc(a / b, 3), round(a / b, 2), round(a / b), sign(a / b - 3), (a / b) % 1
 a, (a / b)::int, (a / b)::numeric(12,2), round(a / 7, 5), round(100 * a / 3 / b, 1), (a / b)::float8
 a, round(CASE WHEN n > 3 THEN a / b ELSE a END, 2), round(coalesce(a / b, 0), 2), round(greatest(a / b, 0), 2)
