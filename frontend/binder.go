@@ -15,6 +15,8 @@ type binder struct {
 	// resolver and collation, the default one, may be nil.
 	resolver  catalog.Resolver
 	collation *scalar.Collation
+	// shown is the query whose rows the user sees, if any.
+	shown *ast.SelectStmt
 	// argTypes is room for what the resolver is asked.
 	argTypes []scalar.Type
 	// denied is the first read that the user has no right to.

@@ -105,6 +105,7 @@ func (d *definer) run(lenient bool) {
 	switch n := d.src.tree.Node.(type) {
 	case *ast.Node_SelectStmt:
 		if !lenient {
+			d.shown = n.SelectStmt
 			d.result.Query = d.topQuery(n.SelectStmt)
 		}
 	case *ast.Node_InsertStmt:

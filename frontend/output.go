@@ -35,6 +35,9 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	for _, n := range onNodes {
 		keys = append(keys, b.sortTarget(s, n))
 	}
+	if stmt == b.shown && !out.distinct {
+		showBlanks(s.targets, keys)
+	}
 	b.project(s, &out)
 	for i, key := range keys {
 		if b.searched(i); key.col == 0 {
@@ -54,6 +57,27 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	out.seriesLast = s.series != nil && onNodes != nil && stmt.SortClause != nil &&
 		!slices.ContainsFunc(keys, func(key *target) bool { return key.expr.Cols().Has(s.series.Col) })
 	return out
+}
+
+// showBlanks pads the results that mix char(n) with other lengths, for which their type has none to pad them to.
+// A key that is such a result becomes one of its own, which still ignores the blanks.
+func showBlanks(targets []target, keys []*target) {
+	for i := range targets {
+		t := &targets[i]
+		if typ := t.expr.Type(); !typ.Padded || typ.Precision > 0 {
+			continue
+		}
+		shown := scalar.WithBlanks(t.expr)
+		if shown == nil || slices.Contains(keys, t) && t.expr.Traits().Has(scalar.Volatile|scalar.HasSubquery) {
+			continue
+		}
+		for k, key := range keys {
+			if key == t {
+				keys[k] = &target{expr: t.expr, pos: t.pos}
+			}
+		}
+		t.expr = shown
+	}
 }
 
 // sortTarget returns the column of the select list that a key names or repeats, or else a target of its own.

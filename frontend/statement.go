@@ -74,7 +74,8 @@ func (s Statement) IsQuery() bool {
 func (s Statement) Bind(cat catalog.Catalog) (query *logical.Query, err error) {
 	err = s.try(func() {
 		b := newBinder(cat, s.parse())
-		query = b.topQuery(b.selectOf(b.src.tree))
+		b.shown = b.selectOf(b.src.tree)
+		query = b.topQuery(b.shown)
 		query.Hints = s.hints()
 	})
 	return query, err

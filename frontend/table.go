@@ -164,6 +164,8 @@ func (d *definer) declareColumn(t *draft, def *ast.ColumnDef, given int) {
 	case exists && at >= given:
 		fail(pos, "column %q is specified more than once", def.Colname)
 	case exists, t.foreign, def.TypeName == nil:
+	case !d.lenient && dropsFields(def.TypeName):
+		unsupported(pos, "outside a schema, a column of intervals without seconds")
 	case isSerial(def.TypeName):
 		typ := d.typeOf(def.TypeName)
 		t.addColumn(catalog.Column{Name: def.Colname, Type: typ, NotNull: true, Default: engineDefault(typ)})

@@ -87,6 +87,15 @@ func (b *binder) refuseMisspelling(n *ast.TypeName) {
 	}
 }
 
+// dropsFields reports whether a name is that of an interval whose finest field is above the second.
+func dropsFields(n *ast.TypeName) bool {
+	if n.Typmods == nil || stringOf(last(n.Names)) != "interval" {
+		return false
+	}
+	field := intervalField(n.Typmods[0].GetAConst().GetIval().GetIval())
+	return field != "" && field != "second"
+}
+
 // intervalField returns the finest field of an interval's qualifier, whose mask has a bit for each.
 func intervalField(mask int32) string {
 	const month = 1 << 1 // the one field whose bit is below that of a coarser one

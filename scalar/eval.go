@@ -94,19 +94,26 @@ func evalUnary(e *Expr, env Env) (Value, error) {
 	if err := errors.Join(checkOpaque(e.typ, env), checkOpaque(e.args[0].typ, env)); err != nil {
 		return Null, err
 	}
-	if from := e.args[0].typ; changesOpaquely(from, e.typ) {
+	if from := e.args[0].typ; changesOpaquely(v, from, e.typ) {
 		return Null, fmt.Errorf("a cast from %s to %s is left to the engine", from, e.typ)
 	}
 	return sessionOf(env).cast(v, e.typ)
 }
 
 // changesOpaquely reports whether a cast may give a value whose text is not that of its argument.
-func changesOpaquely(from, to Type) bool {
+func changesOpaquely(v Value, from, to Type) bool {
 	if to.Kind != KindOpaque || strings.EqualFold(from.String(), to.String()) {
 		return false
 	}
-	name := to.String()
-	return from.Kind == KindOpaque || name == `"char"` || name == `"bit"` || strings.HasSuffix(name, ")")
+	const longestName = 63
+	switch name := to.String(); name {
+	case `"char"`, `"bit"`:
+		return true
+	case "name":
+		return len(v.s) > longestName
+	default:
+		return from.Kind == KindOpaque || strings.HasSuffix(name, ")")
+	}
 }
 
 // checkOpaque keeps constants of an opaque type from being folded: only their engine knows which spellings are one value.

@@ -28,9 +28,9 @@ func (t Type) Pad(v Value) Value {
 	return v
 }
 
-// withBlanks returns a char(n) as a text of n characters, and anything else as it is. So is a char whose length is
-// not known, of which only PostgreSQL has the blanks.
-func withBlanks(e *Expr) *Expr {
+// WithBlanks returns a char(n) as a text of n characters, and anything else as it is. It returns nil for a char whose
+// length the expression does not show, such as a column of a UNION of several lengths.
+func WithBlanks(e *Expr) *Expr {
 	switch {
 	case !e.typ.Padded:
 		return e
@@ -39,15 +39,27 @@ func withBlanks(e *Expr) *Expr {
 	case e.op == OpConst:
 		return Const(e.Value(), e.typ.Base())
 	case e.op == OpCast && e.args[0].typ.Kind == KindText && e.args[0].typ.detail == e.typ.detail:
-		return withBlanks(e.args[0])
+		return WithBlanks(e.args[0])
 	case e.op == OpCase, e.op == OpCoalesce:
-		// Each arm has its own length.
-		arms := Map(e.args, withBlanks)
-		if !slices.ContainsFunc(arms, func(arm *Expr) bool { return arm.typ.Padded }) {
+		if arms := Map(e.args, WithBlanks); !slices.Contains(arms, nil) {
 			return New(e.op, e.typ.Base(), arms...)
 		}
 	}
-	return e
+	return nil
+}
+
+// blanksOfChar gives a char of any length with its blanks. Only PostgreSQL has kept those, so other engines refuse it.
+var blanksOfChar = func() *Func {
+	f := &Func{Name: "blanks_of_char", Params: []Type{bpchar}, Result: Text, Strict: true, NeverNull: true}
+	f.prepare()
+	return f
+}()
+
+func withBlanks(e *Expr) *Expr {
+	if shown := WithBlanks(e); shown != nil {
+		return shown
+	}
+	return Call(blanksOfChar, e)
 }
 
 // showBlanks pads the arguments of a call that PostgreSQL passes without converting them to text.

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -67,13 +68,31 @@ func (g *generator) checkCollation(t scalar.Type) {
 	}
 }
 
-// checkLetters refuses to change or ignore case on another engine, under a collation that has its own idea of letters.
-func (g *generator) checkLetters(e *scalar.Expr) {
+// needsOwnLetters reports whether a call changes or ignores case under a collation that the engine lacks, and that has
+// other letters than the engine has.
+func (g *generator) needsOwnLetters(e *scalar.Expr) bool {
 	name := e.Func().Name
 	if g.dialect.native || name != "lower" && name != "upper" && name != "initcap" && !strings.HasSuffix(name, "~*") {
-		return
+		return false
 	}
-	if t := e.Arg(0).Type(); isNamed(t.Collation()) && t.InByteOrder() && t.Collation().Name != "pg_c_utf8" {
-		g.unsupported("%s under the collation %s", name, t.Collation())
+	t := e.Arg(0).Type()
+	return isNamed(t.Collation()) && t.InByteOrder() && t.Collation().Name != "pg_c_utf8"
+}
+
+// caseOfASCII writes such a call, if only the letters of ASCII have a case.
+func (g *generator) caseOfASCII(b *block, e *scalar.Expr) term {
+	const small, capital = "'abcdefghijklmnopqrstuvwxyz'", "'ABCDEFGHIJKLMNOPQRSTUVWXYZ'"
+	f, c := e.Func(), e.Arg(0).Type().Collation()
+	if slices.Contains([]string{"C", "POSIX", "ucs_basic"}, c.Name) {
+		switch f.Name {
+		case "lower":
+			return g.expand("translate($1, "+capital+", "+small+")", g.expr(b, e.Arg(0)))
+		case "upper":
+			return g.expand("translate($1, "+small+", "+capital+")", g.expr(b, e.Arg(0)))
+		case "~~*":
+			lower := func(arg *scalar.Expr) *scalar.Expr { return scalar.Call(scalar.Builtin("lower", scalar.Text), arg) }
+			return g.expr(b, scalar.New(scalar.OpLike, scalar.Bool, lower(e.Arg(0)), lower(e.Arg(1))))
+		}
 	}
+	return g.unsupported("%s under the collation %s", cmp.Or(f.Infix, f.Name), c)
 }

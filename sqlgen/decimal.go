@@ -34,6 +34,9 @@ func scaleOf(t scalar.Type) scale {
 	if t == scalar.Decimal {
 		return unknownScale
 	}
+	if t.Kind != scalar.KindDecimal {
+		return 0
+	}
 	return scale(max(t.Scale, 0))
 }
 

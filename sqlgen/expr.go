@@ -114,7 +114,7 @@ func (g *generator) side(b *block, e *scalar.Expr) term {
 }
 
 // argument is expr for an argument of a built-in, which takes a char(n) without its trailing blanks. Those of a char of
-// any length are left for PostgreSQL to drop or keep, as the binder cannot put them back.
+// any length are left for the function to drop or keep.
 func (g *generator) argument(b *block, e *scalar.Expr) term {
 	if e.Type().Padded && e.Type().Precision > 0 && g.dialect.native {
 		return g.expr(b, e).as("TEXT")
@@ -184,9 +184,10 @@ func (g *generator) ownCall(f *scalar.Func, args []term) string {
 
 func (g *generator) call(b *block, e *scalar.Expr) term {
 	f := e.Func()
-	g.checkLetters(e)
 	var t term
 	switch builtin := g.checkCallable(f); {
+	case builtin && g.needsOwnLetters(e):
+		t = g.caseOfASCII(b, e)
 	case !builtin:
 		args := g.exprs(b, operandsOf(e))
 		t = combine(g.ownCall(f, args), computed, args...).scaled(scaleOf(f.Result))

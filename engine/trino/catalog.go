@@ -16,6 +16,9 @@ import (
 // Relation implements catalog.Catalog. A view is given as a table, because its text has Trino's meaning and not Weir's.
 func (db *DB) Relation(name catalog.Name) (catalog.Relation, error) { return db.tables.Relation(name) }
 
+// KeepsSchemas implements catalog.SchemaKeeper.
+func (*DB) KeepsSchemas() bool { return true }
+
 // Functions implements catalog.Catalog.
 func (db *DB) Functions(name string) []*catalog.Function { return db.tables.Functions(name) }
 

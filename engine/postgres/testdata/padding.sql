@@ -11,6 +11,7 @@ SELECT id, c IN (v, s), c IN (s, 'x'), v IN (c, 'x'), c IN ('a ', 'x'), c IN ('a
 SELECT id, c = ANY (ARRAY['a ']), c = ANY ('{"a "}'), c = ANY (ARRAY['a ', 'x']::varchar[]), v = ANY (ARRAY[c, w]), s = ANY (ARRAY[c, w]) FROM t
 SELECT id, c = coalesce(v, n), c = coalesce(s, v), c = coalesce(n, 'x'), c = 'a ' COLLATE "C" FROM t
 SELECT id, coalesce(c, w), coalesce(c, 'x '), coalesce(s, c), coalesce(c, v), CASE WHEN id = 1 THEN c ELSE w END, b FROM t
+SELECT coalesce(c, w) AS x FROM t ORDER BY x DESC, id LIMIT 2
 SELECT id, concat(coalesce(c, w), '|'), concat(coalesce(c, 'x '), '|'), concat(b, '|'), octet_length(coalesce(c, '')) FROM t
 SELECT id, coalesce(c, '') LIKE 'a', coalesce(c, '') LIKE 'a  ', b LIKE 'a', b || '|', length(b), upper(b), b ~ 'a$' FROM t
 SELECT concat(x, '|') FROM (SELECT c FROM t UNION ALL SELECT w FROM t) s (x)
