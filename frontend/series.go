@@ -42,6 +42,9 @@ func (b *binder) tableFunction(s *scope, f *ast.RangeFunction) *logical.Node {
 		r, step = relation{node: logical.New(series), outputs: []logical.Output{{Name: name, Col: series.Col}}}, series.Step
 	default:
 		e := b.typed(b.expr(s, n))
+		if b.resolver != nil && isOpaque(e) {
+			unsupported(b.here(), "in FROM, a function that may return a row")
+		}
 		r = b.valuesOf([]string{name}, []scalar.Type{e.Type()}, [][]*scalar.Expr{{e}})
 	}
 	if f.Ordinality && called != unnestName {

@@ -17,7 +17,7 @@ import (
 func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	e := b.expr(s, c.Arg)
 	t, value := b.namedType(c.TypeName)
-	if t.Kind == scalar.KindOpaque && b.resolver == nil {
+	if t.Kind == scalar.KindOpaque {
 		b.refuseMisspelling(c.TypeName)
 	}
 	b.pos(locationOf(c.Arg))
@@ -78,6 +78,9 @@ func (b *binder) refuseMisspelling(n *ast.TypeName) {
 	_, known := scalar.TypeNamed(name)
 	enginesOwn := []string{"char", "inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint"}
 	if known || len(n.Names) > 1 || slices.Contains(enginesOwn, name) || b.catalog.Functions(name) != nil {
+		return
+	}
+	if _, _, found := b.sourceType(spell(writtenName(n.Names))); found {
 		return
 	}
 	builtIn := []string{"bigint", "boolean", "date", "decimal", "int", "integer", "interval", "numeric", "real", "smallint",

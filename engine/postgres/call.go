@@ -50,6 +50,9 @@ func (db *DB) serverCall(name catalog.Name, takers []routine, args []scalar.Type
 	if len(takers) == 0 {
 		return nil, nil
 	}
+	if name.Name == "pg_typeof" {
+		return nil, unsupportedCall(name, "would show the types of Weir's SQL")
+	}
 	f := &scalar.Func{Name: spellRoutine(name), Kind: takers[0].kind(), Traits: scalar.Fallible}
 	f.Strict = f.Kind == scalar.ScalarFunc
 	for _, r := range takers {
@@ -61,7 +64,7 @@ func (db *DB) serverCall(name catalog.Name, takers []routine, args []scalar.Type
 		}
 		f.Strict, f.Traits = f.Strict && r.Strict && !r.Variadic, f.Traits|volatilityOf(r.Volatility)
 	}
-	if err := db.describeCall(name, f, args); err != nil {
+	if err := db.describeCall(name, f, withTexts(takers[0], args)); err != nil {
 		if hasCode(err, undefinedFunction) {
 			return nil, nil
 		}
@@ -87,6 +90,19 @@ func (db *DB) serverCall(name catalog.Name, takers []routine, args []scalar.Type
 	}
 	return f, nil
 }
+
+// withTexts makes texts of the literals that r takes as "any", for which the server gives a parameter no type.
+func withTexts(r routine, args []scalar.Type) []scalar.Type {
+	args = slices.Clone(args)
+	for i, t := range args {
+		if t == scalar.Unknown && r.Params[min(i, len(r.Params)-1)] == anyOID {
+			args[i] = scalar.Text
+		}
+	}
+	return args
+}
+
+const anyOID = 2276
 
 func volatilityOf(code string) scalar.Traits {
 	switch code {

@@ -79,3 +79,8 @@ SELECT count(DISTINCT ci), lower(min(ci)) FROM t
 SELECT j ->> 'k', j || '{"l": 1}', (j || '{"l": 1}') = '{"l":1,"k":1}', a || 7, a || '{8}', cardinality(a), ci || 'x' FROM t
 SELECT id FROM t WHERE j @> '{"k": 2}'
 SELECT s || 1, 1 || s, ascii(current_setting('search_path')) FROM t
+SELECT json_build_object('a', id, 'b', NULL), num_nulls(id, 'x', NULL), to_jsonb(v) FROM t
+SELECT * FROM o.same(1)
+SELECT * FROM pg_control_checkpoint() -- refused: may return a row
+SELECT pg_typeof(c) FROM coded -- refused: "pg_typeof" is not supported
+SELECT id::integr FROM t -- fails: did you mean "integer"
