@@ -69,7 +69,6 @@ var forms = []form{
 	formOf(interval, "(%s * 2)", interval),
 
 	formOf(padded, "CAST(%s AS char(3))", text),
-	formOf(caseless, "upper(%s)", caseless),
 	formOf(caseless, "CAST(%s AS text)", caseless),
 }
 
@@ -85,6 +84,9 @@ func formsFor(db *Database) map[kind][]form {
 	all := slices.Clone(forms)
 	if !db.endless {
 		all = append(all, differences...)
+	}
+	if db.features.Locale {
+		all = append(all, formOf(caseless, "upper(%s)", caseless))
 	}
 	// An explicit collation would tell apart the texts that a caseless column holds equal.
 	if db.features.Locale && !db.has(caseless) {
