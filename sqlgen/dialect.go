@@ -77,6 +77,9 @@ func (d *Dialect) aggregate(f *scalar.Func) (name, finish string) {
 // singleRowByCast raises its error by a cast that fails. PostgreSQL has no other way, and DuckDB's is volatile.
 var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMultipleRows.Error() + "' ELSE 't' END AS BOOLEAN) THEN $2 END"
 
+// limitNeed is NULL, for all rows, where the count is NULL or the sum would overflow.
+const limitNeed = "nullif(least($1, 9223372036854775807 - coalesce($2, 0)) + coalesce($2, 0), 9223372036854775807)"
+
 // standard holds what DuckDB and Trino spell alike.
 func standard() spellings {
 	s := spellings{

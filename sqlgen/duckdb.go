@@ -27,7 +27,7 @@ var DuckDB = &Dialect{
 		"limit": "$1", "generate_series": "generate_series($*)", "generate_series:numeric": "",
 		"substr_length": "CASE WHEN $2 < 0 THEN CAST('negative substring length not allowed: ' || $2 AS INTEGER) WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",
 		"single_row":    singleRowByCast,
-		"limit_need":    "$1 + coalesce($2, 0)",
+		"limit_need":    limitNeed,
 	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_time md5 regexp_replace
 		repeat right rpad/3 to_timestamp/1 trunc`).and(duckdbTimes()).and(standard()),
 	aggregates: map[string]string{"every": "bool_and", "array_agg": "", "mode": ""},

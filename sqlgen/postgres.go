@@ -12,7 +12,7 @@ var Postgres = &Dialect{
 	functions: spellings{
 		"position": "strpos($*)", "trim": "btrim($*)", "substring": "pg_catalog.substring($*)", "overlay": "pg_catalog.overlay($*)",
 		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime", "localtimestamp": "localtimestamp",
-		"limit": "$1", "generate_series": "generate_series($*)", "limit_need": "$1 + coalesce($2, 0)",
+		"limit": "$1", "generate_series": "generate_series($*)", "limit_need": limitNeed,
 		"single_row":     singleRowByCast,
 		"blanks_of_char": "CASE WHEN $1 IS NOT NULL THEN concat($1) END",
 	},
