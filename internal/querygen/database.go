@@ -44,7 +44,6 @@ const (
 
 // NewDatabase returns a random database. Its number decides which types it has, so that a few in a row have them all.
 func NewDatabase(r *rand.Rand, number int, features Features) *Database {
-	features.Locale = features.Locale && !waiting("locale")
 	db, extraColumns := &Database{features: features, endless: r.IntN(3) == 0}, theme(number, features)
 	for _, name := range extraColumns {
 		db.kinds = append(db.kinds, extras[name].kind)

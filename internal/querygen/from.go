@@ -70,7 +70,7 @@ func (g *generator) read(t *catalog.Table) source {
 func (g *generator) source(e env) source {
 	defer g.enter("source")()
 	switch g.weighted(60, only(g.room(e), 25), only(len(e.ctes) > 0, 60), 2, 2, only(g.room(e), 2), 2, 6, 2,
-		only(!waiting("lookalikes"), 1+only(len(g.db.kinds) > 0, 3))) {
+		1+only(len(g.db.kinds) > 0, 3)) {
 	case 1:
 		return g.derived(g.query(e.deeper(), g.shape()))
 	case 2:

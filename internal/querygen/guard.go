@@ -26,7 +26,7 @@ type risk struct {
 }
 
 func (g *generator) hazard() hazard {
-	if waiting("overflow") {
+	if pendingGuards {
 		return pick(g, hazards[:3]...)
 	}
 	return pick(g, hazards...)
@@ -49,7 +49,7 @@ func (g *generator) riskyTest(r risk) string { return r.value() + g.comparison()
 func (g *generator) guardedValue(s scope) string {
 	defer g.enter("guard")()
 	r := g.risk(s)
-	switch g.weighted(3, 1, 2, only(g.room(s.env) && !waiting("unreached"), 3)) {
+	switch g.weighted(3, 1, 2, only(g.room(s.env), 3)) {
 	case 1:
 		return "CASE WHEN NOT " + r.guard() + " THEN " + g.constant(integer) + " ELSE " + r.value() + " END"
 	case 2:
@@ -82,9 +82,6 @@ func (g *generator) unreached(s scope) string {
 // with the cheaper. Only a guard on the query's own columns stays first whichever rules are off.
 func (g *generator) guardedTest(s scope) string {
 	r := g.risk(scope{local: s.local})
-	if waiting("conjunct") {
-		return r.guard()
-	}
 	test := r.value() + g.comparison() + g.leaf(s, integer).sql
 	if g.chance(25) {
 		return "NOT " + r.guard() + " OR " + test
@@ -102,7 +99,7 @@ func (g *generator) guardedCall(s scope) string {
 func (g *generator) guarded(e env) source {
 	defer g.enter("guarded")()
 	flat := env{outer: e.outer, ctes: e.ctes, depth: 3}
-	switch g.weighted(3, only(!waiting("fence"), 4), only(!waiting("except"), 2), only(!waiting("correlation"), 4)) {
+	switch g.weighted(3, only(!pendingGuards, 4), only(!pendingGuards, 2), 4) {
 	case 1:
 		return g.fenced(flat)
 	case 2:

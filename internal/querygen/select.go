@@ -134,7 +134,7 @@ func (g *generator) aggregates(s scope) []term {
 func (g *generator) aggregate(s scope, k kind) term {
 	defer g.enter("aggregate")()
 	s = scope{env: env{depth: 3}, local: s.local}
-	form := g.weighted(4, 2, 2, 3, 1, only(k == integer && !waiting("filter"), 1))
+	form := g.weighted(4, 2, 2, 3, 1, only(k == integer, 1))
 	arg := func(k kind) string { return g.expression(s, k).sql }
 	var before, call, after string
 	switch {

@@ -1,7 +1,6 @@
 package querygen
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/weir/weir/catalog"
@@ -63,7 +62,7 @@ func theme(number int, features Features) []string {
 	if features.Locale {
 		themes = append(themes, []string{"raw"}, []string{"raw", "ch", "vc"}, []string{"dt", "ts", "tz", "iv"})
 	}
-	return slices.DeleteFunc(themes[number%len(themes)], waiting)
+	return themes[number%len(themes)]
 }
 
 // kindOf goes by the name, to which a foreign key's column adds a number.

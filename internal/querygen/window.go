@@ -49,7 +49,7 @@ func (g *generator) window(b block, partition string, seesTies bool) string {
 		return call + " OVER (" + partition + when(order != "", "ORDER BY "+order) + frame + ")"
 	}
 	aggregate := pick(g, "count(*)", "count("+arg+")", "min("+arg+")", "max("+arg+")", "sum("+arg+")")
-	if !waiting("filter") && g.chance(8) {
+	if g.chance(8) {
 		// A FILTER cannot read an aggregate.
 		aggregate = g.guardedCall(scope{local: uncomputed(b.local)})
 	}
