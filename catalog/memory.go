@@ -57,7 +57,9 @@ func (m *Memory) PutFunction(f *Function) {
 
 // DropFunction removes one overload.
 func (m *Memory) DropFunction(f *Function) {
-	m.functions[f.Name] = slices.DeleteFunc(slices.Clone(m.functions[f.Name]), func(old *Function) bool { return old == f })
+	m.functions[f.Name] = slices.DeleteFunc(slices.Clone(m.functions[f.Name]), func(old *Function) bool {
+		return old == f
+	})
 }
 
 // PutCollation adds a collation under a name. The zero Name makes it the default one.

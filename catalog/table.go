@@ -19,7 +19,8 @@ type Table struct {
 	RowFilter *scalar.Expr
 	// RowSecurity says that the engine itself may hide rows.
 	RowSecurity bool
-	// Denied says that the user may not read the table. A query that names it fails, even if its plan would not read it.
+	// Denied says that the user may not read the table. A query that names it fails, even if its plan
+	// would not read it.
 	Denied bool
 	// HasChildren says that a scan also yields the rows of partitions, or of tables that inherit from it.
 	HasChildren bool
@@ -88,7 +89,9 @@ func (t *Table) HidesRows() bool { return t.RowFilter != nil || t.RowSecurity }
 // HasInvertedIndex reports whether the column at ordinal is in a full-text index.
 func (t *Table) HasInvertedIndex(ordinal int) bool {
 	return slices.ContainsFunc(t.Indexes, func(index *Index) bool {
-		return index.Method == Inverted && slices.ContainsFunc(index.Columns, func(c IndexColumn) bool { return c.Ordinal == ordinal })
+		return index.Method == Inverted && slices.ContainsFunc(index.Columns, func(c IndexColumn) bool {
+			return c.Ordinal == ordinal
+		})
 	})
 }
 

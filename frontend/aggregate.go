@@ -98,7 +98,8 @@ func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar
 	case orderedSet && !n.AggWithinGroup && b.declared(name) == nil:
 		fail(pos, "%s requires WITHIN GROUP (ORDER BY ...)", name)
 	case n.AggWithinGroup && !orderedSet:
-		failUnknown(pos, name, []string{"percentile_cont", "percentile_disc", "mode"}, "WITHIN GROUP is not supported for %s", name)
+		failUnknown(pos, name, []string{"percentile_cont", "percentile_disc", "mode"},
+			"WITHIN GROUP is not supported for %s", name)
 	case n.AggWithinGroup:
 		return b.orderedSetArguments(s, n, len(builtin[0].Params)-2)
 	case name == "count" && len(n.Args) == 1 && !n.AggDistinct:
@@ -113,7 +114,8 @@ func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar
 func (b *binder) orderedSetArguments(s *scope, n *ast.FuncCall, fractions int) []*scalar.Expr {
 	pos, by := b.pos(n.Location), n.AggOrder[0].GetSortBy()
 	if len(n.AggOrder) != 1 || len(n.Args) != fractions {
-		fail(pos, "%s takes %s, and one ORDER BY key", dottedName(n.Funcname), []string{"no argument", "a fraction"}[fractions])
+		fail(pos, "%s takes %s, and one ORDER BY key", dottedName(n.Funcname),
+			[]string{"no argument", "a fraction"}[fractions])
 	}
 	direct := b.exprs(s, n.Args)
 	if !scalar.ColsOf(direct...).SubsetOf(s.outer) || scalar.TraitsOf(direct...).Has(scalar.Volatile) {
@@ -148,6 +150,7 @@ func (b *binder) rowWitness(s *scope, r reference) *scalar.Expr {
 			return b.read(s, s, field{it, at}, r.pos)
 		}
 	}
-	fail(r.pos, "count(%s.*) needs a column that is NOT NULL, or that its outer join compares; count a column instead", it.name)
+	fail(r.pos, "count(%s.*) needs a column that is NOT NULL, or that its outer join compares; count a column instead",
+		it.name)
 	return nil
 }

@@ -14,7 +14,8 @@ func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
 		return
 	}
 	// Older dumps alter sequences and views as tables.
-	if _, isTable := d.existing(d.nameOf(stmt.Relation)).(*catalog.Table); !isTable && (stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
+	if _, isTable := d.existing(d.nameOf(stmt.Relation)).(*catalog.Table); !isTable &&
+		(stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
 		return
 	}
 	t := d.draftOf(d.findTable(stmt.Relation))
@@ -25,7 +26,9 @@ func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
 }
 
 func addsConstraint(stmt *ast.AlterTableStmt) bool {
-	return slices.ContainsFunc(stmt.Cmds, func(n *ast.Node) bool { return n.GetAlterTableCmd().GetDef().GetConstraint() != nil })
+	return slices.ContainsFunc(stmt.Cmds, func(n *ast.Node) bool {
+		return n.GetAlterTableCmd().GetDef().GetConstraint() != nil
+	})
 }
 
 func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
@@ -34,12 +37,14 @@ func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
 		d.constrain(t, cmd.Def.GetConstraint(), nil)
 	case ast.AlterTableType_AT_SetNotNull, ast.AlterTableType_AT_DropNotNull:
 		at := t.ordinal(cmd.Name, d.here())
-		if t.Columns[at].NotNull = cmd.Subtype == ast.AlterTableType_AT_SetNotNull; !t.Columns[at].NotNull && slices.Contains(primaryKey(t.Table), at) {
+		t.Columns[at].NotNull = cmd.Subtype == ast.AlterTableType_AT_SetNotNull
+		if !t.Columns[at].NotNull && slices.Contains(primaryKey(t.Table), at) {
 			fail(d.here(), "column %q is in a primary key", cmd.Name)
 		}
 	case ast.AlterTableType_AT_ColumnDefault:
 		c := &t.Columns[t.ordinal(cmd.Name, d.here())]
-		if c.Default = nil; cmd.Def != nil {
+		c.Default = nil
+		if cmd.Def != nil {
 			c.Default = d.defaultValue(cmd.Def, c.Type)
 		}
 	case ast.AlterTableType_AT_AddIdentity:

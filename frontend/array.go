@@ -37,10 +37,12 @@ func arrayLiteral(text string, pos int) []*scalar.Expr {
 	var elements []*scalar.Expr
 	for ok {
 		var element *scalar.Expr
-		if element, rest = arrayElement(strings.TrimSpace(rest)); element == nil {
+		element, rest = arrayElement(strings.TrimSpace(rest))
+		if element == nil {
 			break
 		}
-		if elements = append(elements, element); rest == "}" {
+		elements = append(elements, element)
+		if rest == "}" {
 			return elements
 		}
 		rest, ok = strings.CutPrefix(rest, ",")

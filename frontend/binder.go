@@ -47,11 +47,11 @@ func newBinder(cat catalog.Catalog, src *source) *binder {
 	resolver, _ := sourceOf(cat).(catalog.Resolver)
 	return &binder{
 		catalog: cat, foldsCase: foldsCase(cat), resolver: resolver, collation: defaultCollation(cat),
-		columns: new(logical.Columns), src: src, maxSize: MaxExpansion + relationSize*src.tokens,
+		columns: new(logical.Columns), src: src, maxSize: maxExpansion + relationSize*src.tokens,
 	}
 }
 
-// relationSize is what a SELECT or a table counts towards MaxExpansion.
+// relationSize is what a SELECT or a table counts towards maxExpansion.
 const relationSize = 8
 
 // pos returns the position of a location in the tree, or for a negative one the latest.
@@ -68,14 +68,16 @@ func (b *binder) pos(location int32) int {
 func (b *binder) here() int { return b.pos(-1) }
 
 func (b *binder) descend() {
-	if b.depth++; b.depth > MaxDepth {
+	b.depth++
+	if b.depth > maxDepth {
 		tooDeep(b.here())
 	}
 }
 
 func (b *binder) grow(size int) {
-	if b.size += size; b.size > b.maxSize {
-		fail(b.here(), "statement is too large: it expands past the limit of %d expressions", MaxExpansion)
+	b.size += size
+	if b.size > b.maxSize {
+		fail(b.here(), "statement is too large: it expands past the limit of %d expressions", maxExpansion)
 	}
 }
 
@@ -144,7 +146,8 @@ func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
 	fresh := *b
 	r := b.query(nil, stmt, logical.NoBoundary)
 	if b.repeatsParam {
-		if fresh.paramTypes = settleParams(r.node); fresh.paramTypes != nil {
+		fresh.paramTypes = settleParams(r.node)
+		if fresh.paramTypes != nil {
 			*b = fresh
 			r = b.query(nil, stmt, logical.NoBoundary)
 		}

@@ -64,20 +64,24 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 // declaredFor returns the catalog's overloads for a call, unless it asks for a built-in by its schema.
 func (b *binder) declaredFor(n *ast.FuncCall) []*scalar.Func {
 	written := writtenName(n.Funcname)
-	if written.Schema == systemSchema && n.Funcformat == ast.CoercionForm_COERCE_EXPLICIT_CALL && scalar.Overloads(written.Name) != nil {
+	if written.Schema == systemSchema && n.Funcformat == ast.CoercionForm_COERCE_EXPLICIT_CALL &&
+		scalar.Overloads(written.Name) != nil {
 		return nil
 	}
 	return b.declared(b.functionName(written))
 }
 
-// checkUnit refuses a wrong unit where it is written, and not once a row is evaluated. Julian days are left to the engine.
+// checkUnit refuses a wrong unit where it is written, and not once a row is evaluated. Julian days are
+// left to the engine.
 func checkUnit(e *scalar.Expr, pos int) {
 	unit := e.Arg(0)
-	if unit.Op() != scalar.OpConst || unit.Value().IsNull() || e.Func().CannotFail(e.Args()) || unit.Value().Text() == "julian" {
+	if unit.Op() != scalar.OpConst || unit.Value().IsNull() || e.Func().CannotFail(e.Args()) ||
+		unit.Value().Text() == "julian" {
 		return
 	}
 	name := unit.Value().Text()
-	units := strings.Fields("year quarter month week day hour minute second decade century epoch dow doy isodow isoyear")
+	units := strings.Fields(`year quarter month week day hour minute second
+		decade century epoch dow doy isodow isoyear`)
 	if slices.Contains(units, name) {
 		units = nil
 	}
@@ -90,7 +94,8 @@ func refuseMisspelledCall(n *ast.FuncCall, name string, pos int) {
 	if n.AggStar {
 		known = []string{"count"}
 	}
-	if _, isType := scalar.TypeNamed(name); !isType && !slices.Contains(known, name) && suggest.Nearest(name, known) != "" {
+	if _, isType := scalar.TypeNamed(name); !isType && !slices.Contains(known, name) &&
+		suggest.Nearest(name, known) != "" {
 		failUnknown(pos, name, known, "function %s does not exist", name)
 	}
 }

@@ -64,7 +64,8 @@ func (b *binder) withDefault(e *scalar.Expr) *scalar.Expr {
 
 // defaulted is withDefault for an operation too, whose operands may be literals that have only just become texts.
 func (b *binder) defaulted(e *scalar.Expr) *scalar.Expr {
-	if b.collation == nil || e.Op() == scalar.OpCast || !slices.ContainsFunc(e.Args(), lacksCollation) {
+	unifies := e.Op() >= scalar.OpEq && e.Op() <= scalar.OpCoalesce
+	if b.collation == nil || !unifies || !slices.ContainsFunc(e.Args(), lacksCollation) {
 		return b.withDefault(e)
 	}
 	t := e.Type()
@@ -133,7 +134,8 @@ func (d *definer) declaredCollation(parts []*ast.Node) *scalar.Collation {
 	if c, found := d.findCollation(written); found {
 		return c
 	}
-	predefined := written.Schema == systemSchema || written.Schema == "" && predefinedCollation.MatchString(written.Name)
+	predefined := written.Schema == systemSchema ||
+		written.Schema == "" && predefinedCollation.MatchString(written.Name)
 	c := &scalar.Collation{Schema: cmp.Or(written.Schema, "public"), Name: written.Name, Deterministic: predefined}
 	if predefined {
 		c.Schema = systemSchema

@@ -101,7 +101,8 @@ func TestKeysHoldUnderTheirOwnEquality(t *testing.T) {
 	cat, err := frontend.Schema(collatedSchema)
 	require.NoError(t, err)
 	f, p := cat.Tables()[0], cat.Tables()[1]
-	assert.Equal(t, []catalog.Key{{Columns: []int{0}}, {Columns: []int{1}}, {Columns: []int{2}}, {Columns: []int{4}}}, p.Keys)
+	assert.Equal(t, []catalog.Key{{Columns: []int{0}}, {Columns: []int{1}}, {Columns: []int{2}}, {Columns: []int{4}}},
+		p.Keys)
 	assert.Len(t, p.Indexes, 3)
 	require.Len(t, f.ForeignKeys, 2)
 	assert.Equal(t, [][]int{{1}, {2}}, [][]int{f.ForeignKeys[0].Columns, f.ForeignKeys[1].Columns})

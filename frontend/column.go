@@ -22,7 +22,8 @@ func (b *binder) reference(ref *ast.ColumnRef) reference {
 	if n > 1 {
 		r.table.Name = stringOf(ref.Fields[n-2])
 	}
-	if r.hasSchema = n > 2; r.hasSchema {
+	r.hasSchema = n > 2
+	if r.hasSchema {
 		r.table.Schema = stringOf(ref.Fields[n-3])
 		r.table = b.queried(r.table)
 	}
@@ -86,7 +87,8 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 // itemNamed returns the table of t.* as a list of one, and the scope that has it.
 func (s *scope) itemNamed(r reference) (owner *scope, items []*item) {
 	for owner = s; owner != nil; owner = owner.enclosing() {
-		if items = owner.findItem(r.table, r.hasSchema, r.pos); items != nil {
+		items = owner.findItem(r.table, r.hasSchema, r.pos)
+		if items != nil {
 			return owner, items
 		}
 	}
@@ -99,7 +101,8 @@ func (s *scope) failOnTable(r reference) {
 	for ; s != nil; s = s.enclosing() {
 		for i, it := range s.items {
 			if it.name == r.table.Name && i < s.visible {
-				fail(r.pos, "table %q cannot be referenced from this part of the query; a subquery in FROM needs LATERAL", it.name)
+				fail(r.pos, "table %q cannot be referenced from this part of the query; "+
+					"a subquery in FROM needs LATERAL", it.name)
 			}
 			if it.table != nil && it.table.Name == r.table.Name && it.name != r.table.Name {
 				panic(&failure{r.pos, `table "` + r.table.Name + `" has an alias here`, it.name})

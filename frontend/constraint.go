@@ -34,12 +34,14 @@ func (d *definer) constrainColumn(t *draft, def *ast.ColumnDef) {
 	var constraints []*ast.Constraint
 	for _, n := range def.Constraints {
 		switch c := n.GetConstraint(); c.Contype {
-		case ast.ConstrType_CONSTR_ATTR_DEFERRABLE, ast.ConstrType_CONSTR_ATTR_DEFERRED, ast.ConstrType_CONSTR_ATTR_NOT_ENFORCED:
+		case ast.ConstrType_CONSTR_ATTR_DEFERRABLE, ast.ConstrType_CONSTR_ATTR_DEFERRED,
+			ast.ConstrType_CONSTR_ATTR_NOT_ENFORCED:
 			if constraints == nil {
 				fail(d.pos(c.Location), "misplaced constraint attribute")
 			}
 			last(constraints).Deferrable = true
-		case ast.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, ast.ConstrType_CONSTR_ATTR_IMMEDIATE, ast.ConstrType_CONSTR_ATTR_ENFORCED:
+		case ast.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE, ast.ConstrType_CONSTR_ATTR_IMMEDIATE,
+			ast.ConstrType_CONSTR_ATTR_ENFORCED:
 		default:
 			constraints = append(constraints, c)
 		}
@@ -147,7 +149,8 @@ func (d *definer) createIndex(stmt *ast.IndexStmt) {
 	plain, ownOrder, unique := stmt.WhereClause == nil, false, stmt.Unique
 	for _, n := range stmt.IndexParams {
 		part := n.GetIndexElem()
-		if plain = plain && part.Expr == nil; part.Expr == nil {
+		plain = plain && part.Expr == nil
+		if part.Expr == nil {
 			c := catalog.IndexColumn{Ordinal: t.ordinal(part.Name, pos)}
 			c.Desc, c.NullsFirst = direction(part.Ordering, part.NullsOrdering)
 			index.Columns, key = append(index.Columns, c), append(key, c.Ordinal)
@@ -199,7 +202,8 @@ func (d *definer) addForeignKey(t *draft, fk foreignKey) {
 		key.Referenced = append(key.Referenced, target.Columns[at].Name)
 	}
 	if !slices.ContainsFunc(t.ForeignKeys, func(old catalog.ForeignKey) bool {
-		return old.References == key.References && slices.Equal(old.Columns, key.Columns) && slices.Equal(old.Referenced, key.Referenced)
+		return old.References == key.References && slices.Equal(old.Columns, key.Columns) &&
+			slices.Equal(old.Referenced, key.Referenced)
 	}) {
 		t.ForeignKeys = append(t.ForeignKeys, key)
 	}

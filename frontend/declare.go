@@ -45,7 +45,8 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 func declaredName(parts []*ast.Node, params []scalar.Type) string {
 	name := dottedName(parts).String()
 	builtin := scalar.Builtin(name, params...)
-	if builtin != nil && !slices.Contains(scalar.Overloads(name)[0].Params, scalar.AnyType) && writtenName(parts).Schema != systemSchema {
+	if builtin != nil && !slices.Contains(scalar.Overloads(name)[0].Params, scalar.AnyType) &&
+		writtenName(parts).Schema != systemSchema {
 		return hiddenName(name)
 	}
 	return name

@@ -115,7 +115,8 @@ func (d *definer) dropIndexes(stmt *ast.DropStmt) {
 		switch {
 		case !exists && !stmt.MissingOk:
 			fail(d.here(), "index %q does not exist, or belongs to a constraint", name)
-		case owner.key != nil && slices.ContainsFunc(d.Catalog.Tables(), func(t *catalog.Table) bool { return d.refersTo(t, owner) }):
+		case owner.key != nil &&
+			slices.ContainsFunc(d.Catalog.Tables(), func(t *catalog.Table) bool { return d.refersTo(t, owner) }):
 			fail(d.here(), "cannot drop index %q, because a foreign key depends on it", name)
 		case exists && !slices.Contains(names, name):
 			names = append(names, name)
@@ -125,7 +126,9 @@ func (d *definer) dropIndexes(stmt *ast.DropStmt) {
 		owner := d.indexes[name]
 		t := d.draftOf(d.existing(owner.table).(*catalog.Table))
 		t.Indexes = slices.DeleteFunc(t.Indexes, func(index *catalog.Index) bool { return index.Name == name.Name })
-		t.Keys = slices.DeleteFunc(t.Keys, func(k catalog.Key) bool { return !k.Primary && slices.Equal(k.Columns, owner.key) })
+		t.Keys = slices.DeleteFunc(t.Keys, func(k catalog.Key) bool {
+			return !k.Primary && slices.Equal(k.Columns, owner.key)
+		})
 		d.commit(t)
 		delete(d.indexes, name)
 	}
@@ -135,7 +138,9 @@ func (d *definer) refersTo(t *catalog.Table, owner indexOwner) bool {
 	target := d.existing(owner.table).(*catalog.Table)
 	return slices.ContainsFunc(t.ForeignKeys, func(fk catalog.ForeignKey) bool {
 		return fk.References == owner.table && len(fk.Referenced) == len(owner.key) &&
-			!slices.ContainsFunc(fk.Referenced, func(name string) bool { return !slices.Contains(owner.key, target.Ordinal(name)) })
+			!slices.ContainsFunc(fk.Referenced, func(name string) bool {
+				return !slices.Contains(owner.key, target.Ordinal(name))
+			})
 	})
 }
 
@@ -148,7 +153,8 @@ func (d *definer) dropFunctions(stmt *ast.DropStmt) {
 			params = append(params, d.signatureType(arg.GetTypeName()))
 		}
 		name := declaredName(object.Objname, params)
-		if object.ArgsUnspecified && len(d.Catalog.Functions(name)) == 0 && d.Catalog.Functions(hiddenName(name)) != nil {
+		if object.ArgsUnspecified && len(d.Catalog.Functions(name)) == 0 &&
+			d.Catalog.Functions(hiddenName(name)) != nil {
 			name = hiddenName(name)
 		}
 		f, overloads := d.findFunction(name, params), d.Catalog.Functions(name)

@@ -130,7 +130,8 @@ func (b *binder) literal(c *ast.A_Const) *scalar.Expr {
 // decimalDigits rewrites a number that has underscores or another base.
 func decimalDigits(text string) string {
 	const longest = 1000
-	if text = strings.ReplaceAll(text, "_", ""); strings.ContainsAny(text, "xXoObB") && len(text) < longest {
+	text = strings.ReplaceAll(text, "_", "")
+	if strings.ContainsAny(text, "xXoObB") && len(text) < longest {
 		if n, ok := new(big.Int).SetString(text, 0); ok {
 			return n.String()
 		}
@@ -198,7 +199,8 @@ func (b *binder) coalesce(s *scope, c *ast.CoalesceExpr) *scalar.Expr {
 func (b *binder) nullTest(s *scope, t *ast.NullTest) *scalar.Expr {
 	tests := make([]*scalar.Expr, 0, 4)
 	for _, n := range rowFields(t.Arg) {
-		tests = append(tests, negatedIf(t.Nulltesttype == ast.NullTestType_IS_NOT_NULL, scalar.IsNull(b.typed(b.expr(s, n)))))
+		tests = append(tests,
+			negatedIf(t.Nulltesttype == ast.NullTestType_IS_NOT_NULL, scalar.IsNull(b.typed(b.expr(s, n)))))
 	}
 	return scalar.And(tests...)
 }

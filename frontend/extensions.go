@@ -83,7 +83,8 @@ func (x *extender) seeKeyword(l *level, i int) {
 	case kwQualify:
 		x.beginQualify(l, i)
 	case kwWindow:
-		if l.hasWindow = true; l.inQualify {
+		l.hasWindow = true
+		if l.inQualify {
 			x.endQualify(l, i)
 			x.replace(i, ",")
 		}
@@ -122,7 +123,8 @@ func (x *extender) endSelect(l *level, i int) {
 }
 
 func (x *extender) closeLevel(l *level, i int) {
-	if x.endSelect(l, i); l.limitsArm {
+	x.endSelect(l, i)
+	if l.limitsArm {
 		x.edits = append(x.edits, l.arms...)
 	}
 	if l.open > 0 && l.hasComma && x.tokens[l.open-1].keyword == kwTwoForms {
@@ -164,7 +166,8 @@ func (x *extender) endsOperand(i int) bool {
 	switch x.tokens[i].kind {
 	case wordToken:
 		word := x.word(i)
-		return !x.isReserved(i) && word != "by" && word != "between" || slices.Contains([]string{"end", "null", "true", "false"}, word)
+		return !x.isReserved(i) && word != "by" && word != "between" ||
+			slices.Contains([]string{"end", "null", "true", "false"}, word)
 	case quotedToken, stringToken, numberToken, paramToken, ')', ']':
 		return true
 	}

@@ -34,7 +34,9 @@ func (b *binder) from(s *scope, list []*ast.Node) *logical.Node {
 
 // usedSince reports whether one of a range of items was read after the given count of lookups.
 func (s *scope) usedSince(lookups, from, to int) bool {
-	return s.lookups > lookups && slices.ContainsFunc(s.items[from:to], func(it *item) bool { return it.usedAt > lookups })
+	return s.lookups > lookups && slices.ContainsFunc(s.items[from:to], func(it *item) bool {
+		return it.usedAt > lookups
+	})
 }
 
 func (b *binder) fromItem(s *scope, n *ast.Node) *logical.Node {
@@ -170,7 +172,8 @@ func (b *binder) values(parent *scope, lists []*ast.Node) relation {
 	names, types := make([]string, len(rows[0])), make([]scalar.Type, len(rows[0]))
 	for k := range types {
 		t, err := b.unifyColumn(rows, k)
-		if names[k], types[k] = "column"+strconv.Itoa(k+1), t; err != nil {
+		names[k], types[k] = "column"+strconv.Itoa(k+1), t
+		if err != nil {
 			fail(b.here(), "VALUES %v", err)
 		}
 	}

@@ -23,7 +23,9 @@ func matchFunction(word string) string {
 // match binds column MATCH_xxx query.
 func (b *binder) match(s *scope, function string, e *ast.A_Expr) *scalar.Expr {
 	text, query, pos := b.expr(s, e.Lexpr), b.expr(s, e.Rexpr), b.pos(e.Location)
-	family := []*scalar.Func{fulltext.MatchAny, fulltext.MatchAll, fulltext.MatchPhrase, fulltext.MatchPhrasePrefix, fulltext.MatchRegexp}
+	family := []*scalar.Func{
+		fulltext.MatchAny, fulltext.MatchAll, fulltext.MatchPhrase, fulltext.MatchPhrasePrefix, fulltext.MatchRegexp,
+	}
 	i := slices.IndexFunc(family, func(f *scalar.Func) bool { return f.Name == function })
 	if i < 0 {
 		fail(pos, "operator does not exist: %s.@@", function)
@@ -41,7 +43,8 @@ func overloads(declared []*scalar.Func, args int) bool {
 // isSearch tells SEARCH('query') from a call of a user's function of that name.
 func isSearch(n *ast.FuncCall, declared []*scalar.Func) bool {
 	takesText := func(f *scalar.Func) bool { return len(f.Params) == 1 && f.Params[0].Kind == scalar.KindText }
-	return declared == nil || len(n.Args) == 1 && n.Args[0].GetAConst().GetSval() != nil && !slices.ContainsFunc(declared, takesText)
+	return declared == nil ||
+		len(n.Args) == 1 && n.Args[0].GetAConst().GetSval() != nil && !slices.ContainsFunc(declared, takesText)
 }
 
 // search binds SEARCH('query'), whose fields are resolved as columns are.

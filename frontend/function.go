@@ -30,7 +30,8 @@ type expansion struct {
 
 // paramNamed returns the position of the parameter that r names, or -1.
 func (x *expansion) paramNamed(r reference) int {
-	if x == nil || r.table.Name != "" && r.table.Name != x.function.Name[strings.LastIndexByte(x.function.Name, '.')+1:] {
+	if x == nil ||
+		r.table.Name != "" && r.table.Name != x.function.Name[strings.LastIndexByte(x.function.Name, '.')+1:] {
 		return -1
 	}
 	return slices.Index(x.function.ParamNames, r.name)

@@ -91,8 +91,8 @@ func (b *binder) crossSets(left, right []scalar.ColSet) []scalar.ColSet {
 }
 
 func (b *binder) checkSets(n int) {
-	if n > MaxGroupingSets {
-		fail(b.here(), "GROUP BY has more than the limit of %d grouping sets", MaxGroupingSets)
+	if n > maxGroupingSets {
+		fail(b.here(), "GROUP BY has more than the limit of %d grouping sets", maxGroupingSets)
 	}
 }
 
@@ -182,7 +182,8 @@ func (b *binder) writtenKey(s *scope, n *ast.Node) scalar.ColID {
 	var key *scalar.Expr
 	for i := range s.targets {
 		if t := &s.targets[i]; t.node != nil && b.writtenAlike(t.node, n) {
-			if key = cmp.Or(key, t.expr); key == nil {
+			key = cmp.Or(key, t.expr)
+			if key == nil {
 				key = b.columns.Ref(b.addKey(s, e))
 			}
 			t.expr, t.nested = cmp.Or(t.expr, key), true
@@ -279,7 +280,8 @@ func (b *binder) group(s *scope, input *logical.Node) *logical.Node {
 	for _, u := range g.uses {
 		for id := range u.expr.Cols().Intersect(g.reads).Minus(g.inputs).All() {
 			if !b.addDependent(g, id) {
-				fail(u.pos, "column %q must appear in the GROUP BY clause or be used in an aggregate function", b.columns.Get(id).Name)
+				fail(u.pos, "column %q must appear in the GROUP BY clause or be used in an aggregate function",
+					b.columns.Get(id).Name)
 			}
 		}
 	}
@@ -310,7 +312,8 @@ func (b *binder) groupingMask(s *scope, f *ast.GroupingFunc) *scalar.Expr {
 			fail(pos, "the arguments of GROUPING must be grouping expressions of its own query")
 		}
 		for i, set := range g.sets {
-			if masks[i] <<= 1; !set.Has(g.keys[at].input) {
+			masks[i] <<= 1
+			if !set.Has(g.keys[at].input) {
 				masks[i]++
 			}
 		}

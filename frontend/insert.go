@@ -25,7 +25,8 @@ func (d *definer) insert(stmt *ast.InsertStmt) {
 	}
 	names, types := make([]string, len(t.Columns)), make([]scalar.Type, len(t.Columns))
 	for i, c := range t.Columns {
-		if names[i], types[i] = c.Name, c.Type; row.Values[i] == nil {
+		names[i], types[i] = c.Name, c.Type
+		if row.Values[i] == nil {
 			row.Values[i] = d.columnDefault(c)
 		}
 	}
@@ -47,7 +48,8 @@ func (d *definer) insertTargets(t *catalog.Table, cols []*ast.Node) []int {
 	}
 	names := make([]string, len(cols))
 	for i, n := range cols {
-		if names[i] = n.GetResTarget().Name; n.GetResTarget().Indirection != nil {
+		names[i] = n.GetResTarget().Name
+		if n.GetResTarget().Indirection != nil {
 			unsupported(d.here(), "a subscript or field selection")
 		}
 	}

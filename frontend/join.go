@@ -103,11 +103,14 @@ func (b *binder) mergeField(items []*item, name, side string) *scalar.Expr {
 
 func (b *binder) mergedValue(kind ast.JoinType, left, right *scalar.Expr) *scalar.Expr {
 	either := b.must(scalar.Coalesce(left, right))
-	isConverted := func(i int, e *scalar.Expr) bool { return either.Arg(i).Type().Collated(nil) != e.Type().Collated(nil) }
+	isConverted := func(i int, e *scalar.Expr) bool {
+		return either.Arg(i).Type().Collated(nil) != e.Type().Collated(nil)
+	}
 	switch {
 	case kind == ast.JoinType_JOIN_FULL:
 		return either
-	case kind == ast.JoinType_JOIN_RIGHT, kind == ast.JoinType_JOIN_INNER && isConverted(0, left) && !isConverted(1, right):
+	case kind == ast.JoinType_JOIN_RIGHT,
+		kind == ast.JoinType_JOIN_INNER && isConverted(0, left) && !isConverted(1, right):
 		return either.Arg(1)
 	}
 	return either.Arg(0)
@@ -117,7 +120,8 @@ func (b *binder) mergedValue(kind ast.JoinType, left, right *scalar.Expr) *scala
 func (b *binder) aliasJoin(s *scope, first int, alias *ast.Alias) {
 	joined := new(item)
 	for _, f := range fieldsOf(s.items[first:], false) {
-		joined.outputs, joined.values = append(joined.outputs, logical.Output{Name: f.name()}), append(joined.values, b.value(f))
+		joined.outputs = append(joined.outputs, logical.Output{Name: f.name()})
+		joined.values = append(joined.values, b.value(f))
 	}
 	b.grow(len(joined.values))
 	s.items = s.items[:first]

@@ -34,7 +34,8 @@ func keywordOf(word string) keyword {
 		return plainWord
 	}
 	for i := range len(word) {
-		if lower[i] = word[i]; word[i] >= 'A' && word[i] <= 'Z' {
+		lower[i] = word[i]
+		if word[i] >= 'A' && word[i] <= 'Z' {
 			lower[i] += 'a' - 'A'
 		}
 	}

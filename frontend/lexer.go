@@ -46,7 +46,8 @@ func (l *lexer) next() token {
 	l.skipBlanks()
 	t := token{start: l.at}
 	if l.at < len(l.text) {
-		if t.kind = l.scan(); t.kind == wordToken && !l.plain {
+		t.kind = l.scan()
+		if t.kind == wordToken && !l.plain {
 			t.keyword = keywordOf(l.text[t.start:l.at])
 		}
 	}
@@ -84,7 +85,8 @@ func (l *lexer) skipComment() bool {
 		case "/*":
 			i, depth = i+1, depth+1
 		case "*/":
-			if i, depth = i+1, depth-1; depth == 0 {
+			i, depth = i+1, depth-1
+			if depth == 0 {
 				l.at = i + 1
 				return true
 			}
@@ -162,7 +164,8 @@ func (l *lexer) skipEscaped() {
 
 func (l *lexer) continuesString() bool {
 	ahead := *l
-	if ahead.skipBlanks(); ahead.peek(0) != '\'' {
+	ahead.skipBlanks()
+	if ahead.peek(0) != '\'' {
 		return false
 	}
 	*l = ahead

@@ -2,22 +2,23 @@ package frontend
 
 // The limits on one statement. Past any of them it is refused with an *Error.
 const (
-	// MaxBytes bounds a statement's text.
-	MaxBytes = 64 << 20
-	// MaxTokens bounds its words, literals and punctuation marks.
-	MaxTokens = 5_000_000
-	// MaxDepth bounds the nesting of parentheses, operators, joins, subqueries, CTEs, views and functions.
-	MaxDepth = 10_000
-	// MaxExpansion bounds how many expressions views, functions and * may add to those that are written.
-	MaxExpansion = 2_000_000
-	// MaxGroupingSets bounds the sets of one GROUP BY.
-	MaxGroupingSets = 4096
+	// maxBytes bounds a statement's text.
+	maxBytes = 64 << 20
+	// maxTokens bounds its words, literals and punctuation marks.
+	maxTokens = 5_000_000
+	// maxDepth bounds the nesting of parentheses, operators, joins, subqueries, CTEs, views and functions.
+	maxDepth = 10_000
+	// maxExpansion bounds how many expressions views, functions and * may add to those that are written.
+	maxExpansion = 2_000_000
+	// maxGroupingSets bounds the sets of one GROUP BY.
+	maxGroupingSets = 4096
 )
 
 // maxRetries bounds the tokens that the parser may read again when it backtracks, beyond a few readings of the text.
 const maxRetries = 5_000_000
 
-// A retry itself costs as much as some tokens, and more far into the text, as its error counts the characters before it.
+// A retry itself costs as much as some tokens, and more far into the text, as its error counts the
+// characters before it.
 const (
 	retryTokens   = 32
 	bytesPerToken = 256
@@ -51,29 +52,31 @@ type guard struct {
 
 // inspect enforces the limits on a statement that starts at offset base, and counts its tokens.
 func inspect(text string, base int) (tokens int, extended bool) {
-	if len(text) > MaxBytes {
-		fail(base+1, "statement is longer than the limit of %d bytes", MaxBytes)
+	if len(text) > maxBytes {
+		fail(base+1, "statement is longer than the limit of %d bytes", maxBytes)
 	}
 	g, l := guard{nests: make([]nest, 1, 8)}, lexer{text: text}
 	for previous, t := (token{}), l.next(); t.kind != endToken; previous, t = t, l.next() {
 		g.see(previous, t)
-		if g.depth > MaxDepth {
+		if g.depth > maxDepth {
 			tooDeep(base + t.start + 1)
 		}
-		if g.tokens++; g.tokens > MaxTokens {
-			fail(base+t.start+1, "statement has more than the limit of %d tokens", MaxTokens)
+		g.tokens++
+		if g.tokens > maxTokens {
+			fail(base+t.start+1, "statement has more than the limit of %d tokens", maxTokens)
 		}
 	}
 	for len(g.nests) > 1 {
 		g.close()
 	}
 	if g.nests[0].work > maxRetries+4*g.tokens {
-		fail(base+1, "statement nests ((SELECT ...) ...), substring, overlay or json_object too deeply; name the inner parts in a WITH clause")
+		fail(base+1, "statement nests ((SELECT ...) ...), substring, overlay or json_object too deeply; "+
+			"name the inner parts in a WITH clause")
 	}
 	return g.tokens, g.extended
 }
 
-func tooDeep(pos int) { fail(pos, "statement is nested deeper than the limit of %d levels", MaxDepth) }
+func tooDeep(pos int) { fail(pos, "statement is nested deeper than the limit of %d levels", maxDepth) }
 
 func (g *guard) see(previous, t token) {
 	n := &g.nests[len(g.nests)-1]

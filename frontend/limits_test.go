@@ -112,8 +112,8 @@ func TestLimitsRefuse(t *testing.T) {
 		"functions": {"CREATE FUNCTION f0(x int) RETURNS int RETURN x + x;" +
 			series(40, "CREATE FUNCTION f#(x int) RETURNS int RETURN f@(f@(x));", "") + "SELECT f40(a) FROM t0", expands},
 		"cube":   {"SELECT 1 FROM t0 GROUP BY CUBE (" + series(40, "a + #", ",") + ")", "grouping sets"},
-		"tokens": {"SELECT " + strings.Repeat("1,", frontend.MaxTokens/2) + "1", "tokens"},
-		"bytes":  {"SELECT '" + strings.Repeat("x", frontend.MaxBytes) + "'", "bytes"},
+		"tokens": {"SELECT " + strings.Repeat("1,", 2_500_000) + "1", "tokens"},
+		"bytes":  {"SELECT '" + strings.Repeat("x", 64<<20) + "'", "bytes"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.ErrorContains(t, bindScript(input.script), input.want) })
 	}

@@ -98,7 +98,8 @@ func (b *binder) quantified(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.
 		values = b.alike(values)
 	}
 	isMembership := name.Name == "=" && !all || name.Name == "<>" && all
-	if !isMembership || !mayBeBuiltin(name) || !haveCommonType(x.expr, values[:1]) || b.hasOwnOperator(name, x.expr, values[:1]) {
+	if !isMembership || !mayBeBuiltin(name) || !haveCommonType(x.expr, values[:1]) ||
+		b.hasOwnOperator(name, x.expr, values[:1]) {
 		return b.compareEach(name, all, &x, values)
 	}
 	// In a list the first type would win where an operator prefers another.

@@ -56,14 +56,16 @@ func (b *binder) use(o *operand, repeated bool) *scalar.Expr {
 // evaluateOnce returns a column that holds a volatile expression, computed for each row before the current clause.
 func (b *binder) evaluateOnce(s *scope, e *scalar.Expr) *scalar.Expr {
 	owner := s.caller()
-	for within := s; within != owner.parent && e.Traits().Has(scalar.Fallible|scalar.SideEffects); within = within.parent {
+	needsGuards := e.Traits().Has(scalar.Fallible | scalar.SideEffects)
+	for within := s; within != owner.parent && needsGuards; within = within.parent {
 		e = b.guarded(within.guards, e)
 	}
 	if owner.clause < inWhere {
 		if b.checking {
 			return e
 		}
-		unsupported(b.here(), "in "+owner.clause.String()+", a volatile operand that is compared or used more than once")
+		unsupported(b.here(),
+			"in "+owner.clause.String()+", a volatile operand that is compared or used more than once")
 	}
 	ref := b.columns.Ref(b.compute(owner, "", b.finish(owner, e)))
 	s.readsOuter(owner, ref.Cols())
@@ -88,7 +90,8 @@ const (
 func (b *binder) guarded(guards []branch, e *scalar.Expr) *scalar.Expr {
 	for _, g := range slices.Backward(guards) {
 		if g.test.Traits().Has(scalar.Volatile | scalar.HasSubquery) {
-			unsupported(b.here(), "under a volatile or subquery condition, a volatile operand that is used more than once")
+			unsupported(b.here(),
+				"under a volatile or subquery condition, a volatile operand that is used more than once")
 		}
 		b.grow(sizeOf(g.test))
 		switch skip := null(e.Type()); g.taken {

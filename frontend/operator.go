@@ -28,7 +28,8 @@ func (b *binder) operation(s *scope, e *ast.A_Expr) *scalar.Expr {
 		return b.quantified(s, name, e)
 	case ast.A_Expr_Kind_AEXPR_BETWEEN, ast.A_Expr_Kind_AEXPR_NOT_BETWEEN,
 		ast.A_Expr_Kind_AEXPR_BETWEEN_SYM, ast.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
-		return negatedIf(strings.HasPrefix(name.Name, "NOT"), b.between(s, e, strings.HasSuffix(name.Name, "SYMMETRIC")))
+		return negatedIf(strings.HasPrefix(name.Name, "NOT"),
+			b.between(s, e, strings.HasSuffix(name.Name, "SYMMETRIC")))
 	}
 	switch {
 	case e.Lexpr == nil:
@@ -46,7 +47,8 @@ func (b *binder) infix(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.Expr 
 	left := b.operands(s, rowFields(e.Lexpr))
 	if link := e.Rexpr.GetSubLink(); link.GetSubLinkType() == ast.SubLinkType_EXPR_SUBLINK && name != notDistinct {
 		r := b.nested(s, link, true)
-		return scalar.Subquery(r.node, b.compareRows(name, e.Location, left, b.bound(r.outputs), false)).At(b.pos(link.Location))
+		test := b.compareRows(name, e.Location, left, b.bound(r.outputs), false)
+		return scalar.Subquery(r.node, test).At(b.pos(link.Location))
 	}
 	return b.compareRows(name, e.Location, left, b.operands(s, rowFields(e.Rexpr)), false)
 }
@@ -110,7 +112,8 @@ func (b *binder) compareRows(name catalog.Name, location int32, left, right []op
 	}
 	pair := func(symbol string, i int, twice bool) *scalar.Expr {
 		operator := catalog.Name{Schema: name.Schema, Name: symbol}
-		return b.coerce(b.binary(operator, location, b.use(&left[i], twice || repeated), b.use(&right[i], twice)), scalar.Bool)
+		l, r := b.use(&left[i], twice || repeated), b.use(&right[i], twice)
+		return b.coerce(b.binary(operator, location, l, r), scalar.Bool)
 	}
 	op, ok := comparisonNamed(name.Name)
 	switch {
@@ -119,7 +122,7 @@ func (b *binder) compareRows(name catalog.Name, location int32, left, right []op
 	case !ok:
 		fail(pos, "operator %s cannot compare rows", name)
 	case op >= scalar.OpLt && op <= scalar.OpGe:
-		if b.depth+2*len(left) > MaxDepth {
+		if b.depth+2*len(left) > maxDepth {
 			tooDeep(pos)
 		}
 		result := pair(name.Name, len(left)-1, false)
@@ -140,7 +143,8 @@ func (b *binder) compareRows(name catalog.Name, location int32, left, right []op
 
 func (b *binder) between(s *scope, e *ast.A_Expr, symmetric bool) *scalar.Expr {
 	bounds := e.Rexpr.GetList().Items
-	x, low, high := b.operands(s, rowFields(e.Lexpr)), b.operands(s, rowFields(bounds[0])), b.operands(s, rowFields(bounds[1]))
+	x := b.operands(s, rowFields(e.Lexpr))
+	low, high := b.operands(s, rowFields(bounds[0])), b.operands(s, rowFields(bounds[1]))
 	within := func(low, high []operand) *scalar.Expr {
 		above := b.compareRows(catalog.Name{Name: ">="}, e.Location, x, low, true)
 		return scalar.And(above, b.compareRows(catalog.Name{Name: "<="}, e.Location, x, high, true))

@@ -24,7 +24,8 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	s.clause = inOrderBy
 	out := output{relation: relation{from: s.items}}
 	var onNodes []*ast.Node
-	if out.distinct = len(stmt.DistinctClause) > 0 && stmt.DistinctClause[0].GetNode() == nil; !out.distinct {
+	out.distinct = len(stmt.DistinctClause) > 0 && stmt.DistinctClause[0].GetNode() == nil
+	if !out.distinct {
 		onNodes = stmt.DistinctClause
 	}
 	// Keys are bound before any target gets its column, since one that names a target may change it.
@@ -40,7 +41,8 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 	}
 	b.project(s, &out)
 	for i, key := range keys {
-		if b.searched(i); key.col == 0 {
+		b.searched(i)
+		if key.col == 0 {
 			b.projectKey(s, &out, key)
 		}
 		check(key.pos, key.expr.Type().CheckComparable())
@@ -51,7 +53,8 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 		}
 	}
 	if on := scalar.Cols(out.distinctOn...); !out.order[:min(on.Len(), len(out.order))].Cols().SubsetOf(on) {
-		fail(b.pos(locationOf(onNodes[0])), "SELECT DISTINCT ON expressions must match the initial ORDER BY expressions")
+		fail(b.pos(locationOf(onNodes[0])),
+			"SELECT DISTINCT ON expressions must match the initial ORDER BY expressions")
 	}
 	// PostgreSQL puts the function off until it has sorted, unless it sorts by it.
 	out.seriesLast = s.series != nil && onNodes != nil && stmt.SortClause != nil &&
@@ -262,7 +265,9 @@ func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
 		return
 	}
 	s := &scope{parent: parent, clause: inLimit, items: r.from}
-	limit := logical.Limit{Count: b.count(s, stmt.LimitCount, "LIMIT"), Offset: b.count(s, stmt.LimitOffset, "OFFSET"), Order: r.order}
+	limit := logical.Limit{
+		Count: b.count(s, stmt.LimitCount, "LIMIT"), Offset: b.count(s, stmt.LimitOffset, "OFFSET"), Order: r.order,
+	}
 	limit.Ties = stmt.LimitOption == ast.LimitOption_LIMIT_OPTION_WITH_TIES
 	if limit.Ties && !limit.Count.IsSet() {
 		fail(b.here(), "the row count of WITH TIES cannot be NULL")
@@ -270,7 +275,8 @@ func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
 	if n, ok := limit.Offset.Const(); ok && n == 0 {
 		limit.Offset = logical.Count{}
 	}
-	if r.limited = limit.Count.IsSet() || limit.Offset.IsSet(); r.limited {
+	r.limited = limit.Count.IsSet() || limit.Offset.IsSet()
+	if r.limited {
 		r.node = logical.New(limit, r.node)
 	}
 }

@@ -11,7 +11,8 @@ import (
 
 // functionName returns the name by which a function is sought among the declared and the built-in ones.
 func (b *binder) functionName(written catalog.Name) string {
-	if mayBeBuiltin(written) || isUsualDefault(written.Schema) && b.resolver == nil && b.functions(written.String()) == nil {
+	if mayBeBuiltin(written) ||
+		isUsualDefault(written.Schema) && b.resolver == nil && b.functions(written.String()) == nil {
 		return written.Name
 	}
 	return written.String()
@@ -38,7 +39,9 @@ func (b *binder) declared(name string) []*scalar.Func {
 
 // kindOf tells an aggregate from a scalar function before the arguments are bound, as they are bound differently.
 // Own says that the database has a function of its own by that name, and known that anything has the name.
-func (b *binder) kindOf(written catalog.Name, declared []*scalar.Func, args int) (kind scalar.FuncKind, own, known bool) {
+func (b *binder) kindOf(
+	written catalog.Name, declared []*scalar.Func, args int,
+) (kind scalar.FuncKind, own, known bool) {
 	if i := slices.IndexFunc(declared, func(f *scalar.Func) bool { return len(f.Params) == args }); i >= 0 {
 		return declared[i].Kind, false, true
 	}
@@ -57,7 +60,9 @@ func (b *binder) kindOf(written catalog.Name, declared []*scalar.Func, args int)
 }
 
 // overload returns the function that a call means, and its arguments converted.
-func (b *binder) overload(written catalog.Name, declared []*scalar.Func, args []*scalar.Expr) (*scalar.Func, []*scalar.Expr) {
+func (b *binder) overload(
+	written catalog.Name, declared []*scalar.Func, args []*scalar.Expr,
+) (*scalar.Func, []*scalar.Expr) {
 	f, converted, err := scalar.Resolve(b.functionName(written), args, declared...)
 	if b.resolver != nil && (err != nil || f.IsBuiltin()) {
 		// The database joins arrays and documents by the operator with which Weir would join their texts.

@@ -29,8 +29,11 @@ const (
 )
 
 func (c clause) String() string {
-	return [...]string{"FROM", "JOIN conditions", "VALUES", "LIMIT, OFFSET or a frame's offset", "this definition", "WHERE", "GROUP BY",
-		"the arguments of an aggregate", "HAVING", "the arguments of a window function", "the select list", "ORDER BY", "QUALIFY"}[c]
+	return [...]string{
+		"FROM", "JOIN conditions", "VALUES", "LIMIT, OFFSET or a frame's offset", "this definition", "WHERE",
+		"GROUP BY", "the arguments of an aggregate", "HAVING", "the arguments of a window function", "the select list",
+		"ORDER BY", "QUALIFY",
+	}[c]
 }
 
 // scope holds the names that one SELECT, WITH clause or function body brings, and what its expressions have asked for.
@@ -99,7 +102,8 @@ func (it *item) isMerged(i int) bool { return it.merged != nil && it.merged[i] }
 // find appends the positions of the columns with a name.
 func (it *item) find(name string, anyCase bool, found []int) []int {
 	const wide = 64
-	if it.searches++; it.searches == wide && it.width() > wide {
+	it.searches++
+	if it.searches == wide && it.width() > wide {
 		it.index = make(map[string][]int, it.width())
 		for i := range it.width() {
 			it.index[it.columnName(i)] = append(it.index[it.columnName(i)], i)

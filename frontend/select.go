@@ -22,7 +22,8 @@ func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns 
 	out := b.output(s, stmt)
 
 	node = where.over(s, node)
-	if s.grouping.present = s.grouping.present || stmt.HavingClause != nil; s.grouping.present {
+	s.grouping.present = s.grouping.present || stmt.HavingClause != nil
+	if s.grouping.present {
 		if b.workReads > workReads && len(s.grouping.calls) > 0 {
 			fail(b.here(), "aggregate functions are not allowed in the recursive term of a query")
 		}
@@ -35,8 +36,8 @@ func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns 
 
 // onlyFilters reports whether the rows of a SELECT are known without its select list.
 func onlyFilters(stmt *ast.SelectStmt) bool {
-	return len(stmt.TargetList) == 1 && stmt.DistinctClause == nil && stmt.GroupClause == nil && stmt.HavingClause == nil &&
-		stmt.SortClause == nil && stmt.WindowClause == nil
+	return len(stmt.TargetList) == 1 && stmt.DistinctClause == nil && stmt.GroupClause == nil &&
+		stmt.HavingClause == nil && stmt.SortClause == nil && stmt.WindowClause == nil
 }
 
 // condition is a WHERE, HAVING or QUALIFY clause.

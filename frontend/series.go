@@ -39,7 +39,8 @@ func (b *binder) tableFunction(s *scope, f *ast.RangeFunction) *logical.Node {
 		r = b.unnested(s, call, name, f.Ordinality)
 	case seriesName:
 		series := b.series(call, b.exprs(s, call.Args), name)
-		r, step = relation{node: logical.New(series), outputs: []logical.Output{{Name: name, Col: series.Col}}}, series.Step
+		r = relation{node: logical.New(series), outputs: []logical.Output{{Name: name, Col: series.Col}}}
+		step = series.Step
 	default:
 		e := b.typed(b.expr(s, n))
 		if b.resolver != nil && isOpaque(e) {
@@ -110,8 +111,10 @@ func (b *binder) series(call *ast.FuncCall, args []*scalar.Expr, name string) lo
 	t, err := scalar.CommonType(args[0].Type(), args[1].Type())
 	check(pos, err)
 	stepType := scalar.Interval
-	switch t = t.Base(); {
-	case len(args) == 3 && (t == scalar.Date || args[0].Type() == scalar.Unknown && args[2].Type() == scalar.Interval && t == scalar.Text):
+	t = t.Base()
+	switch {
+	case len(args) == 3 &&
+		(t == scalar.Date || args[0].Type() == scalar.Unknown && args[2].Type() == scalar.Interval && t == scalar.Text):
 		t = scalar.TimestampTZ
 	case (t.Kind == scalar.KindTimestamp || t == scalar.TimestampTZ) && len(args) == 3:
 	case t.IsInteger() || t == scalar.Decimal || t == scalar.Text && args[0].Type() == scalar.Unknown:
@@ -122,7 +125,10 @@ func (b *binder) series(call *ast.FuncCall, args []*scalar.Expr, name string) lo
 	default:
 		fail(pos, "generate_series takes integers, decimals, or timestamps and an interval, not %s", t)
 	}
-	return logical.Series{Col: b.columns.New(name, t), Start: b.coerce(args[0], t), Stop: b.coerce(args[1], t), Step: b.coerce(args[2], stepType)}
+	return logical.Series{
+		Col: b.columns.New(name, t), Start: b.coerce(args[0], t), Stop: b.coerce(args[1], t),
+		Step: b.coerce(args[2], stepType),
+	}
 }
 
 // selectedSeries binds generate_series or unnest in a select list, where it repeats each row.

@@ -38,7 +38,8 @@ func isBare(stmt *ast.SelectStmt) bool {
 func (b *binder) combine(op logical.SetOp, all bool, operands ...relation) relation {
 	names, arms := operands[0].names(), make([]logical.Arm, len(operands))
 	for i, r := range operands {
-		if arms[i] = b.arm(r); len(r.outputs) != len(names) {
+		arms[i] = b.arm(r)
+		if len(r.outputs) != len(names) {
 			fail(int(r.node.Source.Pos), "each %s query must have the same number of columns", op)
 		}
 	}
@@ -53,7 +54,8 @@ func (b *binder) combine(op logical.SetOp, all bool, operands ...relation) relat
 func (b *binder) arm(r relation) logical.Arm {
 	values := make([]*scalar.Expr, len(r.outputs))
 	for i, out := range r.outputs {
-		if values[i] = b.columns.Ref(out.Col); r.literals != nil && r.literals[i] != nil {
+		values[i] = b.columns.Ref(out.Col)
+		if r.literals != nil && r.literals[i] != nil {
 			values[i] = r.literals[i]
 		}
 	}

@@ -68,7 +68,8 @@ func (b *binder) makeInterval(s *scope, n *ast.FuncCall) *scalar.Expr {
 	var given [7]bool
 	for i, arg := range n.Args {
 		if named := arg.GetNamedArgExpr(); named != nil {
-			if i, arg = slices.Index(units, named.Name), named.Arg; i < 0 {
+			i, arg = slices.Index(units, named.Name), named.Arg
+			if i < 0 {
 				failUnknown(b.pos(named.Location), named.Name, units, "make_interval has no parameter %q", named.Name)
 			}
 		}
@@ -76,7 +77,8 @@ func (b *binder) makeInterval(s *scope, n *ast.FuncCall) *scalar.Expr {
 			fail(b.pos(n.Location), "make_interval takes at most one each of %s", strings.Join(units, ", "))
 		}
 		t := scalar.Int
-		if given[i] = true; units[i] == "secs" {
+		given[i] = true
+		if units[i] == "secs" {
 			t = scalar.Double
 		}
 		part := b.apply("*", n.Location, b.coerce(b.expr(s, arg), t), interval("1 "+units[i]))
@@ -101,7 +103,8 @@ func (b *binder) format(args []operand, location int32) *scalar.Expr {
 	next, repeats := 1, strings.Contains(format.Value().Text(), "$s")
 	for rest := format.Value().Text(); ; {
 		plain, spec, found := strings.Cut(rest, "%")
-		if parts = append(parts, scalar.Literal(scalar.TextValue(plain))); !found {
+		parts = append(parts, scalar.Literal(scalar.TextValue(plain)))
+		if !found {
 			return b.apply("concat", location, parts...)
 		}
 		if len(spec) > 2 && spec[0] >= '1' && spec[0] <= '9' && spec[1] == '$' {

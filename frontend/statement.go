@@ -38,7 +38,10 @@ func Split(script string) []Statement {
 func (l *lexer) endOfStatement(first token) int {
 	previous, parentheses, blocks := first, 0, 0
 	l.plain = first.keyword != kwCreate
-	for t := l.next(); t.kind != endToken && (t.kind != ';' || parentheses > 0 || blocks > 0); previous, t = t, l.next() {
+	for t := l.next(); t.kind != endToken; previous, t = t, l.next() {
+		if t.kind == ';' && parentheses <= 0 && blocks <= 0 {
+			break
+		}
 		switch {
 		case l.plain:
 		case t.kind == '(':

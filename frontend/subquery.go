@@ -46,7 +46,9 @@ func (b *binder) scalarSubquery(r relation, pos int) *scalar.Expr {
 }
 
 // quantifiedSubquery binds IN, ANY and ALL. A test holds for all rows unless its negation holds for any.
-func (b *binder) quantifiedSubquery(s *scope, subject *ast.Node, name catalog.Name, all bool, link *ast.SubLink) *scalar.Expr {
+func (b *binder) quantifiedSubquery(
+	s *scope, subject *ast.Node, name catalog.Name, all bool, link *ast.SubLink,
+) *scalar.Expr {
 	pos := b.pos(link.Location)
 	left, r := b.operands(s, rowFields(subject)), b.nested(s, link, true)
 	if len(left) != len(r.outputs) {

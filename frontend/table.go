@@ -42,7 +42,8 @@ func (t *draft) lookup(name string) (int, bool) {
 func (t *draft) ordinal(name string, pos int) int {
 	at, ok := t.lookup(name)
 	if !ok {
-		failUnknown(pos, name, fieldNames([]*item{{table: t.Table}}), "column %q of table %q does not exist", name, t.Name)
+		failUnknown(pos, name, fieldNames([]*item{{table: t.Table}}), "column %q of table %q does not exist", name,
+			t.Name)
 	}
 	return at
 }
@@ -236,7 +237,8 @@ func (d *definer) createTableAs(stmt *ast.CreateTableAsStmt) {
 		t.addColumn(catalog.Column{Name: out.Name, Type: d.columns.Get(out.Col).Type()})
 	}
 	d.setOptions(t, into.Options)
-	if d.commit(t); !into.SkipData {
+	d.commit(t)
+	if !into.SkipData {
 		d.result.Query = query
 	}
 }

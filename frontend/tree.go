@@ -29,7 +29,8 @@ func locationOf(n *ast.Node) int32 {
 		case *ast.Node_NamedArgExpr:
 			return v.NamedArgExpr.Location
 		case *ast.Node_AExpr:
-			if n = v.AExpr.Lexpr; n == nil {
+			n = v.AExpr.Lexpr
+			if n == nil {
 				return v.AExpr.Location
 			}
 		case *ast.Node_BoolExpr:
@@ -51,7 +52,8 @@ func (b *binder) writtenAlike(x, y *ast.Node) bool {
 	compared := 0
 	var same func(x, y reflect.Value) bool
 	same = func(x, y reflect.Value) bool {
-		if compared++; !x.IsValid() || !y.IsValid() || x.Type() != y.Type() {
+		compared++
+		if !x.IsValid() || !y.IsValid() || x.Type() != y.Type() {
 			return !x.IsValid() && !y.IsValid()
 		}
 		alike := true
@@ -66,7 +68,8 @@ func (b *binder) writtenAlike(x, y *ast.Node) bool {
 		case reflect.Struct:
 			for i := 0; alike && i < x.NumField(); i++ {
 				f := x.Type().Field(i)
-				isPlace := strings.HasSuffix(f.Name, "Location") || strings.HasSuffix(f.Name, "ListStart") || strings.HasSuffix(f.Name, "ListEnd")
+				isPlace := strings.HasSuffix(f.Name, "Location") || strings.HasSuffix(f.Name, "ListStart") ||
+					strings.HasSuffix(f.Name, "ListEnd")
 				alike = !f.IsExported() || isPlace || same(x.Field(i), y.Field(i))
 			}
 		default:

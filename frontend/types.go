@@ -26,7 +26,8 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	}
 	field := intervalField(c.TypeName.Typmods[0].GetAConst().GetIval().GetIval())
 	if e.Op() != scalar.OpConst || e.Type() != scalar.Unknown || e.Value().IsNull() {
-		if e = b.must(scalar.Cast(e, t)); field == "" || field == "second" {
+		e = b.must(scalar.Cast(e, t))
+		if field == "" || field == "second" {
 			return e
 		}
 		return b.apply("date_trunc", -1, scalar.Literal(scalar.TextValue(field)), e)
@@ -45,8 +46,10 @@ func (b *binder) convert(e *scalar.Expr, named, value scalar.Type) *scalar.Expr 
 			e = b.plainCall(own, []*scalar.Expr{e}, b.here())
 		}
 	}
-	if c := from.Collation(); from.Kind == scalar.KindOpaque && value.Kind == scalar.KindText && c != nil && c.Name != "" {
-		c, _ = b.findCollation(catalog.Name{Schema: c.Schema, Name: c.Name}) // the same collation, as it applies to text
+	c := from.Collation()
+	if from.Kind == scalar.KindOpaque && value.Kind == scalar.KindText && c != nil && c.Name != "" {
+		// The same collation, as it applies to text.
+		c, _ = b.findCollation(catalog.Name{Schema: c.Schema, Name: c.Name})
 		from = scalar.Text.Collated(c)
 	}
 	if named != value {
@@ -76,15 +79,19 @@ func (b *binder) withDefaultType(t scalar.Type) scalar.Type {
 func (b *binder) refuseMisspelling(n *ast.TypeName) {
 	name := stringOf(last(n.Names))
 	_, known := scalar.TypeNamed(name)
-	enginesOwn := []string{"char", "inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint"}
+	enginesOwn := []string{
+		"char", "inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint",
+	}
 	if known || len(n.Names) > 1 || slices.Contains(enginesOwn, name) || b.catalog.Functions(name) != nil {
 		return
 	}
 	if _, _, found := b.sourceType(spell(writtenName(n.Names))); found {
 		return
 	}
-	builtIn := []string{"bigint", "boolean", "date", "decimal", "int", "integer", "interval", "numeric", "real", "smallint",
-		"text", "time", "timestamp", "timestamptz", "varchar"}
+	builtIn := []string{
+		"bigint", "boolean", "date", "decimal", "int", "integer", "interval", "numeric", "real", "smallint", "text",
+		"time", "timestamp", "timestamptz", "varchar",
+	}
 	if suggest.Nearest(name, builtIn) != "" {
 		failUnknown(b.pos(n.Location), name, builtIn, "type %q does not exist", name)
 	}
@@ -145,7 +152,8 @@ func (b *binder) elementType(n *ast.TypeName) (named, value scalar.Type) {
 	written := writtenName(n.Names)
 	_, builtin := scalar.TypeNamed(written.Name)
 	// The keyword char arrives as bpchar. In quotes it is a type of one byte.
-	builtin = builtin && mayBeBuiltin(written) && written.Name != "char" && written.Name == strings.ToLower(written.Name)
+	builtin = builtin && mayBeBuiltin(written) && written.Name != "char" &&
+		written.Name == strings.ToLower(written.Name)
 	found := false
 	if b.resolver != nil && (!builtin || written.Schema == "" || written.Name == "name") {
 		named, value, found = b.sourceType(spell(written))

@@ -55,7 +55,9 @@ func (p parsedBody) root() *ast.Node {
 // NewView returns a view whose text, a query or a whole CREATE VIEW, is read when a query first uses it, and only
 // then can fail. Any columns rename its leading ones.
 func NewView(name catalog.Name, sql string, columns ...string) *catalog.View {
-	return &catalog.View{Schema: name.Schema, Name: name.Name, Columns: columns, Definition: &viewBody{sql: sql, parse: parseLater(sql)}}
+	return &catalog.View{
+		Schema: name.Schema, Name: name.Name, Columns: columns, Definition: &viewBody{sql: sql, parse: parseLater(sql)},
+	}
 }
 
 // view expands a use of v.
@@ -74,7 +76,8 @@ func (b *binder) view(v *catalog.View, pos int) (r relation) {
 	b.expand("view "+v.Name, parsed.src, pos, func() {
 		query, names := parsed.root(), v.Columns
 		if create := query.GetViewStmt(); create != nil {
-			if query = create.Query; names == nil {
+			query = create.Query
+			if names == nil {
 				names = stringsOf(create.Aliases)
 			}
 		}

@@ -68,7 +68,8 @@ func (b *binder) inherit(s *scope, def *ast.WindowDef) *ast.WindowDef {
 	}
 	pos := b.pos(def.Location)
 	base := b.namedWindow(s, def.Refname, pos)
-	if def.PartitionClause != nil || def.OrderClause != nil && base.OrderClause != nil || base.FrameOptions&frameWritten != 0 {
+	if def.PartitionClause != nil || def.OrderClause != nil && base.OrderClause != nil ||
+		base.FrameOptions&frameWritten != 0 {
 		fail(pos, "cannot override the PARTITION BY, ORDER BY or frame of window %q", def.Refname)
 	}
 	return &ast.WindowDef{
@@ -109,7 +110,9 @@ func (b *binder) windowCall(s *scope, n *ast.FuncCall, name string) *scalar.Expr
 }
 
 func (b *binder) addWindowCall(w *windows, spec logical.Window, call logical.WindowCall) scalar.ColID {
-	at := slices.IndexFunc(w.specs, func(o logical.Window) bool { return o.Partition == spec.Partition && slices.Equal(o.Order, spec.Order) })
+	at := slices.IndexFunc(w.specs, func(o logical.Window) bool {
+		return o.Partition == spec.Partition && slices.Equal(o.Order, spec.Order)
+	})
 	if at < 0 {
 		at, w.specs = len(w.specs), append(w.specs, spec)
 	}
@@ -135,7 +138,8 @@ func (b *binder) frame(s *scope, def *ast.WindowDef, order logical.Ordering) log
 	case has(frameRows):
 		frame.Unit = logical.RowsFrame
 	case has(frameGroups):
-		if frame.Unit = logical.GroupsFrame; order == nil {
+		frame.Unit = logical.GroupsFrame
+		if order == nil {
 			fail(pos, "a GROUPS frame requires ORDER BY")
 		}
 	case def.StartOffset != nil || def.EndOffset != nil:

@@ -41,7 +41,8 @@ func (b *binder) with(parent *scope, clause *ast.WithClause) *scope {
 	}
 	list := &cteList{byName: make(map[string]*cte, len(clause.Ctes)), recursive: clause.Recursive}
 	s, all := &scope{parent: parent, ctes: list}, make([]cte, len(clause.Ctes))
-	if b.pos(clause.Location); b.depth+len(all) > MaxDepth {
+	b.pos(clause.Location)
+	if b.depth+len(all) > maxDepth {
 		tooDeep(b.here())
 	}
 	for i, n := range clause.Ctes {
@@ -72,7 +73,8 @@ func (b *binder) define(c *cte) {
 	c.begun, list.binding = true, c
 	c.denied, b.denied = b.denied, nil
 	var r relation
-	if list.recursive && stmt.Op == ast.SetOperation_SETOP_UNION && stmt.SortClause == nil && stmt.LimitCount == nil && stmt.LimitOffset == nil {
+	if list.recursive && stmt.Op == ast.SetOperation_SETOP_UNION && stmt.SortClause == nil && stmt.LimitCount == nil &&
+		stmt.LimitOffset == nil {
 		r = b.recursiveUnion(c, stmt)
 	} else {
 		r = b.query(c.scope, stmt, logical.CTEBoundary)
@@ -94,10 +96,12 @@ func (b *binder) recursiveUnion(c *cte, stmt *ast.SelectStmt) relation {
 	with := b.with(c.scope, stmt.WithClause)
 	anchor := b.query(with, stmt.Larg, logical.SetOperationBoundary)
 	b.pos(c.node.Location)
-	c.outputs, c.work = b.renamed(c.node.Ctename, anchor.outputs, stringsOf(c.node.Aliascolnames)), b.columns.NewCTE(c.node.Ctename, nil)
+	c.outputs = b.renamed(c.node.Ctename, anchor.outputs, stringsOf(c.node.Aliascolnames))
+	c.work = b.columns.NewCTE(c.node.Ctename, nil)
 	step := b.query(with, stmt.Rarg, logical.SetOperationBoundary)
 	var r relation
-	if b.workReads -= c.workReads; c.workReads == 0 {
+	b.workReads -= c.workReads
+	if c.workReads == 0 {
 		r = b.combine(logical.Union, stmt.All, anchor, step)
 	} else {
 		r = b.recursion(c, anchor, step, !stmt.All)
@@ -114,7 +118,10 @@ func (b *binder) recursion(c *cte, anchor, step relation, distinct bool) relatio
 	if err != nil {
 		fail(int(step.node.Source.Pos), "in %q, %v", c.node.Ctename, err)
 	}
-	return relation{node: logical.New(op, anchor.node, stepNode), outputs: outputsOf(relation{outputs: c.outputs}.names(), op.Union.Cols)}
+	return relation{
+		node:    logical.New(op, anchor.node, stepNode),
+		outputs: outputsOf(relation{outputs: c.outputs}.names(), op.Union.Cols),
+	}
 }
 
 func (s *scope) findCTE(v *ast.RangeVar) *cte {
@@ -148,7 +155,8 @@ func (b *binder) readCTE(c *cte, it *item, alias string, pos int) *logical.Node 
 		it.outputs, it.reader = c.outputs, b.columns.ReadCTE(c.def, c.outputs, alias)
 		return it.reader.Node
 	}
-	switch c.workReads++; {
+	c.workReads++
+	switch {
 	case c.scope.ctes.binding != c:
 		unsupported(pos, "mutual recursion between WITH items")
 	case c.work == nil:

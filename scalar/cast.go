@@ -89,7 +89,8 @@ func (t Type) sameBase(o Type) bool {
 // Coerce converts e as SQL does unasked. Quoted literals, NULLs and parameters of unknown type take the type,
 // and constants convert at once. The precision and scale of to are not applied, but its collation is.
 func Coerce(e *Expr, to Type) (*Expr, error) {
-	switch to = to.Unsized(); {
+	to = to.Unsized()
+	switch {
 	case e.typ.Unsized() == to, to.Kind == kindAny:
 		return e, nil
 	case e.typ.keepsNanos() && to == Timestamp: // rounding might carry it into the next day
@@ -108,7 +109,8 @@ func Coerce(e *Expr, to Type) (*Expr, error) {
 // passAs is Coerce for the argument of a function. One that takes a text takes a char(n) as it is, and a parameter
 // without a collation takes any.
 func passAs(e *Expr, param Type) (*Expr, error) {
-	if e.typ.sameBase(param) && (e.typ.Padded || !param.Padded) && (param.Collation() == nil || e.typ.detail == param.detail) {
+	if e.typ.sameBase(param) && (e.typ.Padded || !param.Padded) &&
+		(param.Collation() == nil || e.typ.detail == param.detail) {
 		return e, nil
 	}
 	return Coerce(e, param)

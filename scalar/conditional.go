@@ -14,8 +14,13 @@ func (l library) addConditionals() {
 	}
 
 	// Rewrites call these two.
-	l.add(&Func{Name: "single_row", Params: []Type{BigInt, AnyType}, Result: AnyType, Traits: Fallible, NeverNull: true, Eval: dyadic(singleRow)})
-	l.add(&Func{Name: "limit_need", Params: []Type{BigInt, BigInt}, Result: BigInt, Traits: Fallible, Eval: dyadic(limitNeed)})
+	l.add(&Func{
+		Name: "single_row", Params: []Type{BigInt, AnyType}, Result: AnyType, Traits: Fallible, NeverNull: true,
+		Eval: dyadic(singleRow),
+	})
+	l.add(&Func{
+		Name: "limit_need", Params: []Type{BigInt, BigInt}, Result: BigInt, Traits: Fallible, Eval: dyadic(limitNeed),
+	})
 }
 
 // addComparing adds a function that compares values, which compareBy completes.

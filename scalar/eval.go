@@ -116,7 +116,8 @@ func changesOpaquely(v Value, from, to Type) bool {
 	}
 }
 
-// checkOpaque keeps constants of an opaque type from being folded: only their engine knows which spellings are one value.
+// checkOpaque keeps constants of an opaque type from being folded: only their engine knows which
+// spellings are one value.
 func checkOpaque(t Type, env Env) error {
 	if t.Kind == KindOpaque && env == nil {
 		return fmt.Errorf("values of type %s are left to the engine", t)

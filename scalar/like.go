@@ -25,7 +25,8 @@ func matchLike(text, pattern string) bool {
 	for {
 		switch {
 		case p < len(pattern) && pattern[p] == '%':
-			if p++; p == len(pattern) {
+			p++
+			if p == len(pattern) {
 				return true
 			}
 			retryText, retryPattern = t, p

@@ -12,7 +12,8 @@ func (l library) addOrderedSets() {
 		f.comparesBy(func(f *Func, compare comparator) {
 			f.Accumulate = func() Accumulator { return &sortedGroup{pick: pick, compare: compare} }
 		})
-		if f.OrderedSet = true; direct != nil {
+		f.OrderedSet = true
+		if direct != nil {
 			f.Traits, f.CannotFail = Fallible, constantAt(2, func(v Value) bool { return isFraction(v.Float()) })
 		}
 	}
@@ -66,7 +67,8 @@ func between(interpolate func(low, high Value, share float64) (Value, error)) pi
 }
 
 func interpolateFloats(low, high Value, share float64) (Value, error) {
-	return DoubleValue(low.Float() + float64(share*(high.Float()-low.Float()))), nil // the conversion forbids a fused step
+	// The conversion forbids a fused step.
+	return DoubleValue(low.Float() + float64(share*(high.Float()-low.Float()))), nil
 }
 
 func interpolateIntervals(low, high Value, share float64) (Value, error) {

@@ -37,7 +37,8 @@ func (l library) addLike(name, infix string, fold func(string) string) {
 			return BoolValue(found.Bool() == want), err
 		}
 	}
-	plain, negated := l.partial(name, Bool, match(true), Text, Text), l.partial("!"+name, Bool, match(false), Text, Text)
+	plain := l.partial(name, Bool, match(true), Text, Text)
+	negated := l.partial("!"+name, Bool, match(false), Text, Text)
 	if infix != name {
 		plain.Infix, negated.Infix = infix, "NOT "+infix
 	}
@@ -113,8 +114,11 @@ type compiled struct {
 // flagsLast says that a function takes its flags as its last argument.
 const flagsLast = "last"
 
-// addRegexp adds a function whose second argument is a regular expression. Each call remembers the last that it compiled.
-func (l library) addRegexp(name string, result Type, flags string, use func(*compiled, []Value) (Value, error), params ...Type) *Func {
+// addRegexp adds a function whose second argument is a regular expression. Each call remembers the last
+// that it compiled.
+func (l library) addRegexp(
+	name string, result Type, flags string, use func(*compiled, []Value) (Value, error), params ...Type,
+) *Func {
 	NewEval := func() evalFunc {
 		var last atomic.Pointer[compiled]
 		return func(a []Value) (_ Value, err error) {
@@ -153,7 +157,8 @@ func compileRegexp(source, flags string) (*compiled, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid regular expression: %w", err)
 	}
-	if !strings.Contains(source, "*?") && !strings.Contains(source, "+?") && !strings.Contains(source, "??") && !strings.Contains(source, "}?") {
+	if !strings.Contains(source, "*?") && !strings.Contains(source, "+?") && !strings.Contains(source, "??") &&
+		!strings.Contains(source, "}?") {
 		re.Longest()
 	}
 	return &compiled{re, source, flags}, nil

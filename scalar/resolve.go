@@ -66,7 +66,8 @@ func (f *Func) collated(args []*Expr) (*Func, []*Expr, error) {
 	}
 	for i, arg := range args {
 		if arg.typ.Kind == KindText { // it may have been a literal
-			if args[i], err = Cast(arg, arg.typ.Collated(collation)); err != nil {
+			args[i], err = Cast(arg, arg.typ.Collated(collation))
+			if err != nil {
 				return nil, nil, err
 			}
 		}

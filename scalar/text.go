@@ -28,7 +28,10 @@ func (l library) addText() {
 	l.total("||", Text, concatenate, AnyType, Text)
 	l.add(&Func{Name: "concat", Params: []Type{AnyType}, Variadic: true, Result: Text, NeverNull: true,
 		Eval: func(a []Value) (Value, error) { return join(a, "", Value.String) }})
-	l.add(&Func{Name: "concat_ws", Params: []Type{Text, AnyType}, Variadic: true, Result: Text, NeverNull: true, Eval: joinWithSeparator})
+	l.add(&Func{
+		Name: "concat_ws", Params: []Type{Text, AnyType}, Variadic: true, Result: Text, NeverNull: true,
+		Eval: joinWithSeparator,
+	})
 
 	l.total("length", Int, measure(utf8.RuneCountInString), Text)
 	l.alias("char_length", "length")
@@ -42,7 +45,9 @@ func (l library) addText() {
 	l.total("initcap", Text, onText(capitalize), Text)
 	l.total("reverse", Text, onText(reverse), Text)
 	l.total("md5", Text, onText(digest), Text)
-	l.total("starts_with", Bool, func(a []Value) (Value, error) { return BoolValue(strings.HasPrefix(a[0].s, a[1].s)), nil }, Text, Text)
+	l.total("starts_with", Bool, func(a []Value) (Value, error) {
+		return BoolValue(strings.HasPrefix(a[0].s, a[1].s)), nil
+	}, Text, Text)
 	l.total("strpos", Int, dyadic(position), Text, Text)
 	l.alias("position", "strpos")
 	l.total("replace", Text, replace, Text, Text, Text)
@@ -59,7 +64,9 @@ func (l library) addText() {
 
 func (l library) addSlicing() {
 	l.total("substr", Text, substring, Text, Int)
-	l.partial("substr", Text, substring, Text, Int, Int).CannotFail = constantAt(2, func(v Value) bool { return v.n >= 0 })
+	l.partial("substr", Text, substring, Text, Int, Int).CannotFail = constantAt(2, func(v Value) bool {
+		return v.n >= 0
+	})
 	l.alias("substring", "substr")
 	l.total("left", Text, func(a []Value) (Value, error) {
 		return TextValue(a[0].s[:cutPoint(a[0].s, a[1].n, a[1].n < 0)]), nil
@@ -69,7 +76,9 @@ func (l library) addSlicing() {
 	}, Text, Int)
 	l.partial("overlay", Text, overlay, Text, Text, Int)
 	l.partial("overlay", Text, overlay, Text, Text, Int, Int)
-	l.partial("split_part", Text, splitPart, Text, Text, Int).CannotFail = constantAt(2, func(v Value) bool { return v.n != 0 })
+	l.partial("split_part", Text, splitPart, Text, Text, Int).CannotFail = constantAt(2, func(v Value) bool {
+		return v.n != 0
+	})
 }
 
 func (l library) addTrim(name string, trim func(s, characters string) string) {
@@ -190,7 +199,8 @@ func translate(a []Value) (Value, error) {
 	to := []rune(a[2].s)
 	table := make(map[rune]rune)
 	for i, r := range slices.Backward([]rune(a[1].s)) { // the first mention wins
-		if table[r] = drop; i < len(to) {
+		table[r] = drop
+		if i < len(to) {
 			table[r] = to[i]
 		}
 	}
@@ -250,7 +260,8 @@ func splitPart(a []Value) (Value, error) {
 		n += int64(strings.Count(text, separator)) + 2
 	}
 	for field := range strings.SplitSeq(text, separator) {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return TextValue(field), nil
 		}
 	}

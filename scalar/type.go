@@ -34,7 +34,8 @@ type Type struct {
 	Kind Kind
 	// Padded makes a text a char(n), whose values are held without trailing blanks.
 	Padded bool
-	// Scale and Precision constrain a decimal; Precision is also a text's greatest length. Zero Precision is no constraint.
+	// Scale and Precision constrain a decimal; Precision is also a text's greatest length. Zero Precision
+	// is no constraint.
 	// A time, timestamp or interval with any other is rounded to Scale digits of a second. A text with a Scale is a
 	// varchar of any length.
 	Scale     int16

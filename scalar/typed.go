@@ -213,7 +213,8 @@ func convertEach(args []*Expr, typeAt func(int) Type, convert func(*Expr, Type) 
 	var err error
 	i := -1
 	args = Map(args, func(arg *Expr) *Expr {
-		if i++; err == nil {
+		i++
+		if err == nil {
 			arg, err = convert(arg, typeAt(i))
 		}
 		return arg

@@ -21,7 +21,8 @@ const (
 	// cIsTrusted says that the constraints of c hold for exactly the rows that a scan of it yields. They do not reach
 	// the children of a table, and nothing enforces those of a foreign table.
 	cIsTrusted = `NOT c.relrowsecurity AND NOT ` + cIsForeign + `
-		AND (c.relkind = 'p' OR c.relkind IN ('r', 'm') AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid))`
+		AND (c.relkind = 'p' OR c.relkind IN ('r', 'm')
+			AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid))`
 )
 
 const relationQuery = `
@@ -53,7 +54,8 @@ type serverColumn struct {
 const columnsQuery = `
 SELECT a.attname, a.atttypid, format_type(a.atttypid, a.atttypmod), a.attcollation,
 	a.attnotnull AND NOT EXISTS (
-		SELECT FROM pg_constraint WHERE conrelid = $1 AND contype = 'n' AND conkey = ARRAY[a.attnum] AND NOT convalidated),
+		SELECT FROM pg_constraint WHERE conrelid = $1 AND contype = 'n' AND conkey = ARRAY[a.attnum]
+			AND NOT convalidated),
 	NOT has_column_privilege(a.attrelid, a.attnum, 'SELECT')
 FROM pg_attribute a WHERE a.attrelid = $1 AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum`
 
@@ -127,7 +129,9 @@ func (db *DB) readColumns(t *catalog.Table, oid uint32, trusted bool) ([]serverC
 		if err != nil {
 			return nil, err
 		}
-		t.Columns = append(t.Columns, catalog.Column{Name: c.Name, Type: typ, NotNull: c.NotNull && trusted, Denied: c.Denied})
+		t.Columns = append(t.Columns, catalog.Column{
+			Name: c.Name, Type: typ, NotNull: c.NotNull && trusted, Denied: c.Denied,
+		})
 	}
 	return columns, nil
 }

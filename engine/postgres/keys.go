@@ -100,7 +100,8 @@ WHERE f.conrelid = $1 AND f.contype = 'f' AND f.convalidated AND NOT f.condeferr
 	AND (SELECT bool_and(pg_operator_is_visible(o)) FROM unnest(f.conpfeqop) o) AND ` + cIsTrusted + `
 	AND NOT EXISTS (
 		WITH RECURSIVE family (oid) AS (
-			SELECT f.oid UNION ALL SELECT child.oid FROM pg_constraint child JOIN family ON child.conparentid = family.oid)
+			SELECT f.oid UNION ALL SELECT child.oid FROM pg_constraint child
+				JOIN family ON child.conparentid = family.oid)
 		SELECT FROM pg_trigger JOIN family ON tgconstraint = family.oid WHERE tgenabled NOT IN ('O', 'A'))
 ORDER BY f.conname`
 

@@ -42,7 +42,8 @@ func TestAsWritten(t *testing.T) {
 				require.NoError(t, testserver.Exec(t.Context(), address, setup))
 				db := open(t, address)
 				for query := range strings.Lines(queries) {
-					if query = strings.TrimSpace(query); query != "" && !strings.HasPrefix(query, "--") {
+					query = strings.TrimSpace(query)
+					if query != "" && !strings.HasPrefix(query, "--") {
 						checkAsWritten(t, db, query)
 					}
 				}

@@ -33,7 +33,8 @@ type routine struct {
 const functionsQuery = `
 SELECT n.nspname, pg_function_is_visible(p.oid), p.prokind::text, p.provolatile::text, p.proisstrict, p.proretset,
 	p.pronargdefaults, p.provariadic <> 0, false, p.prorettype, ARRAY(SELECT unnest(p.proargtypes))
-FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE p.proname = $1 AND p.prokind <> 'p' ORDER BY p.oid DESC`
+FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE p.proname = $1 AND p.prokind <> 'p'
+	ORDER BY p.oid DESC`
 
 const operatorsQuery = `
 SELECT n.nspname, pg_operator_is_visible(o.oid), 'f', p.provolatile::text, p.proisstrict, p.proretset, 0, false,

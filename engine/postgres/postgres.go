@@ -56,7 +56,8 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	config, err := pgxpool.ParseConfig(address)
 	if err != nil {
 		// The error itself quotes the URL.
-		return nil, fmt.Errorf("the URL has an invalid setting: %w", cmp.Or(errors.Unwrap(err), errors.New("see libpq's parameters")))
+		return nil, fmt.Errorf("the URL has an invalid setting: %w",
+			cmp.Or(errors.Unwrap(err), errors.New("see libpq's parameters")))
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, patience)
@@ -97,7 +98,8 @@ func tune(o *weir.Options) {
 // Tune implements engine.Database.
 func (db *DB) Tune(o *weir.Options) {
 	tune(o)
-	o.UnorderedText = o.UnorderedText || !scalar.Text.Collated(db.collations.at(defaultCollationOID).ofText).InByteOrder()
+	text := scalar.Text.Collated(db.collations.at(defaultCollationOID).ofText)
+	o.UnorderedText = o.UnorderedText || !text.InByteOrder()
 }
 
 // Dialect implements engine.Database.
@@ -141,7 +143,9 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 }
 
 // stream runs a query by the extended protocol, which admits only one statement.
-func stream(ctx context.Context, conn *pgconn.PgConn, statement sqlgen.Statement, emit func([]scalar.Value) bool) error {
+func stream(
+	ctx context.Context, conn *pgconn.PgConn, statement sqlgen.Statement, emit func([]scalar.Value) bool,
+) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	formats, err := resultFormats(ctx, conn, statement.Query)

@@ -23,7 +23,8 @@ import (
 )
 
 const schema = `
-CREATE TABLE parent (id int PRIMARY KEY, gone int, code char(4) UNIQUE, price numeric(7,2) NOT NULL, tags int[], late int UNIQUE DEFERRABLE);
+CREATE TABLE parent (id int PRIMARY KEY, gone int, code char(4) UNIQUE, price numeric(7,2) NOT NULL,
+	tags int[], late int UNIQUE DEFERRABLE);
 ALTER TABLE parent DROP gone;
 CREATE UNIQUE INDEX ON parent (price) WHERE id < 0;
 CREATE UNIQUE INDEX mixed ON parent (price DESC, (id + 1));
@@ -81,9 +82,13 @@ func TestServer(t *testing.T) {
 func constraints(t *testing.T, address string) {
 	db := open(t, address)
 	parent := table(t, db, "parent")
-	assert.Equal(t, catalog.Column{Name: "price", Type: scalar.Type{Kind: scalar.KindDecimal, Precision: 7, Scale: 2}, NotNull: true}, parent.Columns[2])
+	assert.Equal(t, catalog.Column{
+		Name: "price", Type: scalar.Type{Kind: scalar.KindDecimal, Precision: 7, Scale: 2}, NotNull: true,
+	}, parent.Columns[2])
 	assert.Equal(t, []catalog.Key{{Columns: []int{0}, Primary: true}, {Columns: []int{1}}}, parent.Keys)
-	assert.Contains(t, parent.Indexes, &catalog.Index{Name: "mixed", Columns: []catalog.IndexColumn{{Ordinal: 2, Desc: true, NullsFirst: true}}})
+	assert.Contains(t, parent.Indexes, &catalog.Index{
+		Name: "mixed", Columns: []catalog.IndexColumn{{Ordinal: 2, Desc: true, NullsFirst: true}},
+	})
 	assert.Len(t, parent.Indexes, 4, "a partial index is none")
 	assert.Equal(t, []catalog.ForeignKey{
 		{Columns: []int{0}, References: catalog.Name{Name: "parent"}, Referenced: []string{"id"}},
@@ -97,14 +102,18 @@ func constraints(t *testing.T, address string) {
 	odd, err := db.Relation(catalog.Name{Schema: "other", Name: "Odd"})
 	require.NoError(t, err)
 	milliseconds, _ := scalar.TypeNamed("timestamptz", 3)
-	assert.Equal(t, &catalog.Table{Schema: "other", Name: "Odd", Columns: []catalog.Column{{Name: "at", Type: milliseconds}}}, odd)
+	assert.Equal(t, &catalog.Table{
+		Schema: "other", Name: "Odd", Columns: []catalog.Column{{Name: "at", Type: milliseconds}},
+	}, odd)
 	_, err = db.Relation(catalog.Name{Name: "Odd"})
 	require.ErrorIs(t, err, catalog.ErrNotFound)
 
 	if answer(t, db, "SELECT current_setting('server_version_num')::int >= 180000") == "[[t]]" {
 		require.NoError(t, testserver.Exec(t.Context(), address,
 			"CREATE TABLE lax (p int REFERENCES parent NOT ENFORCED); ALTER TABLE lax ADD NOT NULL p NOT VALID"))
-		assert.Equal(t, &catalog.Table{Name: "lax", Columns: []catalog.Column{{Name: "p", Type: scalar.Int}}}, table(t, db, "lax"))
+		assert.Equal(t, &catalog.Table{
+			Name: "lax", Columns: []catalog.Column{{Name: "p", Type: scalar.Int}},
+		}, table(t, db, "lax"))
 	}
 }
 
@@ -134,7 +143,8 @@ func collation(t *testing.T, address string) {
 		"CREATE DATABASE spoken TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'"))
 	spoken := strings.Replace(address, "/postgres?", "/spoken?", 1)
 	require.NoError(t, testserver.Exec(t.Context(), spoken, `
-		CREATE TABLE words (w varchar(9) PRIMARY KEY, c text COLLATE "C"); CREATE TABLE uses (w text NOT NULL REFERENCES words)`))
+		CREATE TABLE words (w varchar(9) PRIMARY KEY, c text COLLATE "C");
+		CREATE TABLE uses (w text NOT NULL REFERENCES words)`))
 	var bytes, words weir.Options
 	open(t, address).Tune(&bytes)
 	assert.False(t, bytes.UnorderedText)
@@ -165,7 +175,8 @@ func settings(t *testing.T, address string) {
 
 func cancelling(t *testing.T, address string) {
 	db := open(t, address)
-	const running = "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+	const running = "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' " +
+		"AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
 	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
 	defer cancel()
 	_, err := engine.Query(ctx, db, "SELECT pg_sleep(600)")
@@ -183,7 +194,8 @@ func cancelling(t *testing.T, address string) {
 func passwords(t *testing.T, address string) {
 	u, err := url.Parse(address)
 	require.NoError(t, err)
-	for _, form := range []string{"weir:hunter2@%s/postgres", "weir:hunter2@%s/postgres?sslmode=no", "weir:hunter2%%zz@%s/postgres",
+	for _, form := range []string{"weir:hunter2@%s/postgres", "weir:hunter2@%s/postgres?sslmode=no",
+		"weir:hunter2%%zz@%s/postgres",
 		"weir:hunter2/x@%s/postgres", "weir@%s/postgres?password=hunter2&connect_timeout=x"} {
 		_, err := postgres.Open(t.Context(), "postgres://"+fmt.Sprintf(form, u.Host))
 		require.Error(t, err, form)

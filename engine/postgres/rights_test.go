@@ -61,7 +61,8 @@ func TestRights(t *testing.T) {
 	u, err := url.Parse(address)
 	require.NoError(t, err)
 	password, _ := u.User.Password()
-	require.NoError(t, testserver.Exec(t.Context(), address, rightsSchema, fmt.Sprintf(foreignSchema, u.Port(), u.User.Username(), password)))
+	require.NoError(t, testserver.Exec(t.Context(), address, rightsSchema,
+		fmt.Sprintf(foreignSchema, u.Port(), u.User.Username(), password)))
 	u.User = url.UserPassword("ann", "ann")
 	db := open(t, u.String())
 	const denied = " -- fails: permission denied"
@@ -113,14 +114,17 @@ func TestUntrustedKeys(t *testing.T) {
 		CREATE TABLE texts (c char(2) UNIQUE, v varchar(2) UNIQUE, i citext, s text);
 		CREATE UNIQUE INDEX ON texts (i text_ops);
 		CREATE UNIQUE INDEX ON texts (s COLLATE "C" text_pattern_ops);
-		CREATE TABLE to_texts (c text REFERENCES texts (c), v char(2) REFERENCES texts (v), s text REFERENCES texts (v))`))
+		CREATE TABLE to_texts (c text REFERENCES texts (c), v char(2) REFERENCES texts (v),
+			s text REFERENCES texts (v))`))
 	db := open(t, address)
 	assert.Len(t, table(t, db, "sound").ForeignKeys, 1)
 	assert.Empty(t, table(t, db, "child").ForeignKeys)
 	assert.Empty(t, table(t, db, "to_split").ForeignKeys)
-	assert.ElementsMatch(t, []catalog.Key{{Columns: []int{0}}, {Columns: []int{1}}, {Columns: []int{3}}}, table(t, db, "texts").Keys)
+	assert.ElementsMatch(t, []catalog.Key{{Columns: []int{0}}, {Columns: []int{1}}, {Columns: []int{3}}},
+		table(t, db, "texts").Keys)
 	assert.Len(t, table(t, db, "texts").Indexes, 2)
-	assert.Equal(t, []catalog.ForeignKey{{Columns: []int{2}, References: catalog.Name{Name: "texts"}, Referenced: []string{"v"}}},
+	assert.Equal(t,
+		[]catalog.ForeignKey{{Columns: []int{2}, References: catalog.Name{Name: "texts"}, Referenced: []string{"v"}}},
 		table(t, db, "to_texts").ForeignKeys)
 }
 
@@ -135,7 +139,9 @@ func TestCloseEndsAWaitForALock(t *testing.T) {
 
 	db, watcher := open(t, address), open(t, address)
 	waiting := func(n string) func() bool {
-		return func() bool { return answer(t, watcher, "SELECT count(*) FROM pg_locks WHERE NOT granted") == "[["+n+"]]" }
+		return func() bool {
+			return answer(t, watcher, "SELECT count(*) FROM pg_locks WHERE NOT granted") == "[["+n+"]]"
+		}
 	}
 	read := make(chan error)
 	go func() {

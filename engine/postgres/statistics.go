@@ -14,8 +14,10 @@ func (db *DB) Table(t *catalog.Table) *stats.Table { return db.stats.Table(t) }
 
 // statisticsQuery prefers the figures that include a table's children, as a scan does.
 const statisticsQuery = `
-SELECT DISTINCT ON (s.attname) s.attname, s.null_frac, s.n_distinct, s.most_common_vals::text::text[], s.most_common_freqs, s.histogram_bounds::text::text[]
-FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace JOIN pg_stats s ON s.schemaname = n.nspname AND s.tablename = c.relname
+SELECT DISTINCT ON (s.attname) s.attname, s.null_frac, s.n_distinct, s.most_common_vals::text::text[],
+	s.most_common_freqs, s.histogram_bounds::text::text[]
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace JOIN pg_stats s ON s.schemaname = n.nspname
+	AND s.tablename = c.relname
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attname = s.attname JOIN pg_type t ON t.oid = a.atttypid,
 set_config('DateStyle', 'ISO', true) AS dates, set_config('IntervalStyle', 'postgres', true) AS intervals
 WHERE c.oid = to_regclass($1) AND t.typcategory <> 'A' ORDER BY s.attname, s.inherited DESC`
@@ -36,7 +38,8 @@ func (db *DB) readStatistics(t *catalog.Table) (*stats.Table, error) {
 	var nulls, distinct float64
 	var frequent, bounds []string
 	var fractions []float64
-	return read, db.each(statisticsQuery, table, []any{&name, &nulls, &distinct, &frequent, &fractions, &bounds}, func() {
+	targets := []any{&name, &nulls, &distinct, &frequent, &fractions, &bounds}
+	return read, db.each(statisticsQuery, table, targets, func() {
 		ordinal := t.Ordinal(name)
 		if ordinal < 0 {
 			return

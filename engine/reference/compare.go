@@ -9,7 +9,8 @@ import (
 // serves to bring equal ones together.
 func compareAs(t scalar.Type, a, b scalar.Value) int {
 	if t.Collation() != nil && !t.KnowsEquality() {
-		failf("the reference engine does not know when values of type %s are equal under collation %s", t, t.Collation())
+		failf("the reference engine does not know when values of type %s are equal under collation %s", t,
+			t.Collation())
 	}
 	return t.Compare(a, b)
 }

@@ -33,7 +33,8 @@ func (g *groups[V]) find(key []scalar.Value) *entry[V] {
 
 // at returns the entry for key, and whether it had to be added.
 func (g *groups[V]) at(key []scalar.Value) (e *entry[V], added bool) {
-	if e = g.find(key); e != nil {
+	e = g.find(key)
+	if e != nil {
 		return e, false
 	}
 	if g.byHash == nil {

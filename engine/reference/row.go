@@ -29,7 +29,8 @@ func (r *Row) Column(id scalar.ColID) scalar.Value {
 			return part.values[i]
 		}
 	}
-	panic(failure{fmt.Errorf("the plan reads column @%d (%s) where it is not provided", id, r.scope.columns.Get(id).Name)})
+	panic(failure{fmt.Errorf("the plan reads column @%d (%s) where it is not provided", id,
+		r.scope.columns.Get(id).Name)})
 }
 
 // Param implements scalar.Env.

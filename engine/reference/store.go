@@ -58,12 +58,14 @@ func (s *Store) Insert(table *catalog.Table, rows [][]scalar.Value) error {
 	converted := make([][]scalar.Value, len(rows))
 	for i, row := range rows {
 		if len(row) != len(table.Columns) {
-			return fmt.Errorf("relation %q has %d columns, but a row has %d values", table.Name, len(table.Columns), len(row))
+			return fmt.Errorf("relation %q has %d columns, but a row has %d values", table.Name, len(table.Columns),
+				len(row))
 		}
 		converted[i] = make([]scalar.Value, len(row))
 		for k, column := range table.Columns {
 			var err error
-			if converted[i][k], err = scalar.Store(row[k], column.Type); err != nil {
+			converted[i][k], err = scalar.Store(row[k], column.Type)
+			if err != nil {
 				return fmt.Errorf("column %q of relation %q: %w", column.Name, table.Name, err)
 			}
 		}
@@ -97,14 +99,16 @@ func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Va
 	for _, row := range rows {
 		for i, column := range table.Columns {
 			if column.NotNull && row[i].IsNull() {
-				return fmt.Errorf("null value in column %q of relation %q violates not-null constraint", column.Name, table.Name)
+				return fmt.Errorf("null value in column %q of relation %q violates not-null constraint", column.Name,
+					table.Name)
 			}
 		}
 	}
 	for _, key := range table.Keys {
 		added := keySet{types: typesAt(table, key.Columns)}
 		for _, row := range rows {
-			if values := valuesAt(row, key.Columns); !hasNull(values) && (old.has(table, key.Columns, values) || !added.add(values)) {
+			values := valuesAt(row, key.Columns)
+			if !hasNull(values) && (old.has(table, key.Columns, values) || !added.add(values)) {
 				return fmt.Errorf("duplicate key value violates unique constraint of relation %q: %s already exists",
 					table.Name, keyText(table, key.Columns, values))
 			}
@@ -134,7 +138,8 @@ func (s *Store) checkReferences(table *catalog.Table, key catalog.ForeignKey, ro
 	}
 	ordinals, stored := mapped(key.Referenced, target.Ordinal), s.table(target.FullName())
 	for _, row := range rows {
-		if values := valuesAt(row, key.Columns); !hasNull(values) && !stored.has(target, ordinals, values) && !added.has(target, ordinals, values) {
+		values := valuesAt(row, key.Columns)
+		if !hasNull(values) && !stored.has(target, ordinals, values) && !added.has(target, ordinals, values) {
 			return fmt.Errorf("a row of relation %q violates foreign key constraint: %s is not present in %q",
 				table.Name, keyText(table, key.Columns, values), target.Name)
 		}
@@ -146,7 +151,9 @@ func (s *Store) checkReferences(table *catalog.Table, key catalog.ForeignKey, ro
 func (t *storedTable) has(table *catalog.Table, ordinals []int, values []scalar.Value) bool {
 	i := slices.IndexFunc(t.keys, func(key *storedKey) bool { return slices.Equal(key.ordinals, ordinals) })
 	if i < 0 {
-		i, t.keys = len(t.keys), append(t.keys, &storedKey{ordinals: ordinals, values: keySet{types: typesAt(table, ordinals)}})
+		i, t.keys = len(t.keys), append(t.keys, &storedKey{
+			ordinals: ordinals, values: keySet{types: typesAt(table, ordinals)},
+		})
 	}
 	key := t.keys[i]
 	for ; key.rows < len(t.rows); key.rows++ {

@@ -54,7 +54,8 @@ func (x *execution) load(scan logical.Scan, wanted scalar.ColSet, index *catalog
 	t.rows = make([]placedRow, len(rows))
 	placingTypes := typesAt(scan.Table, scan.Table.DistributedBy)
 	for i, values := range rows {
-		if t.rows[i] = (placedRow{values, i % x.workers}); len(placing) > 0 {
+		t.rows[i] = (placedRow{values, i % x.workers})
+		if len(placing) > 0 {
 			t.rows[i].worker = x.workerOf(placingTypes.hash(valuesAt(values, placing)))
 		}
 	}
