@@ -24,7 +24,8 @@ const (
 var floors = map[string]int{
 	"internal/atomicfile": 0, "internal/seeded": 0, "internal/slab": 0, "internal/suggest": 0,
 	"scalar": 1, "joinorder": 1, "catalog": 2, "hint": 2, "logical": 3, "stats": 4, "physical": 4,
-	"cost": 5, "group": 6, "memo": 7, "internal/steer": 7, "rules": 8, "search": 9, ".": 10,
+	"cost": 5, "group": 6, "memo": 7, "rules": 8, "search": 9, ".": 10,
+	"internal/validate": 10,
 }
 
 // coreModules are the only outside modules that the core may import: no parser and no driver.
@@ -44,7 +45,7 @@ func floorOf(pkg string) (family string, floor int) {
 	}
 }
 
-// violation returns why pkg may not import target, or "". A test may use the core above its package, and the validator.
+// violation returns why pkg may not import target, or "". A test may use the core above its package.
 func violation(pkg, target string, inTest bool) string {
 	family, floor := floorOf(pkg)
 	own, isOwn := strings.CutPrefix(target, module)
@@ -60,7 +61,8 @@ func violation(pkg, target string, inTest bool) string {
 		return ""
 	}
 	targetFamily, targetFloor := floorOf(path.Clean("./" + own))
-	if floor == edge || targetFamily == family || targetFloor < floor || inTest && (targetFloor < edge || own == "/internal/validate") {
+	if floor == edge || targetFamily == family || targetFloor < floor || inTest && targetFloor < edge ||
+		family == "." && targetFamily == "internal/validate" {
 		return ""
 	}
 	return "imports run down the floors"

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/weir/weir/cost"
+	"github.com/weir/weir/internal/validate"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
@@ -42,6 +44,9 @@ type Options struct {
 	UnorderedText bool
 	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.
 	UnorderedHashJoins bool
+	// Validate checks the input, the output of every rule and the finished plan, and fails with an error that names
+	// the first that is malformed. It is several times slower, and meant for tests.
+	Validate bool
 	// Observer is told of each pass and rule.
 	Observer rules.Observer
 }
@@ -49,7 +54,8 @@ type Options struct {
 // Optimizer turns logical queries into physical plans. It is safe for concurrent use, and always gives the same plan
 // for the same query.
 type Optimizer struct {
-	searcher search.Searcher
+	search    func(ctx context.Context, q *logical.Query, keep bool) (*search.Result, error)
+	validates bool
 }
 
 // New returns an optimizer.
@@ -69,42 +75,54 @@ func New(o Options) (*Optimizer, error) {
 	if o.Rules == nil {
 		o.Rules = DefaultRules()
 	}
-	if o.Operators != nil {
-		lacking, err := rules.Lacking(o.Rules, o.Operators)
-		if err != nil {
-			return nil, err
-		}
-		o.Disable = append(lacking, o.Disable...)
+	if o.Validate {
+		o.Observer = validate.Observer(o.Observer)
 	}
-	set, err := rules.NewSet(o.Rules, o.Disable...)
+	settings := rules.Context{
+		Workers: max(o.Workers, 1), Exhaustive: o.Exhaustive, CostModel: o.CostModel, Enumerator: o.Enumerator,
+		UnorderedText: o.UnorderedText, UnorderedHashJoins: o.UnorderedHashJoins,
+	}
+	run, err := search.New(search.Config{
+		Context: settings, Rules: slices.Clone(o.Rules), Disable: o.Disable, Operators: o.Operators,
+		Estimator: o.Estimator, Budget: o.Budget, Observer: o.Observer,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &Optimizer{search.Searcher{Rules: set, Estimator: o.Estimator, Settings: rules.Settings{
-		Workers: o.Workers, Exhaustive: o.Exhaustive, UnorderedText: o.UnorderedText, Budget: o.Budget,
-		UnorderedHashJoins: o.UnorderedHashJoins, CostModel: o.CostModel, Enumerator: o.Enumerator, Observer: o.Observer,
-	}}}, nil
+	return &Optimizer{run, o.Validate}, nil
 }
 
 // Optimize returns the cheapest plan for q, or the context's error once it is cancelled.
 func (o *Optimizer) Optimize(ctx context.Context, q *logical.Query) (*physical.Plan, error) {
-	if err := check(q); err != nil {
+	result, err := o.run(ctx, q, false)
+	if err != nil {
 		return nil, err
 	}
-	return o.searcher.Optimize(ctx, q)
+	return result.Plan, nil
 }
 
 // Search is Optimize for study. It is slower, since it costs every alternative in full, and keeps them all.
 func (o *Optimizer) Search(ctx context.Context, q *logical.Query) (*search.Result, error) {
-	if err := check(q); err != nil {
-		return nil, err
-	}
-	return o.searcher.Search(ctx, q)
+	return o.run(ctx, q, true)
 }
 
-func check(q *logical.Query) error {
+func (o *Optimizer) run(ctx context.Context, q *logical.Query, keep bool) (*search.Result, error) {
 	if q == nil || q.Root == nil || q.Columns == nil {
-		return errors.New("the query has no plan or no columns")
+		return nil, errors.New("the query has no plan or no columns")
 	}
-	return nil
+	err := validate.Outline(q)
+	if err == nil && o.validates {
+		err = validate.Query(q)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the query is malformed: %w", err)
+	}
+	result, err := o.search(ctx, q, keep)
+	if err != nil || !o.validates {
+		return result, err
+	}
+	if err := validate.Plan(result.Plan); err != nil {
+		return nil, fmt.Errorf("the plan is malformed: %w", err)
+	}
+	return result, nil
 }

@@ -118,7 +118,7 @@ func TestWrongOptionsAreRefused(t *testing.T) {
 		"budget -1":                 {Budget: -1},
 		`did you mean "HashJoin"`:   {Disable: []string{"HashJion"}},
 		`did you mean "TableScan"`:  {Operators: []string{"TabelScan"}},
-		`two rules are named "Own"`: {Rules: []*rules.Rule{rules.Rewrite("Own"), rules.Rewrite("Own")}},
+		`two rules are named "Own"`: {Rules: []*rules.Rule{rules.Switch("Own"), rules.Switch("Own")}},
 	} {
 		_, err := weir.New(o)
 		assert.ErrorContains(t, err, want)

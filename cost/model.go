@@ -6,12 +6,12 @@ package cost
 
 import "github.com/weir/weir/physical"
 
-// Model prices operators. To change a few prices, embed a *Profile and override Cost. A model that is not a
-// *Profile is offered more operators, since the rules cannot tell which are hopeless.
+// Model prices operators, for the search and the join enumerator alike. To change a few prices, embed a *Profile and
+// override Cost. While joins are ordered, a join operator has its kind but no conditions yet.
 type Model interface {
 	// Cost returns the price of op, without its inputs. It must not be negative, and must not keep size.
 	Cost(op physical.Operator, size *Size) float64
-	// Constants returns the profile by which the join enumerator ranks trees, and row goals are hedged.
+	// Constants returns the profile by which row goals are hedged.
 	Constants() *Profile
 }
 
@@ -25,13 +25,7 @@ type Size struct {
 	Flow
 	// Inputs has the rows that are read of each input, in order.
 	Inputs []Flow
-	// Figures are further numbers that the operator's rule gave:
-	//
-	//	IndexScan        the table's rows
-	//	IndexLookupJoin  the table's rows, and those fetched by one lookup
-	//	PartialSort      the rows of one run
-	//	SourceScan       the rows that the source examines, and those that its top-N ranks
-	//	TopNAggregate    the groups, and those that pass HAVING
+	// Figures are the numbers that the operator's rule gave by rules.Figure.
 	Figures []float64
 }
 

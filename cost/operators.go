@@ -19,13 +19,13 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		}
 		return size.Rows * (p.ScanRow + size.Width*p.ScanColumn)
 	case physical.SourceScan:
-		price := p.sourceScan(op, size.Flow, size.Figures[0])
+		price := p.sourceScan(op, size.Flow, op.Examined)
 		if len(op.Limit.Order) > 0 {
-			price += p.TopN(Flow{size.Figures[1], size.Width}, size.Rows)
+			price += p.TopN(Flow{op.Ranked, size.Width}, size.Rows)
 		}
 		return price
 	case physical.IndexScan:
-		return p.IndexLookups(seeks(op.Seek), size.Figures[0], 0) + size.Rows*(p.IndexRow+size.Width*p.ScanColumn)
+		return p.IndexLookups(seeks(op.Seek), op.TableRows, 0) + size.Rows*(p.IndexRow+size.Width*p.ScanColumn)
 	case physical.Filter:
 		return in.Rows * p.conditions(op.Conds)
 	case physical.Project:
@@ -41,16 +41,18 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.NestedLoopJoin:
 		return p.NestedLoopJoin(in.Rows, size.Inputs[1], size.Rows)
 	case physical.IndexLookupJoin:
-		fetched := size.Figures[1]
-		return p.IndexLookups(in.Rows, size.Figures[0], fetched) + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
+		fetched := op.Fetched
+		if op.Kind.KeepsRight() && fetched*in.Rows < size.Rows && in.Rows > 0 {
+			fetched = size.Rows / in.Rows // skewed keys match more rows than the average one
+		}
+		return p.IndexLookups(in.Rows, op.TableRows, fetched) + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
 	case physical.HashAggregate:
-		return p.HashTable(size.Flow, in.Rows) + p.keys(op.Keys, in.Rows) + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
+		return p.grouping(op.Aggregate, size.Flow, in.Rows) + size.Rows*p.Emit
 	case physical.StreamAggregate:
 		return in.Rows*float64(min(len(op.Sorted), 1))*p.Compare + p.calls(op.Calls, in.Rows) + size.Rows*p.Emit
 	case physical.TopNAggregate:
-		groups := Flow{size.Figures[0], size.Width}
-		return p.HashTable(groups, in.Rows) + p.keys(op.Aggregate.Keys, in.Rows) + p.calls(op.Aggregate.Calls, in.Rows) +
-			groups.Rows*p.conditions(op.Having) + p.TopN(Flow{size.Figures[1], size.Width}, kept(op.Limit, size.Rows, size.Figures[1]))
+		return p.grouping(op.Aggregate, Flow{op.Groups, size.Width}, in.Rows) + op.Groups*p.conditions(op.Having) +
+			p.TopN(Flow{op.Passing, size.Width}, kept(op.Limit, size.Rows, op.Passing))
 	case physical.GroupingSets:
 		rows := in.Rows * float64(len(op.Sets))
 		return p.HashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
@@ -58,7 +60,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		return in.Rows * (p.Compare + p.StoreRow + 2*float64(len(op.Calls))*p.Expression)
 	case physical.Sort:
 		if op.Presorted > 0 {
-			return p.Sort(in, size.Figures[0])
+			return p.Sort(in, op.Run)
 		}
 		return p.Sort(in, in.Rows)
 	case physical.TopN:
@@ -68,7 +70,8 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.Limit:
 		return in.Rows * p.Expression
 	case physical.Exchange:
-		return p.ExchangeStart + max(in.Rows, size.Rows)*(p.ExchangeRow+size.Width*p.CopyColumn+float64(min(len(op.Order), 1))*p.Compare)
+		each := p.ExchangeRow + size.Width*p.CopyColumn + float64(min(len(op.Order), 1))*p.Compare
+		return p.ExchangeStart + max(in.Rows, size.Rows)*each
 	case physical.CTEProducer:
 		return in.Rows * (p.StoreRow + float64(op.Cols.Len())*p.CopyColumn)
 	case physical.CTEConsumer:
@@ -105,8 +108,8 @@ func (p *Profile) conditions(conds []*scalar.Expr) float64 {
 	return float64(n) * p.Expression
 }
 
-func (p *Profile) keys(keys scalar.ColSet, rows float64) float64 {
-	return rows * float64(max(keys.Len()-1, 0)) * p.GroupKey
+func (p *Profile) grouping(op logical.Aggregate, groups Flow, rows float64) float64 {
+	return p.HashTable(groups, rows) + rows*float64(max(op.Keys.Len()-1, 0))*p.GroupKey + p.calls(op.Calls, rows)
 }
 
 func (p *Profile) calls(calls []logical.Call, rows float64) float64 {

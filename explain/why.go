@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/search"
@@ -12,7 +13,7 @@ import (
 // Why tells what became of the named rule: whether it matched, why it declined where it did, and whether what it made
 // is in the plan or lost on cost.
 func (s *Study) Why(name string, o Options) (string, error) {
-	if _, err := rules.NewSet(s.options.Rules, name); err != nil {
+	if _, err := weir.New(weir.Options{Rules: s.options.Rules, Disable: []string{name}}); err != nil {
 		return "", err
 	}
 	rule := s.options.Rules[slices.IndexFunc(s.options.Rules, func(r *rules.Rule) bool {

@@ -276,9 +276,11 @@ func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
 		limit.Offset = logical.Count{}
 	}
 	r.limited = limit.Count.IsSet() || limit.Offset.IsSet()
-	if r.limited {
-		r.node = logical.New(limit, r.node)
+	if !r.limited {
+		r.node = logical.New(logical.Fence{}, r.node) // OFFSET 0 and LIMIT ALL only keep conditions out
+		return
 	}
+	r.node = logical.New(limit, r.node)
 }
 
 func (b *binder) count(s *scope, n *ast.Node, what string) logical.Count {

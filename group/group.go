@@ -1,9 +1,11 @@
 // Package group is the memo's unit: a set of logical expressions that yield the same rows, what is known of those rows,
-// and the cheapest plan found for each requirement.
+// and the cheapest plan found for each requirement. Rules read groups, and change them only through a rules.Builder.
 package group
 
 import (
+	"github.com/weir/weir/cost"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
 
@@ -13,21 +15,15 @@ type Group struct {
 	ID    int
 	Props *logical.Props
 	// Exprs[0] is the expression that made the group, and gave it its properties and its estimate.
-	Exprs   []*Expr
+	Exprs []*Expr
+	// Winners are listed only by a search that keeps its memo.
 	Winners []*Winner
-	// Explored is how many of Exprs the exploration rules have been started on.
-	Explored int
+	// Estimator derives the estimate, on first use.
+	Estimator func(*Group) stats.Relation
 
-	estimation stats.Estimation
-	estimate   stats.Relation
-	// source stands in for the inputs when the estimate is derived: a consumer's definition.
-	source *Group
-	rows   float64
-	sized  bool
-
-	exprRoom     [2]*Expr
-	winnerRoom   [2]*Winner
-	estimateRoom [2]stats.Relation
+	estimate stats.Relation
+	rows     float64
+	sized    bool
 }
 
 // Expr is an operator over groups.
@@ -35,34 +31,23 @@ type Expr struct {
 	Op     logical.Operator
 	Inputs []*Group
 	Group  *Group
-	// Rule is the name of the rule that made it, and From the expression that the rule matched. The query's own have neither.
+	// Rule names the rule that made it, and From is the expression which that matched. The query's own have neither.
 	Rule string
 	From *Expr
-	// Depth is the length of the chain of From.
-	Depth int32
-	// Superseded says that a rule has yielded something that is always as good, so that it is matched but not implemented.
+	// Shape is the same for all joins of one set of inputs, however they are spelled.
+	Shape scalar.Hash
+	// Settled says that its work has been moved or ordered already, so that rules which do that leave it alone.
+	Settled bool
+	// Superseded says that a rule has yielded something that is always as good. It is matched, but not implemented.
 	Superseded bool
+
+	region *Region
 }
 
-// Init makes g the group of its first expression. source is nil, or the group whose rows a leaf operator reads.
-func (g *Group) Init(id int, first *Expr, props *logical.Props, estimation stats.Estimation, source *Group) {
-	g.ID, g.Props, g.estimation, g.source = id, props, estimation, source
-	g.Exprs, g.Winners = append(g.exprRoom[:0], first), g.winnerRoom[:0]
-	first.Group = g
-}
-
-// Estimate returns the estimate of the group's rows, derived on first use.
+// Estimate returns the estimate of the group's rows.
 func (g *Group) Estimate() stats.Relation {
 	if g.estimate == nil {
-		first := g.Exprs[0]
-		inputs := g.estimateRoom[:0]
-		for _, input := range first.Inputs {
-			inputs = append(inputs, input.Estimate())
-		}
-		if g.source != nil {
-			inputs = append(inputs, g.source.Estimate())
-		}
-		g.estimate = g.estimation.Derive(first.Op, g.Props, inputs)
+		g.estimate = g.Estimator(g)
 	}
 	return g.estimate
 }
@@ -85,5 +70,17 @@ func (g *Group) SetRows(rows float64) {
 	}
 }
 
-// Width returns the number of columns.
-func (g *Group) Width() float64 { return float64(g.Props.Cols.Len()) }
+// Flow returns the group's rows and number of columns.
+func (g *Group) Flow() cost.Flow {
+	return cost.Flow{Rows: g.Rows(), Width: float64(g.Props.Cols.Len())}
+}
+
+// Tree returns the plan made of the first expression of g and of each group below it.
+func (g *Group) Tree() *logical.Node {
+	first := g.Exprs[0]
+	inputs := make([]*logical.Node, 0, 4)
+	for _, input := range first.Inputs {
+		inputs = append(inputs, input.Tree())
+	}
+	return logical.New(first.Op, inputs...)
+}

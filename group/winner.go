@@ -20,14 +20,8 @@ type Winner struct {
 	Requirement *Requirement
 	// Best has a nil Op while no plan is known.
 	Best Candidate
-	// Floor is a cost that no plan stays under, learnt from a search that gave up there.
-	Floor float64
 	// Alternatives are all the candidates in the order tried, Best among them, if the search was asked to keep them.
 	Alternatives []Candidate
-	// Blocked is an input for which no plan was found.
-	Blocked *Winner
-	// Searching is set while the group is being optimized for the requirement.
-	Searching bool
 }
 
 // Candidate is a physical operator over the winners of its inputs.
@@ -39,8 +33,6 @@ type Candidate struct {
 	// Rule is the name of the rule that offered it, and Expr what it implements: nil for an enforcer.
 	Rule string
 	Expr *Expr
-	// Serial says that one worker does all the operator's work.
-	Serial bool
 }
 
 // Input is a candidate's input.
@@ -52,13 +44,3 @@ type Input struct {
 
 // Found reports whether there is a plan.
 func (w *Winner) Found() bool { return w.Best.Op != nil }
-
-// Winner returns the outcome for an interned requirement, or nil if the group has not been optimized for it.
-func (g *Group) Winner(r *Requirement) *Winner {
-	for _, w := range g.Winners {
-		if w.Requirement == r {
-			return w
-		}
-	}
-	return nil
-}

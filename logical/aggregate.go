@@ -104,8 +104,6 @@ type Aggregate struct {
 	Calls []Call
 	// Phase Local may yield a group in several pieces, which a Global aggregate above merges.
 	Phase Phase
-	// Pushed says that part of the work already stands below, so that it is not pushed again.
-	Pushed bool
 }
 
 // Name implements Operator.
@@ -148,7 +146,7 @@ func (a Aggregate) Hash() scalar.Hash { return a.Keys.Hash().Add(uint64(len(a.Ca
 // Equal implements Operator.
 func (a Aggregate) Equal(other Operator) bool {
 	o, ok := other.(Aggregate)
-	return ok && a.Keys == o.Keys && a.Phase == o.Phase && a.Pushed == o.Pushed && slices.EqualFunc(a.Calls, o.Calls, Call.equal)
+	return ok && a.Keys == o.Keys && a.Phase == o.Phase && slices.EqualFunc(a.Calls, o.Calls, Call.equal)
 }
 
 // Describe implements Describer.

@@ -49,6 +49,9 @@ func (c *Columns) Combine(op SetOp, all bool, names []string, arms ...Arm) (*Nod
 		for i := 1; i < len(nodes); i++ {
 			node = c.matchRows(op, all, node, nodes[i], from[0], from[i])
 		}
+		if op == Except {
+			node = New(Fence{}, node)
+		}
 		return node, from[0], nil
 	}
 	cols := make([]scalar.ColID, len(types))

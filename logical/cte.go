@@ -77,6 +77,9 @@ type Consumer struct {
 	Cols, From []scalar.ColID
 }
 
+// Referent implements Referrer.
+func (c Consumer) Referent() *Node { return c.CTE.Definition }
+
 // Name implements Operator.
 func (Consumer) Name() string { return "Consumer" }
 

@@ -28,12 +28,15 @@ func (k JoinKind) KeepsRight() bool { return k <= FullJoin }
 // Join pairs the rows of two inputs for which every condition is TRUE. With no condition, every pair matches.
 type Join struct {
 	Kind JoinKind
-	// Ordered says that the join's place in the tree is decided, so that it is not reordered.
-	Ordered bool
 	// Mark is the column that a MarkJoin adds: the three-valued OR of Test over the matching rows. A nil Test is TRUE.
 	Mark  scalar.ColID
 	Test  *scalar.Expr
 	Conds []*scalar.Expr
+}
+
+// Movable reports whether the join may be evaluated on other pairs of rows than those that it was written for.
+func (j Join) Movable() bool {
+	return !(scalar.TraitsOf(j.Conds...) | scalar.TraitsOf(j.Test)).Has(scalar.Volatile)
 }
 
 // Equality is a condition that equates an expression over one side of a join with one over the other.
@@ -52,7 +55,8 @@ func EqualityBetween(cond *scalar.Expr, left, right scalar.ColSet) (Equality, bo
 	if a.Cols().Intersects(right) {
 		a, b = b, a
 	}
-	ok := a.Cols().Intersects(left) && !a.Cols().Intersects(right) && b.Cols().Intersects(right) && !b.Cols().Intersects(left)
+	ok := a.Cols().Intersects(left) && !a.Cols().Intersects(right) &&
+		b.Cols().Intersects(right) && !b.Cols().Intersects(left)
 	return Equality{a, b, cond.Op() == scalar.OpNotDistinct}, ok
 }
 
@@ -65,7 +69,8 @@ func (j Join) MatchesOnce(side *Props) bool {
 		}
 		for i, arg := range cond.Args() {
 			if side.Cols.Has(arg.Col()) && !cond.Arg(1-i).Cols().Intersects(side.Cols) {
-				if fixed = fixed.With(arg.Col()); cond.Op() == scalar.OpEq {
+				fixed = fixed.With(arg.Col())
+				if cond.Op() == scalar.OpEq {
 					notNull = notNull.With(arg.Col())
 				}
 			}
@@ -160,8 +165,7 @@ func (j Join) Equal(other Operator) bool {
 }
 
 func (j Join) same(o Join) bool {
-	return j.Kind == o.Kind && j.Ordered == o.Ordered && j.Mark == o.Mark && j.Test.Equal(o.Test) &&
-		scalar.EqualLists(j.Conds, o.Conds)
+	return j.Kind == o.Kind && j.Mark == o.Mark && j.Test.Equal(o.Test) && scalar.EqualLists(j.Conds, o.Conds)
 }
 
 // Describe implements Describer.

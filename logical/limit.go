@@ -30,20 +30,17 @@ type Limit struct {
 	Ties bool
 	// Phase Local has no offset, and may keep more rows than Count.
 	Phase Phase
-	// Pushed says that a copy already stands below, so that it is not pushed again.
-	Pushed bool
 }
 
 // Need returns how many input rows the limit may read: count plus offset.
 func (l Limit) Need() Count { return l.Count.Plus(l.Offset) }
 
-// PushDown splits the limit into a copy that may stand lower, with the need and no offset, and the rest that stays.
-// It fails if the need is unbounded or has been pushed before.
-func (l Limit) PushDown() (pushed, rest Limit, ok bool) {
+// PushDown returns the copy of the limit that may stand lower: it has the need, and no offset.
+// It fails if the need is unbounded or volatile.
+func (l Limit) PushDown() (pushed Limit, ok bool) {
 	need := l.Need()
-	pushed, rest = Limit{Count: need, Order: l.Order, Ties: l.Ties}, l
-	rest.Pushed = true
-	return pushed, rest, need.IsSet() && !l.Pushed && !scalar.TraitsOf(need.expr).Has(scalar.Volatile)
+	ok = need.IsSet() && !scalar.TraitsOf(need.expr).Has(scalar.Volatile)
+	return Limit{Count: need, Order: l.Order, Ties: l.Ties}, ok
 }
 
 // Over returns the one limit that does what l does over inner, if there is one.
@@ -124,7 +121,7 @@ func (l Limit) Hash() scalar.Hash {
 func (l Limit) Equal(other Operator) bool {
 	o, ok := other.(Limit)
 	return ok && l.Count.Equal(o.Count) && l.Offset.Equal(o.Offset) && slices.Equal(l.Order, o.Order) &&
-		l.Ties == o.Ties && l.Phase == o.Phase && l.Pushed == o.Pushed
+		l.Ties == o.Ties && l.Phase == o.Phase
 }
 
 // Describe implements Describer.

@@ -36,10 +36,8 @@ func TestMergedAndPushedLimitsKeepTheSameRows(t *testing.T) {
 		require.True(t, ok)
 		require.Equal(t, applyLimit(outer, applyLimit(inner, rows)), applyLimit(merged, rows))
 
-		if pushed, rest, ok := outer.PushDown(); ok {
-			require.Equal(t, applyLimit(outer, rows), applyLimit(rest, applyLimit(pushed, rows)))
-			_, _, again := rest.PushDown()
-			require.False(t, again)
+		if pushed, ok := outer.PushDown(); ok {
+			require.Equal(t, applyLimit(outer, rows), applyLimit(outer, applyLimit(pushed, rows)))
 		}
 	})
 }

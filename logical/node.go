@@ -33,6 +33,16 @@ func (q *Query) Needs() scalar.ColSet {
 	return scalar.Cols(cols...).Union(q.Order.Cols())
 }
 
+// Supply returns the hint on how a CTE's readers get its rows, if there is one.
+func (q *Query) Supply(cte *CTE) (hint.CTE, bool) {
+	for _, h := range q.Hints {
+		if h, ok := h.(hint.CTE); ok && h.Name == cte.Name {
+			return h, true
+		}
+	}
+	return hint.CTE{}, false
+}
+
 // Node is an operator with its inputs. It is not changed once its Props have been asked for.
 type Node struct {
 	Op     Operator

@@ -22,6 +22,12 @@ type FactDeriver interface {
 	DeriveFacts(f *Facts, p *Props, inputs []*Props)
 }
 
+// Referrer is an Operator without inputs that reads the rows of a relation which stands elsewhere in the plan.
+// That relation is its input when it is estimated.
+type Referrer interface {
+	Referent() *Node
+}
+
 // Mapper rewrites the parts of an operator. A nil function leaves its part alone.
 type Mapper struct {
 	ColFunc  func(scalar.ColID) scalar.ColID

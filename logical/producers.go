@@ -40,6 +40,16 @@ func (s ProducerSet) WithVariant(c *CTE, v Variant) ProducerSet {
 	return ProducerSet{s.bits.With(producerBit(c, v))}
 }
 
+// Full returns those of the producers that keep every row.
+func (s ProducerSet) Full() (full ProducerSet) {
+	for bit := range s.bits.All() {
+		if bit%MaxVariants == scalar.ColID(Full) {
+			full.bits = full.bits.With(bit)
+		}
+	}
+	return full
+}
+
 // Has reports whether the set holds that producer of c.
 func (s ProducerSet) Has(c *CTE, v Variant) bool { return s.bits.Has(producerBit(c, v)) }
 

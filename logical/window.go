@@ -98,8 +98,8 @@ func (c WindowCall) Ranking() (Ranking, bool) {
 	return 0, false
 }
 
-// ignoresTies reports whether the call's result is the same however rows that tie are ordered.
-func (c WindowCall) ignoresTies() bool {
+// IgnoresTies reports whether the call's result is the same however rows that tie are ordered.
+func (c WindowCall) IgnoresTies() bool {
 	if c.Func.Kind == scalar.AggregateFunc {
 		whole := c.Frame.Start.Kind == UnboundedPreceding && c.Frame.End.Kind == UnboundedFollowing
 		return !dependOnOrder([]Call{c.Call}) && (c.Frame.Unit != RowsFrame || whole)
@@ -129,7 +129,7 @@ func (w Window) DeriveFacts(f *Facts, _ *Props, inputs []*Props) {
 		if r, ok := c.Ranking(); ok && r == RowNumber {
 			f.AddKey(w.Partition.With(c.Col))
 		}
-		f.Arbitrary = f.Arbitrary || hasTies && !c.ignoresTies()
+		f.Arbitrary = f.Arbitrary || hasTies && !c.IgnoresTies()
 	}
 }
 

@@ -1,7 +1,8 @@
 // Package memo interns expressions into groups, so that equal subplans are explored and costed once.
 //
-// Groups are never merged. When a rule yields an expression that another group holds already, both keep it: two equal
-// groups left apart cost time, never correctness, while merging groups that have been costed is where memos break.
+// An expression belongs to the group that has it already, and a join to the group that joins the same inputs on the
+// same conditions, however that is spelled. Groups are never merged. When a rule yields an expression that another
+// group holds, both keep it: two equal groups left apart cost time, never correctness.
 package memo
 
 import (
@@ -16,74 +17,59 @@ import (
 
 // Memo holds the groups of one query. The zero value is ready for Reset.
 type Memo struct {
-	estimation  stats.Estimation
-	groups      []*group.Group
-	definitions map[logical.ID]*group.Group
+	estimation stats.Estimation
+	estimator  func(*group.Group) stats.Relation
+	groups     []*group.Group
+	// joined has, by position in groups, the number of inputs that the group's Shape stands for.
+	joined    []int32
+	referents map[*logical.Node]*group.Group
+	// exprs has every expression by its hash, and joins the first of each join's group by its Shape.
+	exprs, joins table
 
-	// table is open-addressed, and at most half full.
-	table []slot
-	size  int
-
-	groupSlab slab.Slab[group.Group]
-	exprSlab  slab.Slab[group.Expr]
-	inputSlab slab.Slab[*group.Group]
+	groupSlab    slab.Slab[group.Group]
+	exprSlab     slab.Slab[group.Expr]
+	exprListSlab slab.Slab[*group.Expr]
+	inputSlab    slab.Slab[*group.Group]
+	estimateSlab slab.Slab[stats.Relation]
 }
-
-type slot struct {
-	hash scalar.Hash
-	expr *group.Expr
-}
-
-const smallTable = 128
 
 // Reset empties the memo for a new query, and reuses its memory: no group of the last query may be used again.
 func (m *Memo) Reset(estimation stats.Estimation) {
-	clear(m.groups)
-	clear(m.definitions)
-	if len(m.table) != smallTable {
-		m.table = make([]slot, smallTable)
+	if m.estimator == nil {
+		m.estimator, m.referents = m.estimate, map[*logical.Node]*group.Group{}
 	}
-	clear(m.table)
-	m.estimation, m.groups, m.size = estimation, m.groups[:0], 0
+	clear(m.groups)
+	clear(m.referents)
+	m.estimation, m.groups, m.joined = estimation, m.groups[:0], m.joined[:0]
+	m.exprs.reset()
+	m.joins.reset()
 	m.groupSlab.Reset()
 	m.exprSlab.Reset()
+	m.exprListSlab.Reset()
 	m.inputSlab.Reset()
+	m.estimateSlab.Reset()
 }
 
 // Groups returns every group, in order of ID.
 func (m *Memo) Groups() []*group.Group { return m.groups }
 
 // Size returns the number of expressions.
-func (m *Memo) Size() int { return m.size }
+func (m *Memo) Size() int { return m.exprs.size }
 
 // Estimation returns what estimates the groups.
 func (m *Memo) Estimation() stats.Estimation { return m.estimation }
 
-// Definition returns the group of a CTE's definition.
-func (m *Memo) Definition(cte *logical.CTE) *group.Group { return m.definitions[cte.ID] }
-
-// Define sets the group of a CTE's definition, before any of its consumers is added. Insert does so itself.
-func (m *Memo) Define(cte *logical.CTE, definition *group.Group) {
-	if m.definitions == nil {
-		m.definitions = map[logical.ID]*group.Group{}
-	}
-	m.definitions[cte.ID] = definition
-}
-
 // Insert interns a whole tree, and returns its root's group.
 func (m *Memo) Insert(n *logical.Node) *group.Group {
 	inputs := make([]*group.Group, 0, 4)
-	for i, input := range n.Inputs {
+	for _, input := range n.Inputs {
 		inputs = append(inputs, m.Insert(input))
-		if with, ok := n.Op.(logical.With); ok && i == 0 {
-			m.Define(with.CTE, inputs[0])
-		}
 	}
 	e, _ := m.intern(nil, n.Op, inputs, n.Props())
 	return e.Group
 }
 
-// Add interns an expression, in a new group unless some group holds it already.
+// Add interns an expression, in a new group unless some group holds it or the same joins already.
 func (m *Memo) Add(op logical.Operator, inputs ...*group.Group) (e *group.Expr, isNew bool) {
 	return m.intern(nil, op, inputs, nil)
 }
@@ -93,34 +79,50 @@ func (m *Memo) AddTo(g *group.Group, op logical.Operator, inputs ...*group.Group
 	return m.intern(g, op, inputs, nil)
 }
 
-func (m *Memo) intern(g *group.Group, op logical.Operator, inputs []*group.Group, props *logical.Props) (*group.Expr, bool) {
+func (m *Memo) intern(g *group.Group, op logical.Operator, inputs []*group.Group, props *logical.Props,
+) (e *group.Expr, isNew bool) {
+	op = inOrder(op)
 	hash := op.Hash()
 	for _, input := range inputs {
 		hash = hash.Add(uint64(input.ID))
 	}
 	hash = hash.Add(0)
-	at := m.start(hash)
-	for ; m.table[at].expr != nil; at = m.next(at) {
-		e := m.table[at].expr
-		if m.table[at].hash == hash && (g == nil || g == e.Group) && slices.Equal(e.Inputs, inputs) && e.Op.Equal(op) {
-			return e, false
+	for old := range m.exprs.all(hash) {
+		if (g == nil || g == old.Group) && slices.Equal(old.Inputs, inputs) && old.Op.Equal(op) {
+			return old, false
 		}
 	}
-	e := m.exprSlab.New()
+	e = m.exprSlab.New()
 	e.Op, e.Inputs, e.Group = op, m.inputSlab.Clone(inputs), g
-	if g != nil {
-		g.Exprs = append(g.Exprs, e)
-	} else {
-		m.newGroup(e, props)
+	joined := m.setShape(e)
+	if g == nil && e.Shape != 0 && joined <= maxJoined {
+		e.Group = m.sameJoins(e)
 	}
-	m.table[at] = slot{hash, e}
-	if m.size++; 2*m.size > len(m.table) {
-		m.grow()
+	if e.Group == nil {
+		m.newGroup(e, props, joined)
 	}
+	e.Group.Exprs = append(e.Group.Exprs, e)
+	m.exprs.add(hash, e)
 	return e, true
 }
 
-func (m *Memo) newGroup(first *group.Expr, props *logical.Props) {
+// inOrder puts an operator's conditions in the order of their evaluation, so that no rule can lose a guard.
+func inOrder(op logical.Operator) logical.Operator {
+	switch own := op.(type) {
+	case logical.Filter:
+		if conds := logical.InOrder(own.Conds); !scalar.Same(conds, own.Conds) {
+			return logical.Filter{Conds: conds}
+		}
+	case logical.Join:
+		if conds := logical.InOrder(own.Conds); !scalar.Same(conds, own.Conds) {
+			own.Conds = conds
+			return own
+		}
+	}
+	return op
+}
+
+func (m *Memo) newGroup(first *group.Expr, props *logical.Props, joined int32) {
 	if props == nil {
 		inputs := make([]*logical.Props, 0, 4)
 		for _, input := range first.Inputs {
@@ -128,41 +130,27 @@ func (m *Memo) newGroup(first *group.Expr, props *logical.Props) {
 		}
 		props = logical.Derive(first.Op, inputs...)
 	}
-	var source *group.Group
-	if read, ok := first.Op.(logical.Consumer); ok {
-		source = m.Definition(read.CTE)
-	}
 	g := m.groupSlab.New()
-	m.groups = append(m.groups, g)
-	g.Init(len(m.groups), first, props, m.estimation, source)
-}
-
-func (m *Memo) start(hash scalar.Hash) int { return int(hash & scalar.Hash(len(m.table)-1)) }
-
-func (m *Memo) next(at int) int { return (at + 1) & (len(m.table) - 1) }
-
-// grow moves each run of slots from its start, so that of equal expressions the oldest is still found first.
-func (m *Memo) grow() {
-	old := m.table
-	m.table = make([]slot, 4*len(old))
-	gap := slices.IndexFunc(old, func(s slot) bool { return s.expr == nil })
-	for i := range old {
-		if s := old[(gap+i)%len(old)]; s.expr != nil {
-			at := m.start(s.hash)
-			for m.table[at].expr != nil {
-				at = m.next(at)
-			}
-			m.table[at] = s
-		}
+	m.groups, m.joined = append(m.groups, g), append(m.joined, joined)
+	g.ID, g.Props, g.Estimator, g.Exprs = len(m.groups), props, m.estimator, m.exprListSlab.Make(3)[:0]
+	first.Group = g
+	if first.Shape != 0 {
+		m.joins.add(first.Shape, first)
 	}
 }
 
-// Tree returns the plan made of the first expression of g and of each group below it.
-func Tree(g *group.Group) *logical.Node {
+func (m *Memo) estimate(g *group.Group) stats.Relation {
 	first := g.Exprs[0]
-	inputs := make([]*logical.Node, 0, 4)
-	for _, input := range first.Inputs {
-		inputs = append(inputs, Tree(input))
+	groups := first.Inputs
+	if op, ok := first.Op.(logical.Referrer); ok {
+		if m.referents[op.Referent()] == nil {
+			m.referents[op.Referent()] = m.Insert(op.Referent())
+		}
+		groups = []*group.Group{m.referents[op.Referent()]}
 	}
-	return logical.New(first.Op, inputs...)
+	inputs := m.estimateSlab.Make(len(groups))
+	for i, input := range groups {
+		inputs[i] = input.Estimate()
+	}
+	return m.estimation.Derive(first.Op, g.Props, inputs)
 }

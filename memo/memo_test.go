@@ -59,5 +59,5 @@ func TestResetForgetsTheLastQuery(t *testing.T) {
 	g := m.Insert(leaf)
 	assert.Equal(t, 1, g.ID)
 	assert.Equal(t, 1, m.Size())
-	assert.Equal(t, leaf.Op, memo.Tree(g).Op)
+	assert.Equal(t, leaf.Op, g.Tree().Op)
 }

@@ -27,6 +27,8 @@ type TopNAggregate struct {
 	Aggregate logical.Aggregate
 	Having    []*scalar.Expr
 	Limit     logical.Limit
+	// Groups is the estimated number of groups, and Passing that of those which pass Having.
+	Groups, Passing float64
 }
 
 // Name implements Operator.

@@ -2,9 +2,15 @@ package physical
 
 import (
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/hint"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
+
+// Joiner is a join that the hints on methods can name. Any other obeys only those that forbid a method.
+type Joiner interface {
+	Method() hint.Method
+}
 
 // HashJoin builds a table of its right input and probes it with the left, whose order it keeps unless it is a full join.
 type HashJoin struct {
@@ -21,9 +27,13 @@ type HashJoin struct {
 // Name implements Operator.
 func (HashJoin) Name() string { return "HashJoin" }
 
+// Method implements Joiner.
+func (HashJoin) Method() hint.Method { return hint.HashJoin }
+
 // Describe implements logical.Describer.
 func (j HashJoin) Describe(d *logical.Description) {
-	if j.Join.Describe(d); j.BuildLeft {
+	j.Join.Describe(d)
+	if j.BuildLeft {
 		d.Add("build", "left")
 	}
 	if j.OnlyKey != nil {
@@ -35,10 +45,10 @@ func (j HashJoin) Describe(d *logical.Description) {
 }
 
 // HashKeys splits a join's conditions into the equalities to hash on and the rest, for inputs with the given columns.
-// A key is computed for every row, so an equality that may fail is none if it follows a condition that could be its guard.
+// A key is computed for every row, so an equality is none if it must wait for a guard.
 func HashKeys(join logical.Join, left, right scalar.ColSet) (keys []logical.Equality, rest []*scalar.Expr) {
-	for _, cond := range join.Conds {
-		if key, ok := logical.EqualityBetween(cond, left, right); ok && (len(rest) == 0 || !cond.IsRisky()) {
+	for i, cond := range join.Conds {
+		if key, ok := hashKey(join.Conds, i, left, right); ok {
 			keys = append(keys, key)
 		} else {
 			rest = append(rest, cond)
@@ -47,10 +57,15 @@ func HashKeys(join logical.Join, left, right scalar.ColSet) (keys []logical.Equa
 	return keys, rest
 }
 
+func hashKey(conds []*scalar.Expr, i int, left, right scalar.ColSet) (logical.Equality, bool) {
+	key, ok := logical.EqualityBetween(conds[i], left, right)
+	return key, ok && !logical.Guarded(key.Left, conds[:i], right) && !logical.Guarded(key.Right, conds[:i], left)
+}
+
 // HasHashKey reports whether HashKeys finds a key.
 func HasHashKey(join logical.Join, left, right scalar.ColSet) bool {
-	for i, cond := range join.Conds {
-		if _, ok := logical.EqualityBetween(cond, left, right); ok && (i == 0 || !cond.IsRisky()) {
+	for i := range join.Conds {
+		if _, ok := hashKey(join.Conds, i, left, right); ok {
 			return true
 		}
 	}
@@ -84,11 +99,17 @@ type MergeJoin struct {
 // Name implements Operator.
 func (MergeJoin) Name() string { return "MergeJoin" }
 
+// Method implements Joiner.
+func (MergeJoin) Method() hint.Method { return hint.MergeJoin }
+
 // NestedLoopJoin stores its right input and tries it against each left row. It keeps the left order unless it is a full join.
 type NestedLoopJoin struct{ logical.Join }
 
 // Name implements Operator.
 func (NestedLoopJoin) Name() string { return "NestedLoopJoin" }
+
+// Method implements Joiner.
+func (NestedLoopJoin) Method() hint.Method { return hint.NestLoop }
 
 // IndexLookupJoin has one input, the left. For each row it finds the matches in a table through an index, on whichever
 // worker they lie. It keeps the input's order, and is never a full join.
@@ -100,10 +121,15 @@ type IndexLookupJoin struct {
 	Keys []*scalar.Expr
 	// Filter holds the conditions on the table alone.
 	Filter []*scalar.Expr
+	// TableRows is the estimated size of the table, and Fetched how many of its rows have each value of Keys.
+	TableRows, Fetched float64
 }
 
 // Name implements Operator.
 func (IndexLookupJoin) Name() string { return "IndexLookupJoin" }
+
+// Method implements Joiner.
+func (IndexLookupJoin) Method() hint.Method { return hint.IndexJoin }
 
 // Reads implements Operator.
 func (j IndexLookupJoin) Reads() scalar.ColSet {
@@ -122,3 +148,6 @@ func (j IndexLookupJoin) Describe(d *logical.Description) {
 
 // Apply evaluates its right input anew for each left row, and keeps the left order. Both inputs are Single.
 type Apply struct{ logical.Apply }
+
+// Method implements Joiner.
+func (Apply) Method() hint.Method { return hint.NestLoop }

@@ -6,11 +6,19 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
+// Sequential is a scan that reads no index, as a SeqScan hint asks. Any other obeys an IndexScan hint.
+type Sequential interface {
+	Sequential()
+}
+
 // TableScan reads a worker's partition of a table, in no order. It asks nothing of the table's source.
 type TableScan struct{ logical.Scan }
 
 // Name implements Operator.
 func (TableScan) Name() string { return "TableScan" }
+
+// Sequential implements Sequential.
+func (TableScan) Sequential() {}
 
 // IndexScan reads the rows of a worker's partition that satisfy Seek, in the index's order or its reverse.
 type IndexScan struct {
@@ -20,6 +28,8 @@ type IndexScan struct {
 	// the column as its first argument, or is that column IS NOT NULL.
 	Seek    []*scalar.Expr
 	Reverse bool
+	// TableRows is the estimated size of the table.
+	TableRows float64
 }
 
 // Name implements Operator.

@@ -10,6 +10,8 @@ type Sort struct {
 	Order logical.Ordering
 	// Presorted is how many leading keys the input is sorted by already, so that only their runs need sorting.
 	Presorted int
+	// Run is the estimated number of rows in such a run.
+	Run float64
 }
 
 // Name implements Operator.

@@ -15,10 +15,15 @@ type SourceScan struct {
 	// Conds and Limit are the request's filters and limit, over the scan's columns.
 	Conds []*scalar.Expr
 	Limit logical.Limit
+	// Examined is how many rows the source is expected to look at, and Ranked how many its top-N chooses among.
+	Examined, Ranked float64
 }
 
 // Name implements Operator.
 func (SourceScan) Name() string { return "SourceScan" }
+
+// Sequential implements Sequential.
+func (SourceScan) Sequential() {}
 
 // Reads implements Operator.
 func (s SourceScan) Reads() scalar.ColSet { return scalar.ColsOf(s.Conds...).Union(s.Limit.Reads()) }

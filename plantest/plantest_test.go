@@ -137,7 +137,7 @@ func withPass(run func(c *rules.Context, q *logical.Query), more ...*rules.Rule)
 }
 
 func TestOwnRulesAndFunctions(t *testing.T) {
-	mine := rules.Rewrite("MyRewrite")
+	mine := rules.Switch("MyRewrite")
 	options := withPass(func(c *rules.Context, _ *logical.Query) { c.Fire(mine) }, mine)
 	options.Functions = []*catalog.Function{{Func: &scalar.Func{
 		Name: "twice", Params: []scalar.Type{scalar.Int}, Result: scalar.Int, Strict: true,

@@ -185,7 +185,7 @@ func (r *runner) checkRules(record *slt.Record) error {
 	if len(record.Fires)+len(record.Never) == 0 {
 		return nil
 	}
-	_, err := rules.NewSet(r.settings.Rules, slices.Concat(record.Fires, record.Never)...)
+	_, err := weir.New(weir.Options{Rules: r.settings.Rules, Disable: slices.Concat(record.Fires, record.Never)})
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
 )
 
 // Observer is told of each step of an optimization, on its goroutine. Groups and expressions may be reused once the
@@ -36,8 +37,12 @@ type Event struct {
 	// Matched is the expression that the rule was called on. A rewrite or an enforcer has none.
 	Matched, Result *group.Expr
 	Offer           physical.Operator
-	Query           *logical.Query
-	Reason          string
+	// Before and After are the node that a Rewrite was called on and the one that it returned, which must have
+	// the Live columns.
+	Before, After *logical.Node
+	Live          scalar.ColSet
+	Query         *logical.Query
+	Reason        string
 	// Elapsed leaves out the rules that ran meanwhile.
 	Elapsed time.Duration
 }

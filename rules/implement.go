@@ -8,24 +8,24 @@ import (
 	"github.com/weir/weir/physical"
 )
 
-// Implement returns a rule that is called for each expression whose operator is a T, once for each requirement on its group.
-// It offers only operators that meet the requirement.
+// Implement returns a rule that is called for each expression whose operator is a T, once for each requirement on its
+// group. It offers only operators that meet the requirement.
 func Implement[T logical.Operator](name string, apply func(b *Implementer, m Match[T])) *Rule {
-	return &Rule{name: name, kind: Implementation, root: reflect.TypeFor[T](), implement: func(b *Implementer, e *group.Expr) {
-		apply(b, Match[T]{e.Op.(T), e})
-	}}
+	r := implementation(name, func(b *Implementer, e *group.Expr) { apply(b, Match[T]{e.Op.(T), e}) })
+	r.kind, r.root = Implementation, reflect.TypeFor[T]()
+	return r
 }
 
 // Enforce returns a rule that is called for each group of which something is required.
 // It offers an operator over the same group with a weaker requirement.
 func Enforce(name string, apply func(b *Implementer)) *Rule {
-	return &Rule{name: name, kind: Enforcement, implement: func(b *Implementer, _ *group.Expr) { apply(b) }}
+	return implementation(name, func(b *Implementer, _ *group.Expr) { apply(b) })
 }
 
-// TakesProperty says that the rule looks at Required.Property, and returns r. Others are not called while one is required.
-func (r *Rule) TakesProperty() *Rule {
-	r.takesProperty = true
-	return r
+func implementation(name string, apply func(*Implementer, *group.Expr)) *Rule {
+	return &Rule{name: name, kind: Enforcement, operators: []string{name}, register: func(r *Rule, with registry) {
+		with.AddImplementation(r, r.root, r.takesProperty, apply)
+	}}
 }
 
 // Implementer takes the offers of an implementation rule or an enforcer. It must not be kept.
@@ -35,26 +35,16 @@ type Implementer struct {
 	*group.Requirement
 	Group *group.Group
 
-	search Search
 	inputs []Input
 }
 
-// Search is the part of the search that costs offers.
-type Search interface {
-	Offer(op physical.Operator, inputs []Input, rule string, implements *group.Expr)
-	Cost(input Input) float64
-}
-
-// Offer proposes op over inputs for the requirement. The inputs are optimized at once, as far as the best offer so far allows.
+// Offer proposes op over inputs for the requirement. The inputs are optimized at once, as far as the best offer so far
+// allows.
 func (b *Implementer) Offer(op physical.Operator, inputs ...Input) {
-	b.observe(Event{Kind: Fired, Offer: op})
 	// The copy keeps the caller's list on its stack.
 	b.inputs = append(b.inputs[:0], inputs...)
-	b.search.Offer(op, b.inputs, b.rule.name, b.matched)
+	b.Propose(op, b.inputs)
 }
-
-// Cost returns the cost of the best plan for an input, or +Inf if it has none.
-func (b *Implementer) Cost(input Input) float64 { return b.search.Cost(input) }
 
 // Single returns the requirement that rows be on one worker and in the given order.
 func (b *Implementer) Single(order logical.Ordering) physical.Required {
@@ -117,7 +107,7 @@ func Repeat(times float64, g *group.Group, required physical.Required) Input {
 	return Input{Group: g, Required: required, Reading: Repeats, Amount: times}
 }
 
-// Figure is no input, but a number for the cost model: see cost.Size.
+// Figure is no input, but a number for the operator's Cost method: see cost.Size.
 func Figure(value float64) Input { return Input{Amount: value} }
 
 // Under returns the input with more producers in force.

@@ -156,7 +156,7 @@ func (e *Expr) IsRisky() bool {
 		if infix := e.Func().Infix; infix != "+" && infix != "-" && infix != "*" {
 			return true
 		}
-	case !TraitsOf(e.Args()...).Has(Fallible):
+	case e.Op() == OpCast && castCanFail(e.args[0].typ, e.typ), !TraitsOf(e.Args()...).Has(Fallible):
 		return true
 	}
 	return slices.ContainsFunc(e.Args(), (*Expr).IsRisky)

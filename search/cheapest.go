@@ -75,7 +75,7 @@ func describe(op physical.Operator) string {
 }
 
 func (r ranker) shape(op string, p *ranked) int {
-	if traceless(p.candidate.Op) {
+	if onlyPasses(p.candidate.Op) {
 		return p.inputs[0].shape
 	}
 	for _, input := range p.inputs {
@@ -94,7 +94,8 @@ func (r ranker) extend(partial []*ranked, input group.Input) []*ranked {
 	for i, p := range partial {
 		for _, option := range options[:min(len(options), r.k/(i+1))] {
 			extra := (option.cost - input.Best.Cost) * input.Times
-			longer = append(longer, &ranked{candidate: p.candidate, inputs: append(slices.Clip(p.inputs), option), cost: p.cost + extra})
+			inputs := append(slices.Clip(p.inputs), option)
+			longer = append(longer, &ranked{candidate: p.candidate, inputs: inputs, cost: p.cost + extra})
 		}
 	}
 	return r.cut(sorted(longer))

@@ -1,8 +1,12 @@
 package search
 
 import (
+	"errors"
+
 	"github.com/weir/weir/group"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -20,16 +24,19 @@ func (best) input(int) choice                      { return best{} }
 
 // plan copies a plan out of the memo, whose memory it does not share.
 func (s *search) plan(root *group.Winner, c choice) *physical.Plan {
+	q := s.context.Query
 	plan := &physical.Plan{
-		Root: extract(root, c, s.Query.Needs()), Columns: s.Columns, Output: s.Query.Output, Order: s.Query.Order,
-		Workers: s.Workers, Expressions: s.memo.Size(),
+		Root: extract(root, c, q.Needs()), Columns: q.Columns, Output: q.Output, Order: q.Order,
+		Workers: s.context.Workers, Expressions: s.memo.Size(),
 	}
-	s.Finish(plan)
+	for _, finish := range s.finishers {
+		finish(plan)
+	}
 	return plan
 }
 
-// traceless reports whether op only passes its input on, and is left out of plans.
-func traceless(op physical.Operator) bool {
+// onlyPasses reports whether op only passes its input on, and is left out of plans.
+func onlyPasses(op physical.Operator) bool {
 	project, ok := op.(physical.Project)
 	return ok && len(project.Items) == 0
 }
@@ -38,7 +45,10 @@ func traceless(op physical.Operator) bool {
 func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 	candidate, g := c.pick(w), w.Group
 	needed = needed.Intersect(g.Props.Cols).Union(w.Requirement.Cols())
-	if traceless(candidate.Op) {
+	if e := candidate.Expr; e != nil && e != g.Exprs[0] && !provides(e, needed) {
+		panic(rules.Abort{Err: &rules.Error{Rule: e.Rule, Err: errLosesColumns}})
+	}
+	if onlyPasses(candidate.Op) {
 		node := extract(candidate.Inputs[0].Winner, c.input(0), needed)
 		node.SeenAs = g.Props
 		return node
@@ -65,4 +75,16 @@ func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 		node.Cost += (child.Cost - input.Best.Cost) * input.Times
 	}
 	return node
+}
+
+var errLosesColumns = errors.New("loses a column that is read: Options.Validate tells which")
+
+// provides reports whether an expression that a rule has yielded has the needed columns, and all that it reads.
+func provides(e *group.Expr, needed scalar.ColSet) bool {
+	inputs := make([]*logical.Props, 0, 4)
+	for _, input := range e.Inputs {
+		inputs = append(inputs, input.Props)
+	}
+	p := logical.Derive(e.Op, inputs...)
+	return needed.SubsetOf(p.Cols) && p.Outer.SubsetOf(e.Group.Props.Outer)
 }

@@ -3,7 +3,6 @@ package search
 import (
 	"strings"
 
-	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -15,19 +14,21 @@ type NoPlanError struct {
 }
 
 func (e *NoPlanError) Error() string {
+	text := "no plan: no enabled rule implements " + e.Operator
 	if e.Requirement == "" {
-		return "no plan: no enabled rule implements " + e.Operator
+		return text
 	}
-	return "no plan: no enabled rule implements " + e.Operator + " with " + e.Requirement + ", and no enforcer supplies that"
+	return text + " with " + e.Requirement + ", and no enforcer supplies that"
 }
 
 // noPlan follows the inputs that had no plan down to the cause.
-func (s *search) noPlan(w *group.Winner) error {
-	for seen := map[*group.Winner]bool{w: true}; w.Blocked != nil && !w.Blocked.Found() && !seen[w.Blocked]; seen[w] = true {
-		w = w.Blocked
+func (s *search) noPlan(w *winner) error {
+	for seen := map[*winner]bool{w: true}; w.blocked != nil && !w.blocked.Found() && !seen[w.blocked]; seen[w] = true {
+		w = w.blocked
 	}
-	name := func(col scalar.ColID) string { return s.Columns.Get(col).Name }
-	op, details, required := w.Group.Exprs[0].Op, logical.Description{ColName: name}, logical.Description{ColName: name}
+	name := func(col scalar.ColID) string { return s.context.Columns.Get(col).Name }
+	op := w.Group.Exprs[0].Op
+	details, required := logical.Description{ColName: name}, logical.Description{ColName: name}
 	if describer, ok := op.(logical.Describer); ok {
 		describer.Describe(&details)
 	}

@@ -31,7 +31,7 @@ func (rs *requirements) reset() {
 }
 
 func (rs *requirements) intern(r *group.Requirement) *group.Requirement {
-	if len(r.Order) == 0 && r.Distribution.Kind == physical.Anywhere && r.Property == nil && r.RowGoal == 0 && r.Producers.Empty() {
+	if asksNothing(&r.Required) && r.RowGoal == 0 && r.Producers.Empty() {
 		return &rs.none
 	}
 	hash := r.Order.Hash().Add(uint64(r.Distribution.Kind)).AddCols(r.Distribution.Cols...).
@@ -48,11 +48,19 @@ func (rs *requirements) intern(r *group.Requirement) *group.Requirement {
 	return &fresh.Requirement
 }
 
+func asksNothing(r *physical.Required) bool {
+	return len(r.Order) == 0 && r.Distribution.Kind == physical.Anywhere && r.Property == nil
+}
+
 // require returns the interned requirement, without the parts that make no difference to g.
-func (s *search) require(g *group.Group, required physical.Required, goal float64, producers logical.ProducerSet) *group.Requirement {
-	r := group.Requirement{Required: required, Producers: producers.Intersect(g.Props.Producers)}
+func (s *search) require(g *group.Group, required *physical.Required, goal float64, producers logical.ProducerSet,
+) *group.Requirement {
+	if asksNothing(required) && goal == 0 && producers.Empty() {
+		return &s.requirements.none
+	}
+	r := group.Requirement{Required: *required, Producers: producers.Intersect(g.Props.Producers)}
 	r.Order = g.Props.Reduce(r.Order)
-	if s.Workers == 1 {
+	if s.context.Workers == 1 {
 		r.Distribution = physical.Distribution{}
 	}
 	if goal > 0 && goal < g.Rows() {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
@@ -20,6 +21,17 @@ type Result struct {
 	Counts Counts
 
 	search *search
+}
+
+func (s *search) result(root *winner, plan *physical.Plan) *Result {
+	for _, g := range s.memo.Groups() {
+		for w := s.progressOf(g).winners; w != nil; w = w.next {
+			g.Winners = append(g.Winners, &w.Winner)
+		}
+		slices.Reverse(g.Winners)
+	}
+	s.counts.Groups, s.counts.Expressions, s.counts.BudgetSpent = len(s.memo.Groups()), s.memo.Size(), s.Spent()
+	return &Result{Plan: plan, Query: s.context.Query, Memo: &s.memo, Root: &root.Winner, Counts: s.counts, search: s}
 }
 
 // Counts measure a search.

@@ -30,7 +30,7 @@ func (f *frame) rowGoal(input *rules.Input) float64 {
 	share := f.share()
 	goal = share * in
 	if input.Reading == rules.Streams && in > out {
-		goal += f.CostModel.Constants().Risk * (in - out) * (1 - share)
+		goal += f.context.CostModel.Constants().Risk * (in - out) * (1 - share)
 	}
 	// Goals are rounded up to a power of two, so that the many paths to a group share few winners.
 	_, exponent := math.Frexp(max(goal, 1))

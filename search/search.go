@@ -11,120 +11,58 @@
 package search
 
 import (
-	"context"
 	"math"
-	"sync"
+	"slices"
 
-	"github.com/weir/weir/cost"
 	"github.com/weir/weir/group"
-	"github.com/weir/weir/internal/slab"
-	"github.com/weir/weir/internal/steer"
-	"github.com/weir/weir/logical"
-	"github.com/weir/weir/memo"
-	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/stats"
 )
 
-// Searcher optimizes queries. Its fields are set before its first use; it is then safe for concurrent use.
-type Searcher struct {
-	Rules     *rules.Set
-	Settings  rules.Settings
-	Estimator stats.Estimator
-
-	idle sync.Pool // of *search
-}
-
-// search is the state of one optimization. Its memory is reused by the next, unless a Result keeps it.
-type search struct {
-	rules.Driver
-	memo         memo.Memo
-	requirements requirements
-	// keep turns pruning off, and records every candidate.
-	keep   bool
-	counts Counts
-	// guide is nil unless hints force joins or scans.
-	guide *steer.Guide
-
-	// frames[:depth] are the winners being searched for.
-	frames []*frame
-	depth  int
-	size   cost.Size
-
-	winnerSlab slab.Slab[group.Winner]
-	inputSlab  slab.Slab[group.Input]
-}
-
-// Optimize returns the cheapest plan.
-func (sr *Searcher) Optimize(ctx context.Context, q *logical.Query) (*physical.Plan, error) {
-	s, ok := sr.idle.Get().(*search)
-	if !ok {
-		s = &search{}
-	}
-	_, plan, err := s.run(ctx, sr, q)
-	if err != nil {
-		return nil, sr.blame(ctx, q, err)
-	}
-	sr.idle.Put(s)
-	return plan, nil
-}
-
-// Search is Optimize without pruning, and keeps the memo with every alternative and its cost.
-func (sr *Searcher) Search(ctx context.Context, q *logical.Query) (*Result, error) {
-	s := &search{keep: true}
-	root, plan, err := s.run(ctx, sr, q)
-	if err != nil {
-		return nil, sr.blame(ctx, q, err)
-	}
-	s.counts.Groups, s.counts.Expressions, s.counts.BudgetSpent = len(s.memo.Groups()), s.memo.Size(), s.Spent()
-	return &Result{Plan: plan, Query: s.Query, Memo: &s.memo, Root: root, Counts: s.counts, search: s}, nil
-}
-
-func (s *search) run(ctx context.Context, sr *Searcher, q *logical.Query) (root *group.Winner, plan *physical.Plan, err error) {
-	s.Context = rules.NewContext(ctx, q, sr.Rules, sr.Settings)
-	defer func() {
-		if value := recover(); value != nil {
-			err = s.Recovered(value)
-		}
-	}()
-	if err := s.RunPasses(); err != nil {
-		return nil, nil, err
-	}
-	estimation, err := s.obey(q, sr.Estimator.Begin(s.Columns))
-	if err != nil {
-		return nil, nil, err
-	}
-	s.memo.Reset(estimation)
-	s.requirements.reset()
-	s.winnerSlab.Reset()
-	s.inputSlab.Reset()
-
-	top := s.Load(&s.memo)
-	required := physical.Required{Order: s.Query.Order, Distribution: physical.Distribution{Kind: physical.Single}}
-	root = s.optimize(top, s.require(top, required, 0, logical.ProducerSet{}), math.Inf(1))
-	if !root.Found() {
-		return nil, nil, s.noPlan(root)
-	}
-	return root, s.plan(root, best{}), nil
+// winner is a group.Winner with the state of its search.
+type winner struct {
+	group.Winner
+	// next is the group's previous winner.
+	next *winner
+	// floor is a cost that no plan stays under, learnt from a search that gave up there.
+	floor float64
+	// blocked is an input for which no plan was found.
+	blocked   *winner
+	searching bool
+	// serial says that one worker does all the work of the best operator.
+	serial bool
 }
 
 // optimize returns g's winner for r. It has no plan if none costs less than bound, but may have one that costs more.
-func (s *search) optimize(g *group.Group, r *group.Requirement, bound float64) *group.Winner {
-	w := g.Winner(r)
+func (s *search) optimize(g *group.Group, r *group.Requirement, bound float64) *winner {
+	s.Explore(g)
+	p := s.progressOf(g)
+	w := p.winners
+	for w != nil && w.Requirement != r {
+		w = w.next
+	}
 	switch {
 	case w == nil:
 		w = s.winnerSlab.New()
-		w.Group, w.Requirement = g, r
-		g.Winners = append(g.Winners, w)
+		w.Group, w.Requirement, w.next, p.winners = g, r, p.winners, w
 		s.counts.Winners++
-	case w.Found() || w.Searching || bound <= w.Floor:
+	case w.Found() || w.searching || bound <= w.floor:
 		return w
 	default:
 		// A second search is unbounded, so that there is never a third.
 		bound = math.Inf(1)
 	}
-	s.Explore(g)
+	f := s.push(w, bound)
+	w.searching = true
+	s.implement(f)
+	w.searching = false
+	s.depth--
+	if !w.Found() {
+		w.floor = bound
+	}
+	return w
+}
 
+func (s *search) push(w *winner, bound float64) *frame {
 	if s.depth == len(s.frames) {
 		// A real plan has only a few enforcers over each expression.
 		if s.depth > 1000+8*s.memo.Size() {
@@ -133,15 +71,58 @@ func (s *search) optimize(g *group.Group, r *group.Requirement, bound float64) *
 		s.frames = append(s.frames, &frame{search: s})
 	}
 	f := s.frames[s.depth]
-	f.winner, f.bound = w, bound
 	s.depth++
-	w.Searching = true
-	s.Implement(&f.implementer, f, w)
-	w.Searching = false
-	s.depth--
+	f.winner, f.bound = w, bound
+	f.implementer.Context, f.implementer.Requirement, f.implementer.Group = &s.context, w.Requirement, w.Group
+	return f
+}
 
-	if !w.Found() {
-		w.Floor = bound
+// implement has the enforcers and implementation rules make their offers.
+// Enforcers go first: they are cheap to cost, and their price then bounds the rest.
+func (s *search) implement(f *frame) {
+	if !asksNothing(&f.winner.Requirement.Required) {
+		s.callAll(f, s.enforcers, nil)
 	}
-	return w
+	// Rules yield improvements, so the newest expression tends to set the tightest bound.
+	for _, e := range slices.Backward(f.winner.Group.Exprs) {
+		if !e.Superseded {
+			s.callAll(f, s.matching(e.Op).implementations, e)
+		}
+	}
+}
+
+func (s *search) callAll(f *frame, list []implementation, e *group.Expr) {
+	for i := range list {
+		if s.Spent() && f.winner.Found() {
+			return
+		}
+		if r := &list[i]; f.winner.Requirement.Property == nil || r.takesProperty {
+			outer := s.enter(r.rule, e)
+			r.apply(&f.implementer, e)
+			s.leave(outer)
+		}
+	}
+}
+
+func (s *search) Cost(input rules.Input) float64 {
+	if s.running.rule.Kind() != rules.Exploration {
+		return s.frames[s.depth-1].cost(&input)
+	}
+	g := input.Group
+	if w := s.optimize(g, s.require(g, &input.Required, 0, g.Props.Producers.Full()), math.Inf(1)); w.Found() {
+		return w.Best.Cost
+	}
+	return math.Inf(1)
+}
+
+func (s *search) PriceJoin(shape *rules.JoinShape) float64 {
+	outer := s.running.rule
+	for i := range s.joinMethods {
+		s.running.rule = s.joinMethods[i].rule
+		if price := s.joinMethods[i].apply.Price(&s.context, shape); price < shape.Bound {
+			shape.Bound = price
+		}
+	}
+	s.running.rule = outer
+	return shape.Bound
 }

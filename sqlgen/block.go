@@ -167,33 +167,6 @@ func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
 	return b
 }
 
-// conditions writes a conjunction. Engines evaluate its parts in any order, so one that can fail is put under those
-// before it that test its columns and may be its guards, as in n <> 0 AND 6 / n > 1.
-func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {
-	const maxGuards = 8
-	plain := g.exprs(b, conds)
-	written := slices.Clone(plain)
-	for i, cond := range conds {
-		if !cond.Traits().Has(scalar.Fallible) {
-			continue
-		}
-		var guards []term
-		for k := i - 1; k >= 0 && len(guards) < maxGuards; k-- {
-			if conds[k].Cols().Intersects(cond.Cols()) && !plain[k].volatile {
-				guards = append(guards, plain[k])
-			}
-		}
-		if len(guards) > 0 {
-			var text strings.Builder
-			for _, guard := range slices.Backward(guards) {
-				text.WriteString(" WHEN NOT coalesce(" + guard.sql + ", FALSE) THEN FALSE")
-			}
-			written[i] = combine("CASE"+text.String()+" ELSE "+plain[i].sql+" END", computed, append(guards, plain[i])...)
-		}
-	}
-	return written
-}
-
 // maxCopied is the length of the longest term that is copied into those that read it.
 // Without a bound, a chain of projections could double the text at each step.
 const maxCopied = 400

@@ -37,6 +37,8 @@ type Dialect struct {
 	joinsByIn bool
 	// fence ends a subquery that the engine is to evaluate for each row, through an index.
 	fence string
+	// barrier ends a subquery into which the engine moves no condition.
+	barrier string
 
 	// materializes says that a CTE can be computed once.
 	materializes bool

@@ -11,6 +11,7 @@ import (
 // DuckDB is the dialect of DuckDB 2.0.
 var DuckDB = &Dialect{
 	name:     "DuckDB",
+	barrier:  "OFFSET 0",
 	settings: duckdbSettings,
 	types:    map[scalar.Kind]string{scalar.KindText: "VARCHAR"},
 	functions: spellings{

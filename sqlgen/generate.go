@@ -144,6 +144,8 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.scan(op.Scan)
 	case physical.IndexScan:
 		return g.filter(g.scan(op.Scan), op.Seek)
+	case physical.Filter:
+		return g.guardedFilter(n.Inputs[0], op.Conds)
 	case physical.Values:
 		return g.values(op.Values)
 	case physical.Series:
@@ -180,8 +182,6 @@ func (g *generator) unary(op physical.Operator, b *block) *block {
 	switch op := op.(type) {
 	case physical.Sort, physical.Exchange:
 		return b
-	case physical.Filter:
-		return g.filter(b, op.Conds)
 	case physical.Project:
 		return g.project(b, op.Project)
 	case physical.HashAggregate:

@@ -17,6 +17,7 @@ var Postgres = &Dialect{
 		"blanks_of_char": "CASE WHEN $1 IS NOT NULL THEN concat($1) END",
 	},
 	fence:        "OFFSET 0",
+	barrier:      "OFFSET 0",
 	materializes: true, numbersParams: true, hasILike: true, ordersNaN: true,
 }
 

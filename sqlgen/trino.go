@@ -10,6 +10,7 @@ import (
 // Trino is the dialect of Trino 434 and later.
 var Trino = &Dialect{
 	name:     "Trino",
+	barrier:  "LIMIT 9223372036854775807",
 	settings: trinoSettings,
 	scope:    "SESSION",
 	types: map[scalar.Kind]string{

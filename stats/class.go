@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/joinorder"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -45,78 +46,40 @@ type member struct {
 	spread *spread
 }
 
-type equatedColumn struct {
-	id     [1]scalar.ColID
-	parent int
-	size   int
-	class  *class
-}
-
-func (g *graph) findEquated(id scalar.ColID) (int, bool) {
-	return slices.BinarySearchFunc(g.equated, id, func(e equatedColumn, id scalar.ColID) int { return cmp.Compare(e.id[0], id) })
-}
-
 func (g *graph) classOf(id scalar.ColID) *class {
-	if i, ok := g.findEquated(id); ok {
-		return g.equated[i].class
+	if i := g.equated.Of(id); i >= 0 {
+		return g.classes[i]
 	}
 	return nil
 }
 
-func (g *graph) root(i int) *equatedColumn {
-	for g.equated[i].parent != i {
-		i = g.equated[i].parent
-	}
-	return &g.equated[i]
-}
-
-// addClasses groups the columns by union and find.
 func (g *graph) addClasses(equalities [][2]scalar.ColID) {
-	ids := make([]scalar.ColID, 0, 32)
-	for _, pair := range equalities {
-		ids = append(ids, pair[0], pair[1])
+	g.equated = logical.ClassesOf(equalities)
+	classes, columns := make([]class, g.equated.Len()), 0
+	for i := range classes {
+		columns += len(g.equated.Members(i))
 	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	g.equated = make([]equatedColumn, len(ids))
-	for i, id := range ids {
-		g.equated[i] = equatedColumn{id: [1]scalar.ColID{id}, parent: i, size: 1}
-	}
-	count := len(ids)
-	for _, pair := range equalities {
-		i, _ := slices.BinarySearch(ids, pair[0])
-		k, _ := slices.BinarySearch(ids, pair[1])
-		if a, b := g.root(i), g.root(k); a != b {
-			if a.size < b.size {
-				a, b = b, a
-			}
-			b.parent, a.size, count = a.parent, a.size+b.size, count-1
+	members := make([]member, 0, columns)
+	g.classes = make([]*class, 0, len(classes)+1)
+	for i := range classes {
+		cols := g.equated.Members(i)
+		for k := range cols {
+			members = append(members, g.newMember(cols[k:k+1]))
 		}
+		classes[i].members, g.classes = slices.Clip(members[len(members)-len(cols):]), append(g.classes, &classes[i])
 	}
-	classes, members := make([]class, count), make([]member, len(ids))
-	g.classes = make([]*class, 0, count+1)
-	for i := range g.equated {
-		root, e := g.root(i), &g.equated[i]
-		if root.class == nil {
-			root.class = &classes[len(g.classes)]
-			root.class.members, members = members[:0:root.size], members[root.size:]
-			g.classes = append(g.classes, root.class)
-		}
-		e.class = root.class
-		e.class.members = append(e.class.members, g.newMember(e.id[:]))
-	}
-	g.linkClasses()
+	g.linkClasses(columns)
 }
 
 // linkClasses lists each input's classes, in one allocation.
-func (g *graph) linkClasses() {
+func (g *graph) linkClasses(columns int) {
 	counts := make([]int, len(g.inputs))
 	for _, c := range g.classes {
 		for i := range c.members {
 			counts[c.members[i].input]++
 		}
 	}
-	links := make([]*class, len(g.equated))
+	links := make([]*class, columns)
 	for i, n := range counts {
 		g.inputs[i].classes, links = links[:0:n], links[n:]
 	}
@@ -175,7 +138,8 @@ func (c *class) logFactor(set joinorder.Set) float64 {
 		}
 	}
 	if c.cache == nil {
-		if c.cache = c.room[:]; len(c.members) > 2 {
+		c.cache = c.room[:]
+		if len(c.members) > 2 {
 			c.cache = make([]float64, 1<<len(c.members))
 		}
 	}

@@ -45,7 +45,7 @@ type estimation struct {
 // Derive implements Estimation.
 func (e *estimation) Derive(op logical.Operator, p *logical.Props, inputs []Relation) Relation {
 	input := func(i int) *relation { return e.own(inputs[i], nil) }
-	switch op := op.(type) {
+	switch written := op; op := op.(type) {
 	case logical.Scan:
 		return e.newScan(op, p)
 	case TableReader:
@@ -59,7 +59,7 @@ func (e *estimation) Derive(op logical.Operator, p *logical.Props, inputs []Rela
 		}
 		return attach(e, p, &project{items: op.Items, input: input(0)})
 	case logical.Join:
-		return attach(e, p, &join{op: op, left: input(0), right: input(1)})
+		return attach(e, p, &join{op: written, sides: [2]*relation{input(0), input(1)}})
 	case logical.Apply:
 		return e.newApply(op, p, input(0), input(1))
 	case logical.Aggregate:
@@ -68,7 +68,7 @@ func (e *estimation) Derive(op logical.Operator, p *logical.Props, inputs []Rela
 		return attach(e, p, &groupingSets{op: op, input: input(0)})
 	case logical.Window:
 		return attach(e, p, &window{op: op, input: input(0)})
-	case logical.Sort:
+	case logical.Sort, logical.Fence:
 		return inputs[0]
 	case logical.With:
 		return inputs[1]

@@ -43,10 +43,7 @@ type JoinInput struct {
 }
 
 // TreeJoin is a join of a JoinTree, with the inputs that lie on each side of it.
-type TreeJoin struct {
-	Op          logical.Join
-	Left, Right joinorder.Set
-}
+type TreeJoin = logical.Step
 
 // JoinSizer estimates the joins of subsets of a JoinTree's inputs.
 type JoinSizer interface {

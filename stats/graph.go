@@ -16,8 +16,7 @@ type graph struct {
 	joins  []TreeJoin
 	// classes are the sets of equal columns, followed by the compound classes that span several of them.
 	classes []*class
-	// equated holds the columns of the classes, in order of ID.
-	equated []equatedColumn
+	equated logical.Classes
 	factors []factor
 	outer   []outerJoin
 	// owners maps a column to its input, in a graph too large to search.
@@ -34,7 +33,7 @@ type graphInput struct {
 	classes []*class
 	// factors indexes those whose first input this is.
 	factors []int
-	// calendar is set if the input is one.
+	// calendar is set for a table of days, of which the facts that it is joined to use only some.
 	calendar *calendar
 }
 

@@ -3,7 +3,6 @@ package stats
 import (
 	"math"
 
-	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -11,8 +10,9 @@ import (
 // join leaves its estimates to a graph of all the joins below it, or to one that already has it as a subset.
 type join struct {
 	relation
-	op          logical.Join
-	left, right *relation
+	// op is a logical.Join.
+	op    logical.Operator
+	sides [2]*relation
 	// home stays when a later graph takes the join for one of its inputs.
 	home subgraph
 }
@@ -31,44 +31,35 @@ func (e *estimation) Joins(tree JoinTree) JoinSizer {
 
 // place finds the join in the graph of its inputs.
 func (j *join) place() bool {
-	for _, side := range [...]*relation{j.left, j.right} {
+	for _, side := range j.sides {
 		if below, ok := side.model.(*join); ok && side.graph == nil && !below.place() || side.graph == nil {
 			return false
 		}
 	}
-	g := j.left.graph
-	if g != j.right.graph || j.left.set.Intersects(j.right.set) || !g.has(j.op, j.left.set, j.right.set) {
+	left, right := j.sides[0], j.sides[1]
+	g := left.graph
+	if g != right.graph || left.set.Intersects(right.set) || !g.has(j.op.(logical.Join), left.set, right.set) {
 		return false
 	}
-	j.graph, j.set = g, j.left.set.Union(j.right.set)
+	j.graph, j.set = g, left.set.Union(right.set)
 	return true
 }
 
 func (j *join) estimateRows() float64 {
 	if j.graph == nil && !j.place() {
-		tree := flatTree{make([]*relation, 0, 8), make([]TreeJoin, 0, 7)}
-		set := tree.add(&j.relation)
-		j.graph, j.set = newGraph(j.est, tree.inputs, tree.joins), set
+		var r logical.Region[*relation]
+		r.Flatten(j.op, j.sides[:], openJoin)
+		j.graph, j.set = newGraph(j.est, r.Inputs, r.Steps), r.All()
 	}
 	j.home = subgraph{j.graph, j.set, j.graph.Rows(j.set)}
 	return j.home.rows
 }
 
-type flatTree struct {
-	inputs []*relation
-	joins  []TreeJoin
-}
-
-func (t *flatTree) add(r *relation) joinorder.Set {
-	j, ok := r.model.(*join)
-	if !ok {
-		t.inputs = append(t.inputs, r)
-		return joinorder.SetOf(len(t.inputs) - 1)
+func openJoin(r *relation, _ bool) (logical.Operator, []*relation, *logical.Props) {
+	if j, ok := r.model.(*join); ok {
+		return j.op, j.sides[:], nil
 	}
-	left := t.add(j.left)
-	right := t.add(j.right)
-	t.joins = append(t.joins, TreeJoin{j.op, left, right})
-	return left.Union(right)
+	return nil, nil, r.props
 }
 
 func (j *join) view() subgraph {

@@ -12,7 +12,6 @@ import (
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/explain"
 	"github.com/weir/weir/physical"
-	"github.com/weir/weir/rules/cte"
 	"github.com/weir/weir/rules/limit"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
@@ -57,7 +56,7 @@ func TestLimitQueriesGetTheirPlansAndKeepTheirRows(t *testing.T) {
 	s := suiteOf(t, "limits")
 	db, err := s.data(t.Context())
 	require.NoError(t, err)
-	off := []string{cte.LimitProducer.Name(), cte.TopNProducer.Name(), cte.FilterProducer.Name(), cte.Inline.Name()}
+	off := []string{"LimitProducer", "TopNProducer", "FilterProducer", "InlineConsumer"}
 	for _, rule := range limit.Rules() {
 		off = append(off, rule.Name())
 	}

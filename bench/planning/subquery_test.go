@@ -7,11 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/workload"
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/rules"
-	"github.com/weir/weir/rules/normalize"
 )
 
 func hasApply(n *logical.Node) bool {
@@ -20,7 +19,7 @@ func hasApply(n *logical.Node) bool {
 }
 
 func TestEverySubqueryBecomesAJoin(t *testing.T) {
-	set, err := rules.NewSet(normalize.Rules())
+	optimizer, err := weir.New(weir.Options{Budget: 1})
 	require.NoError(t, err)
 	for _, name := range []string{"tpch", "tpcds"} {
 		w := workload.Require(t, name)
@@ -29,9 +28,9 @@ func TestEverySubqueryBecomesAJoin(t *testing.T) {
 		for _, query := range w.Queries {
 			q, err := frontend.Bind(cat, query.SQL)
 			require.NoError(t, err)
-			c := rules.NewContext(t.Context(), q, set, rules.Settings{})
-			require.NoError(t, rules.Driver{Context: c}.RunPasses())
-			assert.False(t, hasApply(c.Query.Root), "%s %s", name, query.Name)
+			result, err := optimizer.Search(t.Context(), q)
+			require.NoError(t, err)
+			assert.False(t, hasApply(result.Query.Root), "%s %s", name, query.Name)
 		}
 	}
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/explain"
 	"github.com/weir/weir/physical"
-	"github.com/weir/weir/rules"
 )
 
 // maxPlans bounds --plans, since each group of the memo keeps that many.
@@ -75,7 +75,7 @@ func (f *explainFlags) check() error {
 		return wrongCallf("--width must be at least 1")
 	}
 	if len(f.why) > 0 {
-		if _, err := rules.NewSet(allRules(), f.why...); err != nil {
+		if _, err := weir.New(weir.Options{Rules: allRules(), Disable: f.why}); err != nil {
 			return wrongCall{err}
 		}
 	}

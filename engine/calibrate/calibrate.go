@@ -89,7 +89,7 @@ func prepare(ctx context.Context, db engine.Database) (planned []Probe, statemen
 		if err != nil {
 			return nil, nil, err
 		}
-		planned, statements = append(planned, Probe{Name: p.name, steps: stepsOf(plan, statistics)}), append(statements, statement)
+		planned, statements = append(planned, Probe{Name: p.name, steps: stepsOf(plan)}), append(statements, statement)
 	}
 	return planned, statements, nil
 }
@@ -107,18 +107,12 @@ func unwanted(p probe, workers int) []string {
 	return names
 }
 
-func stepsOf(plan *physical.Plan, statistics *stats.Set) (steps []step) {
+func stepsOf(plan *physical.Plan) (steps []step) {
 	flow := func(n *physical.Node) cost.Flow { return cost.Flow{Rows: n.Rows, Width: max(float64(n.Cols.Len()), 1)} }
 	for n := range plan.Root.All() {
 		size := &cost.Size{Flow: flow(n)}
 		for _, input := range n.Inputs {
 			size.Inputs = append(size.Inputs, flow(input))
-		}
-		switch op := n.Op.(type) {
-		case physical.IndexScan:
-			size.Figures = []float64{statistics.Table(op.Table).Rows}
-		case physical.IndexLookupJoin:
-			size.Figures = []float64{statistics.Table(op.Scan.Table).Rows, n.Rows / n.Inputs[0].Rows}
 		}
 		steps = append(steps, step{n.Op, size})
 	}

@@ -84,7 +84,7 @@ func mergeOperators(a, b physical.Operator, r renaming) (merged physical.Operato
 		a.Project = mergeProjects(a.Project, b.(physical.Project).Project, r)
 		return a, true
 	case physical.HashJoin:
-		return a, sameOperators(meaningOf(a.Join), meaningOf(b.(physical.HashJoin).Join), r)
+		return a, sameOperators(a.Join, b.(physical.HashJoin).Join, r)
 	case physical.HashAggregate:
 		a.Aggregate, ok = mergeAggregates(a.Aggregate, b.(physical.HashAggregate).Aggregate, r)
 		return a, ok
@@ -132,11 +132,6 @@ func mergeAggregates(a, b logical.Aggregate, r renaming) (logical.Aggregate, boo
 		}
 	}
 	return a, a.Keys == b.Keys && a.Phase == b.Phase
-}
-
-// meaningOf returns a join without what the search has noted in it.
-func meaningOf(j logical.Join) logical.Join {
-	return logical.Join{Kind: j.Kind, Mark: j.Mark, Test: j.Test, Conds: j.Conds}
 }
 
 // sameOperators pairs the columns that two operators define, and reports whether they are then equal.

@@ -10,9 +10,9 @@ import (
 // DuckDB drops the rows that cannot match a hash table as it scans them, but only for a join with a single key, and not
 // for an anti join. These rules give a join a form that has such a filter.
 var (
-	hashOnOneKey = rules.Rewrite("HashOnOneKey").
+	hashOnOneKey = rules.Switch("HashOnOneKey").
 			Doc("DuckDB: hash a join of several keys on its selective one, which then filters the scan")
-	antiJoinAsOuter = rules.Rewrite("AntiJoinAsOuter").
+	antiJoinAsOuter = rules.Switch("AntiJoinAsOuter").
 			Doc("DuckDB: run an anti join that builds on its left as an outer join, which filters the scan")
 )
 
@@ -26,12 +26,14 @@ func filterScans(c *rules.Context, plan *physical.Plan) {
 		switch {
 		case join.Kind == logical.InnerJoin && len(join.Conds) > 1:
 			join.OnlyKey = selectiveKey(join.Join, left, right)
-			if join.OnlyKey != nil && c.Fire(hashOnOneKey) {
+			if join.OnlyKey != nil && c.Enabled(hashOnOneKey) {
+				c.Fire(hashOnOneKey)
 				n.Op = join
 			}
 		case join.Kind == logical.AntiJoin && join.BuildLeft:
 			join.Padded = soleRightKey(join.Join, left, right)
-			if join.Padded != 0 && c.Fire(antiJoinAsOuter) {
+			if join.Padded != 0 && c.Enabled(antiJoinAsOuter) {
+				c.Fire(antiJoinAsOuter)
 				n.Op = join
 			}
 		}

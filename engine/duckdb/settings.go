@@ -12,11 +12,11 @@ import (
 )
 
 var (
-	skipCompression = rules.Rewrite("SkipCompression").
+	skipCompression = rules.Switch("SkipCompression").
 			Doc("DuckDB: turn compressed materialization off, unless the plan groups much text")
-	groupInArray = rules.Rewrite("GroupInArray").
+	groupInArray = rules.Switch("GroupInArray").
 			Doc("DuckDB: group by a dense integer in an array that is larger than usual")
-	fetchLate = rules.Rewrite("FetchLate").
+	fetchLate = rules.Switch("FetchLate").
 			Doc("DuckDB: read the other columns of a large top-N only for the rows that it keeps")
 )
 

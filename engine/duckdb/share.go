@@ -17,7 +17,7 @@ import (
 //	UnionAll                     Sequence
 //	├─ min(a) of X               ├─ CTEProducer: min(a), max(b) of X
 //	└─ max(b) of X        →      └─ UnionAll of two CTEConsumers
-var shareSubplans = rules.Rewrite("ShareSubplans").
+var shareSubplans = rules.Switch("ShareSubplans").
 	Doc("DuckDB: compute once, as a CTE, a subplan that the plan repeats")
 
 // maxForms is how many different subplans with one hash a twin is compared with, which keeps the work linear.

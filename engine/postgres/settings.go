@@ -9,7 +9,7 @@ import (
 
 var (
 	finish      = source.Finish("FinishForPostgres", chooseWorkers)
-	runSerially = rules.Rewrite("RunSerially").
+	runSerially = rules.Switch("RunSerially").
 			Doc("PostgreSQL: start no parallel workers for a plan too cheap to repay them")
 )
 

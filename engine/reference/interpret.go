@@ -46,6 +46,8 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 		return s.groupingSets(input(0), op, 0)
 	case logical.Window:
 		return window(sorted(input(0), slices.Concat(ascending(op.Partition), op.Order)), op)
+	case logical.Fence:
+		return input(0)
 	case logical.Sort:
 		return sorted(input(0), op.Order)
 	case logical.Limit:

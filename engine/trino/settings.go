@@ -9,7 +9,7 @@ import (
 
 var (
 	finish         = source.Finish("FinishForTrino", chooseDistribution)
-	broadcastJoins = rules.Rewrite("BroadcastJoins").
+	broadcastJoins = rules.Switch("BroadcastJoins").
 			Doc("Trino: broadcast the build side of every join, unless the plan partitions a large one")
 )
 

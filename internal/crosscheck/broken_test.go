@@ -15,14 +15,14 @@ import (
 // Each of these is a sound rule with one condition missing.
 var brokenRules = []*rules.Rule{
 	rules.Explore2("LimitBelowFilter", func(b *rules.Builder, limit rules.Match[logical.Limit], filter rules.Match[logical.Filter]) {
-		if pushed, rest, ok := limit.Op.PushDown(); ok {
-			b.Yield(rest, b.Add(filter.Op, b.Add(pushed, filter.Input(0))))
+		if pushed, ok := limit.Op.PushDown(); ok {
+			b.Yield(limit.Op, b.Add(filter.Op, b.Add(pushed, filter.Input(0))))
 		}
 	}),
 	rules.Explore2("PushForgetsOffset", func(b *rules.Builder, limit rules.Match[logical.Limit], join rules.Match[logical.Join]) {
-		pushed, rest, ok := limit.Op.PushDown()
+		pushed, ok := limit.Op.PushDown()
 		if pushed.Count = limit.Op.Count; ok && join.Op.Kind == logical.LeftJoin && len(pushed.Order) == 0 {
-			b.Yield(rest, b.Add(join.Op, b.Add(pushed, join.Input(0)), join.Input(1)))
+			b.Yield(limit.Op, b.Add(join.Op, b.Add(pushed, join.Input(0)), join.Input(1)))
 		}
 	}),
 	fullJoinIsLeft,

@@ -1,3 +1,3 @@
-// Package validate checks that plans are well formed, without running them. Tests call it after each pass and rule,
-// through [Observe], and on each finished plan, through [Plan], so that a fault is reported where it is made.
+// Package validate checks that plans are well formed, without running them, so that a fault is reported where it is
+// made. It is what weir.Options.Validate runs.
 package validate

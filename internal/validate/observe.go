@@ -8,6 +8,16 @@ import (
 	"github.com/weir/weir/rules"
 )
 
+// Observer returns Observe, followed by next unless that is nil.
+func Observer(next rules.Observer) rules.Observer {
+	return func(e rules.Event) {
+		Observe(e)
+		if next != nil {
+			next(e)
+		}
+	}
+}
+
 // Observe is a rules.Observer that ends the optimization, naming the pass or rule, when one makes something malformed.
 func Observe(e rules.Event) {
 	var err error
@@ -16,10 +26,47 @@ func Observe(e rules.Event) {
 		err = Query(e.Query)
 	case e.Kind == rules.Fired && e.Result != nil:
 		err = yielded(e.Columns, e.Result)
+	case e.After != nil:
+		err = rewritten(e)
 	}
 	if err != nil {
 		panic(rules.Abort{Err: &rules.Error{Rule: e.Rule.Name(), Err: err}})
 	}
+}
+
+// rewritten checks that what a rewrite returned can stand for the node that it was called on.
+func rewritten(e rules.Event) error {
+	old := map[*logical.Node]bool{}
+	for _, input := range e.Before.Inputs {
+		old[input] = true
+		for _, below := range input.Inputs {
+			old[below] = true
+		}
+	}
+	if err := newNodes(e.Columns, e.After, old); err != nil {
+		return err
+	}
+	if err := provided(e.Columns, e.Live, e.After.Props().Cols); err != nil {
+		return fmt.Errorf("%s stands for a node whose %w", e.After.Op.Name(), err)
+	}
+	return provided(e.Columns, e.After.Props().Outer, e.Before.Props().Outer)
+}
+
+func newNodes(columns *logical.Columns, n *logical.Node, old map[*logical.Node]bool) error {
+	if old[n] {
+		return nil
+	}
+	var inputs []*logical.Props
+	for _, input := range n.Inputs {
+		if err := newNodes(columns, input, old); err != nil {
+			return err
+		}
+		inputs = append(inputs, input.Props())
+	}
+	if err := typedOperator(columns, n.Op, inputs); err != nil {
+		return fmt.Errorf("%s: %w", n.Op.Name(), err)
+	}
+	return nil
 }
 
 // yielded checks that an expression can stand for its group.
@@ -47,7 +94,7 @@ func made(columns *logical.Columns, e *group.Expr, seen map[*group.Expr]bool) er
 			}
 		}
 	}
-	if err := operator(columns, e.Op, inputProps(e)); err != nil {
+	if err := typedOperator(columns, e.Op, inputProps(e)); err != nil {
 		return fmt.Errorf("%s: %w", e.Op.Name(), err)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +18,7 @@ func provided(columns *logical.Columns, wanted, have scalar.ColSet) error {
 }
 
 func name(columns *logical.Columns, col scalar.ColID) string {
-	if int(col) > columns.Len() {
+	if col < 1 || int(col) > columns.Len() {
 		return fmt.Sprintf("@%d", col)
 	}
 	return fmt.Sprintf("%s@%d", columns.Get(col).Name, col)
@@ -25,8 +26,15 @@ func name(columns *logical.Columns, col scalar.ColID) string {
 
 // operator checks what a logical operator asks of its own inputs. Whatever else it reads is an outer column.
 func operator(columns *logical.Columns, op logical.Operator, inputs []*logical.Props) error {
+	if want := arity(op); want >= 0 && want != len(inputs) {
+		return fmt.Errorf("it takes %d inputs, and has %d", want, len(inputs))
+	}
 	var err error
 	switch op := op.(type) {
+	case logical.Scan:
+		err = scanned(columns, op)
+	case logical.Filter:
+		err = conditions(op.Conds)
 	case logical.Project:
 		err = provided(columns, op.Pass, inputs[0].Cols)
 	case logical.Aggregate:
@@ -46,7 +54,12 @@ func operator(columns *logical.Columns, op logical.Operator, inputs []*logical.P
 	case logical.Consumer:
 		err = provided(columns, scalar.Cols(op.From...), op.CTE.Definition.Props().Cols)
 	}
-	if err != nil {
+	return err
+}
+
+// typedOperator is operator, with the types of its columns.
+func typedOperator(columns *logical.Columns, op logical.Operator, inputs []*logical.Props) error {
+	if err := operator(columns, op, inputs); err != nil {
 		return err
 	}
 	return types(columns, op)
@@ -59,7 +72,7 @@ func joined(columns *logical.Columns, op logical.Join, inputs []*logical.Props) 
 	if marks := op.Kind == logical.MarkJoin; marks != (op.Mark != 0) || !marks && op.Test != nil {
 		return errors.New("a mark and a test belong to a mark join")
 	}
-	return uncorrelated(columns, inputs[0], inputs[1])
+	return cmp.Or(conditions(op.Conds), uncorrelated(columns, inputs[0], inputs[1]))
 }
 
 func uncorrelated(columns *logical.Columns, reader, other *logical.Props) error {
@@ -70,9 +83,6 @@ func uncorrelated(columns *logical.Columns, reader, other *logical.Props) error 
 }
 
 func united(columns *logical.Columns, op logical.UnionAll, inputs []*logical.Props) error {
-	if len(op.From) != len(inputs) {
-		return fmt.Errorf("it lists %d inputs and has %d", len(op.From), len(inputs))
-	}
 	for i, from := range op.From {
 		if err := errors.Join(provided(columns, scalar.Cols(from...), inputs[i].Cols), alike(columns, op.Cols, from)); err != nil {
 			return err
@@ -106,10 +116,6 @@ func types(columns *logical.Columns, op logical.Operator) error {
 		}
 	case logical.Consumer:
 		errs = append(errs, alike(columns, op.Cols, op.From))
-	case logical.Filter:
-		errs = append(errs, conditions(op.Conds))
-	case logical.Join:
-		errs = append(errs, conditions(op.Conds))
 	}
 	for _, e := range expressions(op) {
 		walk(e, func(e *scalar.Expr) {
@@ -122,7 +128,10 @@ func types(columns *logical.Columns, op logical.Operator) error {
 }
 
 func conditions(conds []*scalar.Expr) error {
-	if i := slices.IndexFunc(conds, func(e *scalar.Expr) bool { return e.Type().Kind != scalar.KindBool }); i >= 0 {
+	if i := slices.IndexFunc(conds, func(e *scalar.Expr) bool { return e == nil || e.Type().Kind != scalar.KindBool }); i >= 0 {
+		if conds[i] == nil {
+			return errors.New("a condition is nil")
+		}
 		return fmt.Errorf("condition %s is of type %s", conds[i], conds[i].Type())
 	}
 	return nil

@@ -46,7 +46,7 @@ func (t *tree) node(n *logical.Node, outer scalar.ColSet) error {
 	}
 	visible := below.Union(outer)
 	err := errors.Join(
-		provided(t.columns, n.Op.Reads(), visible), operator(t.columns, n.Op, inputs), t.stored(n.Op),
+		provided(t.columns, n.Op.Reads(), visible), typedOperator(t.columns, n.Op, inputs), t.stored(n.Op),
 		t.define(n.Props().Cols.Minus(below)), t.subqueriesOf(n.Op, visible),
 	)
 	if err != nil {

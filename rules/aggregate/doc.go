@@ -1,5 +1,5 @@
 // Package aggregate holds the rules that move the work of an aggregate: to each worker, below a join, or onto only the
-// groups that a join will keep. Each adds an alternative, and only where the estimates give it a chance.
+// groups that a join will keep. Each adds an alternative, and only where its cost gives it a chance.
 package aggregate
 
 import "github.com/weir/weir/rules"

@@ -3,8 +3,11 @@ package aggregate
 import (
 	"slices"
 
+	"github.com/weir/weir/cost"
 	"github.com/weir/weir/group"
+	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
@@ -17,25 +20,13 @@ import (
 //
 // Where each result comes from one such group, as it does by p.key, no aggregate remains on top.
 var belowJoin = rules.Explore("AggregateBelowJoin", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
-	if agg.Op.Phase != logical.Whole || agg.Op.Pushed {
+	if agg.Op.Phase != logical.Whole || agg.Expr.Settled {
 		return
 	}
-	p, ok := newPusher(b, agg)
-	if !ok {
-		return
-	}
-	var best *site
-	for _, s := range p.sites() {
-		switch {
-		case !p.assess(s):
-		case b.Exhaustive:
-			p.yield(s)
-		case best == nil || s.groups < best.groups:
-			best = s
+	if p := newPusher(b, agg); p != nil {
+		for _, site := range p.sites() {
+			p.push(site)
 		}
-	}
-	if best != nil {
-		p.yield(best)
 	}
 }).Doc("Aggregate one side of a join before the join")
 
@@ -44,33 +35,41 @@ type pusher struct {
 	b     *rules.Builder
 	agg   rules.Match[logical.Aggregate]
 	joins *group.Group
+	*group.Region
 	// calls and computedKeys read the columns of joins, past any projection in between.
 	calls        []logical.Call
 	computedKeys []logical.Item
 	// measured are the columns of joins that the calls read, and grouped those that the keys read.
 	measured, grouped scalar.ColSet
+	// whole is the cost of the aggregate where it stands, or zero until that is needed.
+	whole float64
 }
 
-func newPusher(b *rules.Builder, agg rules.Match[logical.Aggregate]) (*pusher, bool) {
+func newPusher(b *rules.Builder, agg rules.Match[logical.Aggregate]) *pusher {
 	joins := agg.Input(0)
 	project, projected := rules.First[logical.Project](joins)
 	if projected {
 		joins = project.Input(0)
 	}
-	if _, ok := writtenJoin(joins); !ok {
-		return nil, false
+	r := joins.Exprs[0].Region()
+	if r == nil || len(r.Inputs) > maxInputs || slices.ContainsFunc(r.Steps, func(s logical.Step) bool { return s.Lateral }) {
+		return nil
 	}
-	p := &pusher{b: b, agg: agg, joins: joins, calls: agg.Op.Calls, grouped: agg.Op.Keys}
+	p := &pusher{b: b, agg: agg, joins: joins, Region: r, calls: agg.Op.Calls, grouped: agg.Op.Keys}
 	traits := p.inline(project.Op.Items)
 	for _, c := range p.calls {
 		p.measured, traits = p.measured.Union(c.Reads()), traits|scalar.TraitsOf(c.Args...)|scalar.TraitsOf(c.Filter)
 		if b.Unless(len(c.Order) == 0 && !c.Func.Traits.Has(scalar.Volatile), "a call is ordered or volatile") {
-			return nil, false
+			return nil
 		}
 	}
 	p.measured, p.grouped = p.measured.Intersect(joins.Props.Cols), p.grouped.Intersect(joins.Props.Cols)
 	// Below the join, the arguments would be evaluated on other rows.
-	return p, !b.Unless(!traits.Has(scalar.Volatile|scalar.Fallible), "an argument is volatile or can fail")
+	if traits.Has(scalar.Volatile | scalar.Fallible) {
+		b.Decline("an argument is volatile or can fail")
+		return nil
+	}
+	return p
 }
 
 // inline restates the calls and keys without the projection's items, and returns whether any of those is volatile.
@@ -93,79 +92,71 @@ func (p *pusher) inline(items []logical.Item) (traits scalar.Traits) {
 	return traits
 }
 
-// selective is the share of a site's rows that the joins above must keep for an aggregate there to be worth costing.
-const selective = 0.25
-
-// assess completes a site, and reports whether aggregating there is sound and may pay.
-func (p *pusher) assess(s *site) bool {
-	b, cols := p.b, s.Cols()
-	s.keys = p.grouped
-	for _, above := range s.above {
-		s.keys = s.keys.Union(above.op.Reads())
-	}
-	s.keys = s.keys.Intersect(cols)
-	// An aggregate without keys would make a row of no rows.
-	if b.Unless(!s.keys.Empty(), "nothing above reads the side that would be aggregated") {
-		return false
-	}
-	s.input = s.Build(b)
-	rows := s.input.Rows()
-	if b.Unless(b.Exhaustive || p.joins.Rows() >= selective*rows, "the joins drop most of the rows that would be aggregated") {
-		return false
-	}
-	s.groups, s.final = s.input.Estimate().Distinct(s.keys), p.finishesAt(s)
-	return !b.Unless(b.Exhaustive || s.groups < shrinks*rows, "there would be about as many groups as rows") &&
-		!b.Unless(s.final || splittable(p.calls), "a call cannot be computed in parts") &&
-		!b.Unless(!s.padded || p.survivesPadding(s), "a call would count the rows that the outer join pads") &&
-		!b.Unless(!p.tellsApart(s), "an expression above can tell equal keys apart")
+// A site is where the aggregate is tried.
+type site struct {
+	inputs joinorder.Set
+	group  *group.Group
+	keys   scalar.ColSet
+	// padded says that it is the right side of a left join.
+	padded bool
 }
 
-// finishesAt reports whether each result is one group of the site: whether the keys determine it, and the row of
-// every other input that can match it twice.
-func (p *pusher) finishesAt(s *site) bool {
-	if p.agg.Op.Keys.Empty() {
-		return false
+// push yields the aggregate on some of the inputs, if that is sound and can win.
+func (p *pusher) push(inputs joinorder.Set) {
+	s := &site{inputs: inputs, group: p.Inputs[inputs.First()], padded: p.isPadded(inputs.First())}
+	above, equated := p.readAbove(inputs)
+	s.keys = p.grouped.Union(equated).Union(scalar.ColsOf(above...)).Intersect(p.Cols(inputs))
+	if !s.padded {
+		s.group = p.b.Join(p.Region, inputs)
 	}
-	fixed := p.joins.Props.Facts().Closure(p.agg.Op.Keys.Intersect(p.joins.Props.Cols))
-	if !s.padded && !s.keys.SubsetOf(fixed) {
-		return false
+	switch {
+	case s.keys.Empty(): // an aggregate without keys would make a row of no rows
+		p.b.Decline("nothing above reads the side that would be aggregated")
+	case p.isHopeless(s):
+		p.b.Decline("aggregating there costs more than the joins and the aggregate above them")
+	case s.padded && !p.survivesPadding(s):
+		p.b.Decline("a call would count the rows that the outer join pads")
+	case slices.ContainsFunc(above, func(e *scalar.Expr) bool { return logical.TellsApart(e, s.keys) }):
+		p.b.Decline("an expression above can tell equal keys apart")
+	case p.yieldFinal(s):
+	case !splittable(p.calls) || s.padded && !mergesSkipNulls(p.calls):
+		p.b.Decline("a call cannot be computed in parts")
+	default:
+		p.yieldPartial(s)
 	}
-	for _, above := range s.above {
-		other := above.other.Props
-		lookup := !above.pads && (!above.op.Kind.KeepsRight() || above.op.MatchesOnce(other))
-		if !lookup && !other.Facts().IsKey(fixed.Intersect(other.Cols)) {
-			return false
-		}
-		if above.pads {
-			fixed = fixed.Union(matchedOn(above, fixed))
-		}
-	}
-	return s.keys.SubsetOf(fixed)
 }
 
-// matchedOn returns the columns that a left join equates with fixed columns of its preserved side.
-func matchedOn(above step, fixed scalar.ColSet) (cols scalar.ColSet) {
-	preserved := fixed.Intersect(above.other.Props.Cols)
-	for _, cond := range above.op.Conds {
-		if a, b, ok := cond.EquatedCols(); ok && preserved.Has(a) {
-			cols = cols.With(b)
-		} else if ok && preserved.Has(b) {
-			cols = cols.With(a)
-		}
+// isHopeless reports whether reading and aggregating a site costs as much as the whole plan that it would be part of.
+func (p *pusher) isHopeless(s *site) bool {
+	b := p.b
+	if b.Exhaustive {
+		return false
 	}
-	return cols
+	price := func(op logical.Aggregate, groups float64, in cost.Flow) float64 {
+		out := cost.Flow{Rows: groups, Width: float64(op.Keys.Len() + len(op.Calls))}
+		return b.Price(physical.HashAggregate{Aggregate: op}, out, in) / float64(b.Workers)
+	}
+	groups := s.group.Estimate().Distinct(s.keys)
+	if groups >= s.group.Rows() && s.group.Rows() >= p.joins.Rows() {
+		return true
+	}
+	if p.whole == 0 {
+		p.whole = b.Cost(rules.Drain(p.joins, physical.Required{})) + price(p.agg.Op, p.agg.Group().Rows(), p.joins.Flow())
+	}
+	own := price(logical.Aggregate{Keys: s.keys, Calls: p.calls}, groups, s.group.Flow())
+	return own >= p.whole || own+b.Cost(rules.Drain(s.group, physical.Required{})) >= p.whole
 }
 
 // survivesPadding reports whether the calls' results can be recovered where the site's rows are replaced by NULLs.
 func (p *pusher) survivesPadding(s *site) bool {
-	cols := s.input.Props.Cols
+	cols := s.group.Props.Cols
 	return !slices.ContainsFunc(p.calls, func(c logical.Call) bool {
 		if countsRows(c) {
 			return false
 		}
 		empty, known := c.Func.OnEmpty()
-		skipsPadded := c.Func.Strict && slices.ContainsFunc(c.Args, func(arg *scalar.Expr) bool { return arg.StrictIn().Intersects(cols) })
-		return !skipsPadded || !known || !empty.IsNull() && !c.Func.NeverNull || !s.final && !mergesSkipNulls(c)
+		padded := func(arg *scalar.Expr) bool { return arg.StrictIn().Intersects(cols) }
+		return !c.Func.Strict || !slices.ContainsFunc(c.Args, padded) || !known || !empty.IsNull() && !c.Func.NeverNull
 	})
 }
 
@@ -173,22 +164,14 @@ func countsRows(c logical.Call) bool {
 	return len(c.Args) == 0 && c.Filter == nil && c.Func.Is(scalar.Builtin("count"))
 }
 
-func mergesSkipNulls(c logical.Call) bool {
-	parts, _ := c.Func.Split(c.Args)
-	return !slices.ContainsFunc(parts.Parts, func(part scalar.Part) bool { return !part.Merge.Strict })
+func mergesSkipNulls(calls []logical.Call) bool {
+	return !slices.ContainsFunc(calls, func(c logical.Call) bool {
+		parts, _ := c.Func.Split(c.Args)
+		return !countsRows(c) && slices.ContainsFunc(parts.Parts, func(part scalar.Part) bool { return !part.Merge.Strict })
+	})
 }
 
-func (p *pusher) tellsApart(s *site) bool {
-	tells := func(e *scalar.Expr) bool { return e != nil && logical.TellsApart(e, s.keys) }
-	return slices.ContainsFunc(p.computedKeys, func(item logical.Item) bool { return tells(item.Expr) }) ||
-		slices.ContainsFunc(s.above, func(above step) bool { return tells(above.op.Test) || slices.ContainsFunc(above.op.Conds, tells) })
-}
-
-func (p *pusher) yield(s *site) {
-	if s.final {
-		p.yieldFinal(s)
-		return
-	}
+func (p *pusher) yieldPartial(s *site) {
 	parts := split(p.b.Columns, p.calls)
 	for _, partial := range parts.partial {
 		if s.padded && countsRows(partial) {
@@ -206,8 +189,12 @@ func (p *pusher) yield(s *site) {
 	parts.yield(p.b, p.agg, logical.Whole, joined)
 }
 
-// yieldFinal moves the calls down as they are.
-func (p *pusher) yieldFinal(s *site) {
+// yieldFinal moves the calls down as they are, if each result then comes from one row of the joins.
+func (p *pusher) yieldFinal(s *site) bool {
+	keys := p.agg.Op.Keys.Intersect(p.joins.Props.Cols)
+	if p.agg.Op.Keys.Empty() || !s.padded && !s.keys.SubsetOf(p.joins.Props.Facts().Closure(keys)) {
+		return false
+	}
 	calls, items := slices.Clone(p.calls), slices.Clone(p.computedKeys)
 	for i, c := range calls {
 		if empty, _ := c.Func.OnEmpty(); s.padded && !empty.IsNull() {
@@ -216,8 +203,12 @@ func (p *pusher) yieldFinal(s *site) {
 		}
 	}
 	joined := p.joinAbove(s, calls)
+	if !joined.Props.Facts().IsKey(keys) {
+		return false
+	}
 	joined.SetRows(p.agg.Group().Rows())
 	p.b.Yield(logical.Project{Pass: joined.Props.Cols.Intersect(p.agg.Group().Props.Cols), Items: items}, joined)
+	return true
 }
 
 // whenPadded returns the call's result, or where that is padded, what the call gives on one row of NULLs.
@@ -229,15 +220,14 @@ func whenPadded(c logical.Call, result *scalar.Expr) *scalar.Expr {
 	return scalar.New(scalar.OpCoalesce, result.Type(), result, scalar.Const(value, result.Type()))
 }
 
-// joinAbove aggregates at the site, and puts the joins above it back.
+// joinAbove aggregates at the site, and joins the other inputs to that.
 func (p *pusher) joinAbove(s *site, calls []logical.Call) *group.Group {
-	g := p.b.Add(logical.Aggregate{Keys: s.keys, Calls: calls, Pushed: true}, s.input)
-	for _, above := range slices.Backward(s.above) {
-		if above.pads {
-			g = p.b.Add(above.op, above.other, g)
-		} else {
-			g = p.b.Add(above.op, g, above.other)
-		}
+	g := p.b.AddSettled(logical.Aggregate{Keys: s.keys, Calls: calls}, s.group)
+	if !s.padded {
+		return p.b.JoinTo(g, p.Region, s.inputs, p.All().Minus(s.inputs))
 	}
-	return g
+	changed := *p.Region
+	changed.Inputs = slices.Clone(p.Inputs)
+	changed.Inputs[s.inputs.First()] = g
+	return p.b.Join(&changed, p.All())
 }

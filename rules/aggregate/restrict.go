@@ -1,12 +1,10 @@
 package aggregate
 
 import (
-	"math"
 	"slices"
 
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/memo"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
@@ -19,20 +17,20 @@ var restrictRule = rules.Explore("RestrictAggregate", func(b *rules.Builder, joi
 	if join.Expr.Superseded || join.Op.Kind == logical.FullJoin {
 		return
 	}
-	left, right := join.Input(0), join.Input(1)
+	left, right, yield := join.Input(0), join.Input(1), b.Yield
+	if join.Expr.Settled {
+		yield = b.YieldSettled
+	}
 	if restricted, ok := restrict(b, join.Op, right, left); ok {
-		b.Yield(join.Op, left, restricted)
+		yield(join.Op, left, restricted)
 	} else if shared, ok := restrictByShared(b, join.Op, right, left); ok {
 		b.YieldGroup(shared)
 	} else if join.Op.Kind == logical.InnerJoin || join.Op.Kind == logical.SemiJoin {
 		if restricted, ok := restrict(b, join.Op, left, right); ok {
-			b.Yield(join.Op, restricted, right)
+			yield(join.Op, restricted, right)
 		}
 	}
 }).Doc("Aggregate only the groups that the other side of a join has keys for")
-
-// pays is the largest share of an aggregate's work that may remain, with the copy's, for Restrict to be worth costing.
-const pays = 0.7
 
 // A match equates a key of the aggregate with any one of some columns, which are equal in the other side's rows.
 type match struct {
@@ -52,7 +50,7 @@ type restriction struct {
 
 func restrictable(side *group.Group) (rules.Match[logical.Aggregate], bool) {
 	agg, ok := aggregateOf(side)
-	return agg, ok && !agg.Op.Pushed && agg.Op.Phase == logical.Whole && !side.Props.Traits.Has(scalar.Volatile)
+	return agg, ok && !agg.Expr.Settled && agg.Op.Phase == logical.Whole && !side.Props.Traits.Has(scalar.Volatile)
 }
 
 // keyEquality returns cond if it equates a column of the other side with a key of the aggregate.
@@ -66,20 +64,17 @@ func restrict(b *rules.Builder, join logical.Join, side, other *group.Group) (*g
 	if !ok {
 		return nil, false
 	}
-	r := restriction{input: agg.Input(0), work: pays * work(agg.Input(0))}
-	if b.Exhaustive {
-		r.work = math.Inf(1)
-	}
+	r := restriction{input: agg.Input(0), work: work(agg.Input(0))}
 	for _, cond := range join.Conds {
 		if eq, ok := keyEquality(cond, agg.Op, side, other); ok {
 			r.matches = append(r.matches, match{cond.Op(), eq.Right.Col(), other.Props.Facts().Equal(eq.Left.Col())})
 		}
 	}
-	if r.consider(other); b.Unless(r.source != nil, "the other side has no small, repeatable part that supplies a key") {
+	r.consider(other)
+	if b.Unless(r.source != nil, "the other side has no small, repeatable part that supplies a key") {
 		return nil, false
 	}
-	agg.Op.Pushed = true
-	return replace(b, side, b.Add(agg.Op, r.semiJoin(b))), true
+	return replace(b, side, b.AddSettled(agg.Op, r.semiJoin(b))), true
 }
 
 // aggregateOf returns the aggregate below g's filters and projections.
@@ -157,7 +152,7 @@ func work(g *group.Group) (rows float64) {
 // semiJoin returns the aggregate's input, restricted by a copy of the source.
 func (r *restriction) semiJoin(b *rules.Builder) *group.Group {
 	copier := logical.NewCopier(b.Columns, r.source.Props.Outer)
-	tree := memo.Tree(r.source)
+	tree := r.source.Tree()
 	if limit, ok := tree.Op.(logical.Limit); ok && !r.source.Props.Repeatable() {
 		tree = logical.New(logical.Limit{Count: limit.Need(), Order: limit.Order, Ties: true}, tree.Inputs...)
 	}

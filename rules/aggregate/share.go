@@ -5,7 +5,6 @@ import (
 
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/memo"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
@@ -18,7 +17,7 @@ func restrictByShared(b *rules.Builder, join logical.Join, side, other *group.Gr
 	agg, ok := restrictable(side)
 	// The readers of the query's own CTEs have been weighed without a copy.
 	if !ok || !other.Props.Producers.Empty() || other.Props.Facts().MaxRows == logical.NoBound || other.Props.Repeatable() ||
-		!b.Exhaustive && other.Rows() >= pays*agg.Group().Rows() {
+		other.Rows() >= agg.Group().Rows() {
 		return nil, false
 	}
 	isKey := func(cond *scalar.Expr) bool {
@@ -29,10 +28,9 @@ func restrictByShared(b *rules.Builder, join logical.Join, side, other *group.Gr
 		return nil, false
 	}
 	copier := logical.NewCopier(b.Columns, other.Props.Outer)
-	cte := b.Columns.NewCTE("survivors", copier.Node(memo.Tree(other)))
+	cte := b.Columns.NewCTE("survivors", copier.Node(other.Tree()))
 	cte.Materialization = logical.Materialized
 	definition := b.AddTree(cte.Definition)
-	b.Memo.Define(cte, definition)
 
 	rows := logical.Consumer{CTE: cte, Read: b.Columns.NewRead(), Cols: other.Props.Cols.Slice()}
 	rows.From = scalar.Map(rows.Cols, copier.Col)
@@ -44,7 +42,6 @@ func restrictByShared(b *rules.Builder, join logical.Join, side, other *group.Gr
 			semi.Conds = append(semi.Conds, scalar.Compare(cond.Op(), eq.Right, b.Columns.Ref(key)))
 		}
 	}
-	agg.Op.Pushed = true
-	restricted := replace(b, side, b.Add(agg.Op, b.Add(semi, agg.Input(0), b.Add(keys))))
-	return b.Add(logical.With{CTE: cte}, definition, b.Add(join, b.Add(rows), restricted)), true
+	restricted := replace(b, side, b.AddSettled(agg.Op, b.Add(semi, agg.Input(0), b.Add(keys))))
+	return b.Add(logical.With{CTE: cte}, definition, b.AddSettled(join, b.Add(rows), restricted)), true
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// shrinks is the largest share of its input that an extra aggregate may leave and still be worth costing.
-const shrinks = 0.7
-
 // twoPhase has each worker aggregate its own rows, so that only its groups are exchanged.
 //
 //	Aggregate avg(x)  →  Project s / n (Global sum(s), sum(n) (Local sum(x) s, count(x) n))
@@ -21,12 +18,13 @@ var twoPhase = rules.Explore("TwoPhaseAggregate", func(b *rules.Builder, agg rul
 	}
 	input, groups := agg.Input(0), agg.Group().Rows()
 	pieces := min(input.Rows(), groups*float64(b.Workers))
-	if b.Unless(b.Exhaustive || pieces < shrinks*input.Rows(), "each worker would have about as many groups as rows") ||
+	if b.Unless(pieces < input.Rows(), "each worker would have as many groups as rows") ||
 		b.Unless(splittable(agg.Op.Calls), "a call cannot be computed in parts") {
 		return
 	}
 	s := split(b.Columns, agg.Op.Calls)
-	local := b.AddSized(pieces, logical.Aggregate{Keys: agg.Op.Keys, Calls: s.partial, Phase: logical.Local, Pushed: true}, input)
+	local := b.AddSettled(logical.Aggregate{Keys: agg.Op.Keys, Calls: s.partial, Phase: logical.Local}, input)
+	local.SetRows(pieces)
 	s.yield(b, agg, logical.Global, local)
 }).Doc("Aggregate on each worker, and then merge the groups")
 
@@ -78,11 +76,12 @@ func define(columns *logical.Columns, list *[]logical.Call, prefix string, c log
 
 // yield merges and finishes the partial results in input, as an alternative to agg.
 func (s phases) yield(b *rules.Builder, agg rules.Match[logical.Aggregate], phase logical.Phase, input *group.Group) {
-	merge := logical.Aggregate{Keys: agg.Op.Keys, Calls: s.merge, Phase: phase, Pushed: true}
+	merge := logical.Aggregate{Keys: agg.Op.Keys, Calls: s.merge, Phase: phase}
 	if len(s.finish) == 0 {
-		b.Yield(merge, input)
+		b.YieldSettled(merge, input)
 		return
 	}
-	merged := b.AddSized(agg.Group().Rows(), merge, input)
+	merged := b.AddSettled(merge, input)
+	merged.SetRows(agg.Group().Rows())
 	b.Yield(logical.Project{Pass: merged.Props.Cols.Intersect(agg.Group().Props.Cols), Items: s.finish}, merged)
 }

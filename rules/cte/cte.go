@@ -17,7 +17,7 @@ import "github.com/weir/weir/rules"
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		prepare, hoist,
-		LimitProducer, TopNProducer, FilterProducer, inlineFiltered, Inline,
+		limitProducer, topNProducer, filterProducer, inlineFiltered, inlineRule,
 		sequence, producerRule, consumerRule,
 	}
 }

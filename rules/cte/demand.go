@@ -116,11 +116,13 @@ func (p *planning) record(c *rules.Context, e *group.Expr) {
 		s.filter, e = rules.Match[logical.Filter]{Op: filter, Expr: e}, e.Inputs[0].Exprs[0]
 	}
 	var ok bool
-	if s.consumer, ok = e.Op.(logical.Consumer); !ok || s.consumer.Variant != logical.Full {
+	s.consumer, ok = e.Op.(logical.Consumer)
+	if !ok || s.consumer.Variant != logical.Full {
 		return
 	}
 	r := p.reader(s.consumer, e.Group)
-	if s.demand, ok = demandOf(c.Columns, s); ok {
+	s.demand, ok = demandOf(c.Columns, s)
+	if ok {
 		r.sites = append(r.sites, s)
 	}
 }
@@ -136,12 +138,13 @@ func (p *planning) reader(op logical.Consumer, g *group.Group) *reader {
 }
 
 // demandOf restates a site on the definition's columns. A producer runs once, so it takes nothing that is volatile or
-// reads an outer row; and a limit counts only if the whole filter below it is taken.
+// reads an outer row. Nor does it take what can fail, from which a shared CTE keeps the rows that it drops. A limit
+// counts only if the whole filter below it is taken.
 func demandOf(columns *logical.Columns, s site) (demand physical.Demand, narrows bool) {
 	own := scalar.Cols(s.consumer.Cols...)
 	from := func(col scalar.ColID) scalar.ColID { return s.consumer.From[slices.Index(s.consumer.Cols, col)] }
 	for _, cond := range s.filter.Op.Conds {
-		if cond.Cols().SubsetOf(own) && !cond.Traits().Has(scalar.Volatile) {
+		if cond.Cols().SubsetOf(own) && !cond.Traits().Has(scalar.Volatile|scalar.Fallible) {
 			restated := cond.Substitute(own, func(ref *scalar.Expr) *scalar.Expr { return columns.Ref(from(ref.Col())) })
 			demand.Filter.Conds = append(demand.Filter.Conds, restated)
 		}
@@ -149,9 +152,7 @@ func demandOf(columns *logical.Columns, s site) (demand physical.Demand, narrows
 	if !s.bounded() {
 		return demand, len(demand.Filter.Conds) > 0
 	}
-	limit := s.limit.Op
-	limit.Pushed = false
-	need, _, ok := limit.PushDown()
+	need, ok := s.limit.Op.PushDown()
 	if !ok || !need.Reads().SubsetOf(own) || len(demand.Filter.Conds) < len(s.filter.Op.Conds) {
 		return demand, false
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// FilterProducer keeps the rows that pass any consumer's filter. Where all have the same one, a limit or top-N may follow it.
-var FilterProducer = truncating("FilterProducer", filterKind, func(b *rules.Builder, s *shared) {
+// filterProducer keeps the rows that pass any consumer's filter. Where all have the same one, a limit or top-N may follow it.
+var filterProducer = truncating("FilterProducer", filterKind, func(b *rules.Builder, s *shared) {
 	p := s.gather(func(at site) bool { return !at.bounded() })
 	if !s.viable(b, p) {
 		s.ruleOut(b, filterKind, obstacle{p.uncovered, "has no filter that a producer can apply"})
@@ -28,10 +28,10 @@ var FilterProducer = truncating("FilterProducer", filterKind, func(b *rules.Buil
 	if len(arms) > 1 {
 		return
 	}
-	if first := s.firstRows(arms[0], logical.Limit{}); s.viable(b, first) && b.Enabled(LimitProducer) {
+	if first := s.firstRows(arms[0], logical.Limit{}); s.viable(b, first) && b.Enabled(limitProducer) {
 		s.add(b, filterKind, first, first.covers)
 	}
-	if top := s.bestOrder(arms[0]); s.viable(b, top) && b.Enabled(TopNProducer) {
+	if top := s.bestOrder(arms[0]); s.viable(b, top) && b.Enabled(topNProducer) {
 		s.add(b, filterKind, top, top.covers)
 	}
 }).Doc("Keep only the rows of a CTE that pass some consumer's filter")

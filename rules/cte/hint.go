@@ -4,17 +4,14 @@ import (
 	"slices"
 
 	"github.com/weir/weir/hint"
-	"github.com/weir/weir/internal/steer"
 	"github.com/weir/weir/rules"
 )
 
 // hinted returns the choices that a hint on the CTE leaves, and ends the optimization if it leaves none.
 func (s *shared) hinted(c *rules.Context, all []choice) (left []choice, forced bool) {
-	if len(c.Query.Hints) == 0 {
-		return all, false
-	}
-	h, ok := rules.State[steer.Guide](c).CTE(s.cte)
-	if s.sharedByHint = ok && h.Supply != hint.Inline; !ok || h.Supply == hint.Shared {
+	h, ok := c.Query.Supply(s.cte)
+	s.sharedByHint = ok && h.Supply != hint.Inline
+	if !ok || h.Supply == hint.Shared {
 		return all, false
 	}
 	wanted := fullKind

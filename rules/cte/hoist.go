@@ -10,7 +10,7 @@ import (
 
 // hoist moves a nested anchor to the top of the query, where it stands in the way of no limit and no join order.
 // A definition that is evaluated anew for each outer row or each round of a recursion stays where it is.
-var hoist = rules.Rewrite("HoistCTE").Doc("Move a nested CTE to the top of the query")
+var hoist = rules.Switch("HoistCTE").Doc("Move a nested CTE to the top of the query")
 
 var prepare = rules.Pass("PrepareCTEs", func(c *rules.Context, q *logical.Query) error {
 	if c.Columns.CTEs() == 0 {
@@ -42,8 +42,11 @@ type hoister struct {
 func (h *hoister) lift(n *logical.Node, atTop bool) *logical.Node {
 	switch op := n.Op.(type) {
 	case logical.With:
-		if atTop || !n.Inputs[0].Props().Traits.Has(scalar.SideEffects) && h.c.Fire(hoist) {
-			h.fired = h.fired || !atTop
+		if atTop || !n.Inputs[0].Props().Traits.Has(scalar.SideEffects) && h.c.Enabled(hoist) {
+			if !atTop {
+				h.c.Fire(hoist)
+				h.fired = true
+			}
 			cte := h.redefine(op.CTE, h.lift(n.Inputs[0], false))
 			h.anchors = append(h.anchors, cte)
 			return h.lift(n.Inputs[1], atTop)

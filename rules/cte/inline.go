@@ -8,14 +8,14 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Inline gives a consumer its own copy of the definition, with only the columns that it reads. Limits then move into the copy.
-var Inline = rules.Explore("InlineConsumer", func(b *rules.Builder, read rules.Match[logical.Consumer]) {
+// inlineRule gives a consumer its own copy of the definition, with only the columns that it reads. Limits then move into the copy.
+var inlineRule = rules.Explore("InlineConsumer", func(b *rules.Builder, read rules.Match[logical.Consumer]) {
 	inline(b, read, logical.Filter{}, read.Group())
 }).Doc("Give a CTE's consumer its own copy of the definition")
 
-// inlineFiltered is Inline with the consumer's filter pushed into the copy. Switching Inline off switches it off too.
+// inlineFiltered is inlineRule with the consumer's filter pushed into the copy. Switching inlineRule off switches it off too.
 var inlineFiltered = rules.Explore("InlineFilteredConsumer", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
-	if read, ok := rules.First[logical.Consumer](filter.Input(0)); ok && b.Enabled(Inline) {
+	if read, ok := rules.First[logical.Consumer](filter.Input(0)); ok && b.Enabled(inlineRule) {
 		inline(b, read, filter.Op, filter.Group())
 	}
 }).Doc("Give a CTE's consumer its own copy of the definition, with its filter pushed in")
@@ -51,6 +51,9 @@ func inline(b *rules.Builder, read rules.Match[logical.Consumer], filter logical
 		items[i] = logical.Item{Col: col, Expr: b.Columns.Ref(copier.Col(read.Op.From[i]))}
 	}
 	own := logical.New(logical.Project{Items: items}, definition)
+	if scalar.TraitsOf(filter.Conds...).Has(scalar.Fallible) {
+		own = logical.New(logical.Fence{}, own)
+	}
 	if len(filter.Conds) > 0 {
 		own = logical.New(filter, own)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// LimitProducer stops the producer at the largest need, when a bare limit stands on every consumer.
-var LimitProducer = truncating("LimitProducer", limitKind, func(b *rules.Builder, s *shared) {
+// limitProducer stops the producer at the largest need, when a bare limit stands on every consumer.
+var limitProducer = truncating("LimitProducer", limitKind, func(b *rules.Builder, s *shared) {
 	p := s.firstRows(nil, logical.Limit{})
 	if !s.viable(b, p) {
 		s.ruleOut(b, limitKind, obstacle{p.uncovered, whyUnbounded(p.uncovered, "needs the first rows of an order")})
@@ -18,8 +18,8 @@ var LimitProducer = truncating("LimitProducer", limitKind, func(b *rules.Builder
 	s.add(b, limitKind, p, p.covers)
 }).Doc("Stop a CTE's producer at the most rows that any consumer reads")
 
-// TopNProducer keeps the first rows of an order that each consumer's own order is a prefix of.
-var TopNProducer = truncating("TopNProducer", topNKind, func(b *rules.Builder, s *shared) {
+// topNProducer keeps the first rows of an order that each consumer's own order is a prefix of.
+var topNProducer = truncating("TopNProducer", topNKind, func(b *rules.Builder, s *shared) {
 	p := s.bestOrder(nil)
 	switch {
 	case s.viable(b, p):

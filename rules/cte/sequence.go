@@ -70,7 +70,7 @@ func (s *shared) choices(b *rules.Implementer, with rules.Match[logical.With]) [
 	for i, v := range s.variants {
 		all = append(all, s.choice(b, logical.Variant(i+1), v))
 	}
-	if b.Enabled(Inline) && s.cte.Inlinable() {
+	if b.Enabled(inlineRule) && s.cte.Inlinable() {
 		all = append(all, choice{variant: variant{kind: inlineKind}, cost: s.readCost(b, logical.ProducerSet{})})
 	}
 	slices.SortStableFunc(all, func(a, b choice) int { return cmp.Compare(a.cost, b.cost) })
@@ -92,7 +92,8 @@ func (p *planning) anchor(c *rules.Context, s *shared, choices int) {
 	if c.Exhaustive {
 		limit *= maxCombinations
 	}
-	if s.greedy = p.combinations*choices > limit; !s.greedy {
+	s.greedy = p.combinations*choices > limit
+	if !s.greedy {
 		p.combinations *= choices
 	}
 }

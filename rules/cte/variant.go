@@ -73,9 +73,7 @@ func isRecursive(n *logical.Node) bool {
 
 func (s *shared) ruleOut(b *rules.Builder, k kind, why obstacle) {
 	s.ruledOut[k] = why
-	if b.Observer != nil {
-		b.Decline(s.explain(why))
-	}
+	b.Decline(s.explain(why))
 }
 
 // gather takes from each of the query's own readers the narrowest site that passes the test.
@@ -95,7 +93,7 @@ func (s *shared) gather(test func(site) bool) (p proposal) {
 
 // viable reports whether a proposal serves every reader, or at least two while the others take their own copies.
 func (s *shared) viable(b *rules.Builder, p proposal) bool {
-	return len(p.sites) > 0 && p.uncovered == nil || len(p.sites) > 1 && b.Enabled(Inline) && s.cte.Inlinable()
+	return len(p.sites) > 0 && p.uncovered == nil || len(p.sites) > 1 && b.Enabled(inlineRule) && s.cte.Inlinable()
 }
 
 // add makes the variant, and lets every site that it covers read it.
@@ -118,7 +116,7 @@ func (s *shared) add(b *rules.Builder, k kind, p proposal, covers func(site) boo
 
 // produce returns the group of the definition's rows that a demand keeps.
 func (s *shared) produce(b *rules.Builder, demand physical.Demand) *group.Group {
-	g := b.Memo.Definition(s.cte)
+	g := b.AddTree(s.cte.Definition)
 	switch {
 	case len(demand.Filter.Conds) == 0:
 	case hasAnchor(s.cte.Definition):
@@ -131,12 +129,11 @@ func (s *shared) produce(b *rules.Builder, demand physical.Demand) *group.Group 
 	if !demand.Limit.Count.IsSet() {
 		return g
 	}
-	whole := b.Add(demand.Limit, g)
-	if b.Workers == 1 || !b.Enabled(limit.Split) {
+	// The consumers keep their own limits, so it is enough that each worker keeps the need.
+	whole, local := b.Add(demand.Limit, g), limit.Local(b, demand.Limit, g)
+	if local == nil {
 		return whole
 	}
-	// The consumers keep their own limits, so it is enough that each worker keeps the need.
-	local := limit.Local(b, demand.Limit, g)
 	b.YieldTo(local, logical.Project{Pass: local.Props.Cols}, whole)
 	return local
 }

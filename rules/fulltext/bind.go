@@ -6,8 +6,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Bind gives each SELECT that calls score() a [Scan], and replaces the calls by its column. It fails with an *[Error].
-var Bind = rules.Pass("BindScore", func(_ *rules.Context, q *logical.Query) error {
+// bindScores gives each SELECT that calls score() a [Scan], and replaces the calls by its column. It fails with an *[Error].
+func bindScores(_ *rules.Context, q *logical.Query) error {
 	if !q.Root.Props().Traits.Has(scalar.Unbound) {
 		return nil
 	}
@@ -18,7 +18,7 @@ var Bind = rules.Pass("BindScore", func(_ *rules.Context, q *logical.Query) erro
 	}
 	q.Root = root
 	return nil
-})
+}
 
 type binder struct {
 	columns *logical.Columns

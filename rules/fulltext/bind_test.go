@@ -30,10 +30,18 @@ func build(t testing.TB, b logical.Builder) *logical.Query {
 	return q
 }
 
-func binding(t testing.TB, q *logical.Query) rules.Driver {
-	set, err := rules.NewSet([]*rules.Rule{fulltext.Bind})
-	require.NoError(t, err)
-	return rules.Driver{Context: rules.NewContext(t.Context(), q, set, rules.Settings{})}
+// pass is the package's pass on one query.
+type pass struct {
+	*rules.Context
+	run func(*rules.Context, *logical.Query) error
+}
+
+func (p pass) apply() error { return p.run(p.Context, p.Query) }
+
+func binding(q *logical.Query) pass {
+	own := *q
+	own.Columns = q.Columns.Fork()
+	return pass{&rules.Context{Query: &own, Columns: own.Columns}, fulltext.BindScores}
 }
 
 // unmarked returns a plan as if it had been put together node by node.
@@ -71,8 +79,8 @@ func TestPlansBuiltInGoGetTheSameChecks(t *testing.T) {
 		bare := *q
 		bare.Root = unmarked(q.Root)
 		for _, q := range []*logical.Query{q, &bare} {
-			d := binding(t, q)
-			require.ErrorIs(t, d.RunPasses(), c.want, name)
+			d := binding(q)
+			require.ErrorIs(t, d.apply(), c.want, name)
 			assert.Equal(t, c.want != nil, d.Query.Root.Props().Traits.Has(scalar.Unbound), name)
 			assert.True(t, d.Query.Root.Props().Outer.Empty(), name)
 		}
@@ -85,14 +93,14 @@ func TestPlansBuiltInGoGetTheSameChecks(t *testing.T) {
 
 func TestAQueryWithoutScoreIsLeftAlone(t *testing.T) {
 	q := build(t, hits)
-	d := binding(t, q)
-	assert.Zero(t, testing.AllocsPerRun(10, func() { _ = d.RunPasses() }))
+	d := binding(q)
+	assert.Zero(t, testing.AllocsPerRun(10, func() { _ = d.apply() }))
 	assert.Same(t, q.Root, d.Query.Root)
 }
 
 func TestConsumersSeeTheBoundDefinition(t *testing.T) {
-	d := binding(t, build(t, logical.From("best").With("best", best, logical.ByCost)))
-	require.NoError(t, d.RunPasses())
+	d := binding(build(t, logical.From("best").With("best", best, logical.ByCost)))
+	require.NoError(t, d.apply())
 	with := d.Query.Root
 	assert.Same(t, with.Inputs[0], with.Inputs[1].Op.(logical.Consumer).CTE.Definition)
 }
@@ -105,8 +113,8 @@ func scoredScan(n *logical.Node) fulltext.Scan {
 }
 
 func TestACopyHasOneFreshScore(t *testing.T) {
-	d := binding(t, build(t, hits.Filter(score.Gt(one)).Project(score)))
-	require.NoError(t, d.RunPasses())
+	d := binding(build(t, hits.Filter(score.Gt(one)).Project(score)))
+	require.NoError(t, d.apply())
 	copier := logical.NewCopier(d.Columns, scalar.ColSet{})
 	copied := copier.Node(d.Query.Root)
 	before, after := scoredScan(d.Query.Root), scoredScan(copied)
@@ -117,8 +125,8 @@ func TestACopyHasOneFreshScore(t *testing.T) {
 }
 
 func TestPruningKeepsWhatTheScoreNeeds(t *testing.T) {
-	d := binding(t, build(t, best))
-	require.NoError(t, d.RunPasses())
+	d := binding(build(t, best))
+	require.NoError(t, d.apply())
 	scan := scoredScan(d.Query.Root)
 	assert.Equal(t, []int{1}, scan.PruneOutput(scalar.Cols(scan.Score)).(fulltext.Scan).Ordinals)
 	assert.Equal(t, []int{0}, scan.PruneOutput(scalar.Cols(scan.Col(0))).(logical.Scan).Ordinals)

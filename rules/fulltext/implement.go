@@ -12,7 +12,7 @@ import (
 
 // Rules returns the package's rules. They must come before any other pass.
 func Rules() []*rules.Rule {
-	return []*rules.Rule{Bind, splitFilter, scoreEveryRow, scanIndex, topNInScan}
+	return []*rules.Rule{rules.Pass("BindScore", bindScores), splitFilter, scoreEveryRow, scanIndex, topNInScan}
 }
 
 // scoreEveryRow needs no index.
@@ -58,12 +58,12 @@ func offer(b *rules.Implementer, scan IndexScan, filter rules.Match[logical.Filt
 	if !b.Accepts(scan.Best.Order, implement.Placement(b.Context, scan.Scan.Scan)) {
 		return
 	}
-	table, passing := filter.Input(0), filter.Group().Rows()
-	matching := passing
+	table := filter.Input(0)
+	scan.tableRows, scan.matching, scan.passing = table.Rows(), filter.Group().Rows(), filter.Group().Rows()
 	if len(scan.Minimum) > 0 {
-		matching = implement.FilteredRows(b.Context, table, scan.Match)
+		scan.matching = implement.FilteredRows(b.Context, table, scan.Match)
 	}
-	b.Offer(scan, rules.Figure(table.Rows()), rules.Figure(matching), rules.Figure(passing))
+	b.Offer(scan)
 }
 
 // throughIndex returns the scan that answers as much of a filter as inverted indexes can, and the conditions left over.

@@ -15,6 +15,9 @@ type ScoredTableScan struct{ Scan }
 // Name implements physical.Operator.
 func (ScoredTableScan) Name() string { return "ScoredTableScan" }
 
+// Sequential implements physical.Sequential.
+func (ScoredTableScan) Sequential() {}
+
 // Cost implements cost.Coster.
 func (s ScoredTableScan) Cost(p *cost.Profile, size *cost.Size) float64 {
 	return p.Cost(physical.TableScan{}, size) + size.Rows*s.scoring(p)
@@ -33,6 +36,9 @@ type IndexScan struct {
 	Minimum []*scalar.Expr
 	// Best, if it has a count, is a top-N whose first key is the score. The scan then yields that top-N, in its order.
 	Best logical.Limit
+
+	// These estimate the rows of the table, those that match, and those that pass the minimum too.
+	tableRows, matching, passing float64
 }
 
 // Name implements physical.Operator.
@@ -48,10 +54,10 @@ func (s IndexScan) Reads() scalar.ColSet {
 	return scalar.ColsOf(slices.Concat(s.By, s.Match, s.Minimum)...).Union(s.Best.Reads())
 }
 
-// Cost implements cost.Coster. Its figures are the table's rows, those that match, and those that pass the minimum too.
+// Cost implements cost.Coster.
 // Matching and scoring need only the index, so a row is fetched only if it is yielded.
 func (s IndexScan) Cost(p *cost.Profile, size *cost.Size) float64 {
-	table, matching, passing := size.Figures[0], size.Figures[1], size.Figures[2]
+	table, matching, passing := s.tableRows, s.matching, s.passing
 	price := p.IndexLookups(float64(len(s.Match)), table, 0) + size.Rows*(p.IndexRow+size.Width*p.ScanColumn)
 	if s.Best.Count.IsSet() {
 		price += p.TopN(cost.Flow{Rows: passing, Width: 1}, s.Best.Need().Guess(passing))

@@ -42,7 +42,7 @@ func beginsSelect(n *logical.Node, i int) bool {
 	switch n.Op.(type) {
 	case logical.UnionAll, logical.Recursive:
 		return true
-	case logical.Project, logical.Limit, logical.Sort, logical.With:
+	case logical.Project, logical.Limit, logical.Sort, logical.Fence, logical.With:
 		return false
 	}
 	return endsInLimit(n.Inputs[i])
@@ -50,7 +50,7 @@ func beginsSelect(n *logical.Node, i int) bool {
 
 func endsInLimit(n *logical.Node) bool {
 	switch n.Op.(type) {
-	case logical.Project, logical.Sort, logical.With:
+	case logical.Project, logical.Sort, logical.Fence, logical.With:
 		below := n.Inputs[len(n.Inputs)-1]
 		return below.Source.Boundary == logical.NoBoundary && endsInLimit(below)
 	case logical.Limit:

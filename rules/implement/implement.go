@@ -3,21 +3,23 @@
 package implement
 
 import (
+	"github.com/weir/weir/group"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
 )
 
 // Rules returns the package's rules. Where two offers cost the same, the earlier rule wins.
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
-		SplitIndexFilter,
-		TableScan, IndexScan, IndexSeek, Values, Series,
-		Filter, Project, UnionAll, Window,
-		IndexLookupJoin, HashJoin, MergeJoin, NestedLoopJoin, Apply,
-		HashAggregate, StreamAggregate, GroupingSets,
-		TopN, Limit, TopNAggregate, PartitionTopN,
-		RecursiveUnion, WorkTableScan,
-		Sort, PartialSort, Gather, MergeGather, HashExchange, Broadcast,
+		splitIndexFilter,
+		tableScan, indexScan, indexSeek, valuesRule, seriesRule,
+		filterRule, projectRule, fence, unionAll, windowRule,
+		indexLookupJoin, hashJoin, mergeJoin, nestedLoopJoin, applyRule,
+		hashAggregate, streamAggregate, groupingSets,
+		topN, limitRule, topNAggregate, partitionTopN,
+		recursiveUnion, workTableScan,
+		sortRule, partialSort, gather, mergeGather, hashExchange, broadcast,
 	}
 }
 
@@ -25,3 +27,12 @@ var (
 	anything = physical.Required{}
 	single   = physical.Distribution{Kind: physical.Single}
 )
+
+func hashed(cols []scalar.ColID) physical.Distribution {
+	return physical.Distribution{Kind: physical.Hashed, Cols: cols}
+}
+
+// drain is an input that is read to its end, in any order.
+func drain(g *group.Group, spread physical.Distribution) rules.Input {
+	return rules.Drain(g, physical.Required{Distribution: spread})
+}

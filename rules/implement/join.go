@@ -1,72 +1,137 @@
 package implement
 
 import (
+	"math"
+
+	"github.com/weir/weir/cost"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/scalar"
 )
 
-// HashJoin builds on either side. Building on the larger one pays only to keep the other's order or to stop early.
-var HashJoin = rules.Implement("HashJoin", func(b *rules.Implementer, join rules.Match[logical.Join]) {
-	if b.UnorderedHashJoins && len(b.Order) > 0 {
+var (
+	hashJoin = rules.ImplementJoin("HashJoin", Probing(ByHash,
+		func(j logical.Join) physical.Operator { return physical.HashJoin{Join: j} },
+		func(j logical.Join) physical.Operator { return physical.HashJoin{Join: j, BuildLeft: true} },
+	)).Doc("Join by a hash table of one input")
+
+	nestedLoopJoin = rules.ImplementJoin("NestedLoopJoin", Probing(ByLoop,
+		func(j logical.Join) physical.Operator { return physical.NestedLoopJoin{Join: j} }, nil,
+	)).Doc("Join by trying every pair")
+)
+
+// Matching is how a Probing join finds a row's matches.
+type Matching bool
+
+// The ways to find matches.
+const (
+	// ByHash needs an equality: see physical.HashKeys and physical.NullAwareKey.
+	ByHash Matching = true
+	// ByLoop serves any condition.
+	ByLoop Matching = false
+)
+
+// Probing returns the method of a join operator that stores its right input and streams the left past it, in that one's
+// order. An inner or a full join is offered both ways round. For the other kinds, storeLeft may give an operator that
+// stores the left input instead, and keeps no order.
+func Probing(by Matching, storeRight, storeLeft func(logical.Join) physical.Operator) rules.JoinMethod {
+	p := &probing{by: by, storeRight: storeRight, storeLeft: storeLeft}
+	for kind := range logical.MarkJoin {
+		p.priced[kind][0] = storeRight(logical.Join{Kind: kind})
+		if storeLeft != nil && !commutes(kind) {
+			p.priced[kind][1] = storeLeft(logical.Join{Kind: kind})
+		}
+	}
+	return p
+}
+
+type probing struct {
+	by                    Matching
+	storeRight, storeLeft func(logical.Join) physical.Operator
+	// priced has, for each kind of join, the operators that stand for its offers while joins are ordered.
+	priced [logical.MarkJoin + 1][2]physical.Operator
+}
+
+func commutes(kind logical.JoinKind) bool {
+	return kind == logical.InnerJoin || kind == logical.FullJoin
+}
+
+func (p *probing) Price(c *rules.Context, s *rules.JoinShape) float64 {
+	inputs, own := s.Left.Cost+s.Right.Cost, math.Inf(1)
+	if inputs >= s.Bound || p.by == ByHash && !s.Equality {
+		return own
+	}
+	for _, op := range &p.priced[s.Kind] {
+		if op != nil {
+			own = min(own, c.Price(op, s.Out, s.Left.Flow, s.Right.Flow))
+		}
+	}
+	return inputs + own
+}
+
+func (p *probing) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
+	if p.by == ByHash && b.UnorderedHashJoins && len(b.Order) > 0 {
 		b.Decline("the engine's hash join keeps no order")
 		return
 	}
 	left, right := join.Input(0), join.Input(1)
-	if !hasEquality(join) {
-		if _, ok := physical.NullAwareKey(join.Op, left.Props.Cols, right.Props.Cols); ok {
-			offerProbing(b, physical.HashJoin{Join: join.Op}, join.Op, left, right)
-		}
+	keyed := physical.HasHashKey(join.Op, left.Props.Cols, right.Props.Cols)
+	if p.by == ByLoop && keyed && p.isOutpriced(b, join.Op.Kind, left.Flow(), right.Flow()) {
+		b.Decline("another method is cheaper")
 		return
 	}
-	either := b.Exhaustive || b.Thorough || b.Workers > 1 || len(b.Order) > 0 || b.RowGoal > 0
-	leftSmaller := left.Rows()*(buildWidth+left.Width()) < right.Rows()*(buildWidth+right.Width())
-	if either || !leftSmaller || join.Op.Kind == logical.MarkJoin {
-		offerProbing(b, physical.HashJoin{Join: join.Op}, join.Op, left, right)
+	if p.by == ByHash && !keyed {
+		if _, ok := physical.NullAwareKey(join.Op, left.Props.Cols, right.Props.Cols); !ok {
+			return
+		}
 	}
+	op := p.storeRight(join.Op)
+	offerProbing(b, op, join.Op, left, right)
 	switch {
-	case !either && !leftSmaller || join.Op.Kind == logical.MarkJoin:
-	case commutes(join.Op):
-		offerProbing(b, physical.HashJoin{Join: join.Op}, join.Op, right, left)
-	case len(b.Order) == 0:
+	case commutes(join.Op.Kind):
+		offerProbing(b, op, join.Op, right, left)
+	case (keyed || p.by == ByLoop) && p.priced[join.Op.Kind][1] != nil && len(b.Order) == 0:
 		// Unmatched left rows are known only at the end, and only where all their partners are: no broadcast.
 		var room [4]placement
-		for _, p := range copartitionings(room[:0], b, join.Op, left, right) {
-			b.Offer(physical.HashJoin{Join: join.Op, BuildLeft: true},
-				rules.Drain(left, physical.Required{Distribution: p.left}), rules.Drain(right, physical.Required{Distribution: p.right}))
+		for _, place := range copartitionings(room[:0], b, join.Op, left, right) {
+			b.Offer(p.storeLeft(join.Op), drain(left, place.left), drain(right, place.right))
 		}
 	}
-}).Doc("Join by a hash table of one input")
-
-// buildWidth is about how many columns a hash table's own overhead is worth.
-const buildWidth = 20
-
-// NestedLoopJoin serves any condition.
-var NestedLoopJoin = rules.Implement("NestedLoopJoin", func(b *rules.Implementer, join rules.Match[logical.Join]) {
-	const few = 4
-	left, right := join.Input(0), join.Input(1)
-	if !b.Exhaustive && !b.Thorough && min(left.Rows(), right.Rows()) > few && b.Enabled(HashJoin) && hasEquality(join) {
-		b.Decline("a hash join is cheaper")
-		return
-	}
-	op := physical.Operator(physical.NestedLoopJoin{Join: join.Op})
-	offerProbing(b, op, join.Op, left, right)
-	if commutes(join.Op) {
-		offerProbing(b, op, join.Op, right, left)
-	}
-}).Doc("Join by trying every pair")
-
-func commutes(join logical.Join) bool {
-	return join.Kind == logical.InnerJoin || join.Kind == logical.FullJoin
 }
 
-func hasEquality(join rules.Match[logical.Join]) bool {
-	return physical.HasHashKey(join.Op, join.Input(0).Props.Cols, join.Input(1).Props.Cols)
+func (p *probing) isOutpriced(b *rules.Implementer, kind logical.JoinKind, left, right cost.Flow) bool {
+	if b.Thorough || b.RowGoal > 0 || kind == logical.MarkJoin {
+		return false
+	}
+	price := b.Price(p.priced[kind][0], b.Group.Flow(), left, right)
+	if commutes(kind) {
+		price = min(price, b.Price(p.priced[kind][0], b.Group.Flow(), right, left))
+	}
+	return isUndercut(b, kind, left, right, price)
 }
 
-// offerProbing offers a join that stores one input and streams the other past it, in that one's order.
+// isUndercut reports whether some method joins two inputs on an equality for less than price, apart from their own cost.
+func isUndercut(b *rules.Implementer, kind logical.JoinKind, left, right cost.Flow, price float64) bool {
+	if commutes(kind) && left.Rows < right.Rows {
+		left, right = right, left
+	}
+	// The asking method's own price, summed in another order, must not count as less.
+	price *= 1 - 1e-9
+	room := rules.State[shapeRoom](b.Context)
+	room.left.Flow, room.right.Flow = left, right
+	room.shape = rules.JoinShape{
+		Kind: kind, Equality: true, Left: &room.left, Right: &room.right, Out: b.Group.Flow(), Bound: price,
+	}
+	return b.PriceJoin(&room.shape) < price
+}
+
+// shapeRoom saves each call of isUndercut an allocation.
+type shapeRoom struct {
+	shape       rules.JoinShape
+	left, right rules.JoinSide
+}
+
 func offerProbing(b *rules.Implementer, op physical.Operator, join logical.Join, probe, stored *group.Group) {
 	order, ok := passOrder(b, probe)
 	if !ok || len(order) > 0 && join.Kind == logical.FullJoin {
@@ -74,58 +139,12 @@ func offerProbing(b *rules.Implementer, op physical.Operator, join logical.Join,
 	}
 	var room [4]placement
 	for _, p := range placements(room[:0], b, join, probe, stored) {
-		b.Offer(op, rules.Stream(probe, physical.Required{Order: order, Distribution: p.left}),
-			rules.Drain(stored, physical.Required{Distribution: p.right}))
+		b.Offer(op, rules.Stream(probe, physical.Required{Order: order, Distribution: p.left}), drain(stored, p.right))
 	}
 }
 
-// MergeJoin merges on one equality of columns, and checks the other conditions on each pair.
-var MergeJoin = rules.Implement("MergeJoin", func(b *rules.Implementer, join rules.Match[logical.Join]) {
-	if join.Op.Kind == logical.FullJoin || join.Op.Kind == logical.MarkJoin {
-		return
-	}
-	offerMerges(b, join.Op, join.Input(0), join.Input(1))
-	if b.Thorough && join.Op.Kind == logical.InnerJoin {
-		offerMerges(b, join.Op, join.Input(1), join.Input(0))
-	}
-}).Doc("Join two sorted inputs in one pass")
-
-func offerMerges(b *rules.Implementer, join logical.Join, left, right *group.Group) {
-	for _, cond := range join.Conds {
-		l, r, ok := colsEquated(cond, left, right)
-		if !ok {
-			continue
-		}
-		key := logical.Asc(l)
-		if len(b.Order) > 0 {
-			key = logical.SortKey{Col: l, Desc: b.Order[0].Desc, NullsFirst: b.Order[0].NullsFirst}
-		} else if !b.Thorough && b.Enabled(HashJoin) && (!mayBeSorted(b.Context, l) || !mayBeSorted(b.Context, r)) {
-			b.Decline("an input would have to be sorted, and a hash join is cheaper")
-			continue
-		}
-		if !b.Group.Props.Satisfies(logical.Ordering{key}, b.Order) {
-			continue
-		}
-		orders := logical.Ordering{key, {Col: r, Desc: key.Desc, NullsFirst: key.NullsFirst}}
-		op := physical.MergeJoin{Join: join, Left: orders[:1:1], Right: orders[1:]}
-		var room [4]placement
-		for _, p := range copartitionings(room[:0], b, join, left, right) {
-			b.Offer(op, rules.Stream(left, physical.Required{Order: op.Left, Distribution: p.left}),
-				rules.Stream(right, physical.Required{Order: op.Right, Distribution: p.right}))
-		}
-	}
-}
-
-// colsEquated returns the columns of a condition left = right.
-func colsEquated(cond *scalar.Expr, left, right *group.Group) (l, r scalar.ColID, ok bool) {
-	if l, r, ok = cond.EquatedCols(); !left.Props.Cols.Has(l) {
-		l, r = r, l
-	}
-	return l, r, ok && left.Props.Cols.Has(l) && right.Props.Cols.Has(r)
-}
-
-// Apply runs on one worker.
-var Apply = rules.Implement("Apply", func(b *rules.Implementer, apply rules.Match[logical.Apply]) {
+// applyRule runs on one worker.
+var applyRule = rules.Implement("Apply", func(b *rules.Implementer, apply rules.Match[logical.Apply]) {
 	left := apply.Input(0)
 	if order, ok := passOrder(b, left); ok && single.Satisfies(b.Distribution, b.Group.Props) {
 		b.Offer(physical.Apply{Apply: apply.Op},

@@ -1,15 +1,14 @@
 package implement
 
 import (
-	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
-// Limit asks its input for the order, and sets it a row goal.
-var Limit = rules.Implement("Limit", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
+// limitRule asks its input for the order, and sets it a row goal.
+var limitRule = rules.Implement("Limit", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	input := limit.Input(0)
 	spread, ok := limitInput(b, limit.Op)
 	if !ok {
@@ -23,13 +22,14 @@ var Limit = rules.Implement("Limit", func(b *rules.Implementer, limit rules.Matc
 		}
 		rows += limit.Op.Offset.Guess(input.Rows())
 	}
-	b.Offer(physical.Limit{Limit: limit.Op}, rules.ReadFirst(rows, input, physical.Required{Order: limit.Op.Order, Distribution: spread}))
+	required := physical.Required{Order: limit.Op.Order, Distribution: spread}
+	b.Offer(physical.Limit{Limit: limit.Op}, rules.ReadFirst(rows, input, required))
 }).Doc("Stop reading an ordered input")
 
-// TopN keeps the best rows in a heap.
-var TopN = rules.Implement("TopN", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
+// topN keeps the best rows in a heap.
+var topN = rules.Implement("TopN", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	if spread, ok := limitInput(b, limit.Op); ok && isTopN(limit.Op) {
-		b.Offer(physical.TopN{Limit: limit.Op}, rules.Drain(limit.Input(0), physical.Required{Distribution: spread}))
+		b.Offer(physical.TopN{Limit: limit.Op}, drain(limit.Input(0), spread))
 	}
 }).Doc("Keep the best rows in a heap")
 
@@ -44,8 +44,8 @@ func limitInput(b *rules.Implementer, limit logical.Limit) (physical.Distributio
 	return spread, b.Accepts(limit.Order, spread)
 }
 
-// TopNAggregate fuses a top-N with the aggregate below it. Every row is aggregated, and HAVING applies, before any group is dropped.
-var TopNAggregate = rules.Implement("TopNAggregate", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
+// topNAggregate fuses a top-N with the aggregate below it. Every row is aggregated, and HAVING applies, before any group is dropped.
+var topNAggregate = rules.Implement("TopNAggregate", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	spread, ok := limitInput(b, limit.Op)
 	if !ok || !isTopN(limit.Op) {
 		return
@@ -55,26 +55,25 @@ var TopNAggregate = rules.Implement("TopNAggregate", func(b *rules.Implementer, 
 	if filter, ok := rules.First[logical.Filter](groups); ok {
 		having, groups = filter.Op.Conds, filter.Input(0)
 	}
-	if _, ok := rules.First[logical.Aggregate](groups); ok {
-		offerTopNAggregates(b, physical.TopNAggregate{Having: having, Limit: limit.Op}, groups, limit.Input(0).Rows(), spread)
+	if _, ok := rules.First[logical.Aggregate](groups); !ok {
+		return
 	}
-}).Doc("Keep the best finished groups of an aggregate")
-
-func offerTopNAggregates(b *rules.Implementer, op physical.TopNAggregate, groups *group.Group, passing float64, spread physical.Distribution) {
+	op := physical.TopNAggregate{Having: having, Limit: limit.Op, Groups: groups.Rows(), Passing: limit.Input(0).Rows()}
 	for agg := range rules.All[logical.Aggregate](b.Context, groups) {
 		if agg.Op.Keys.Empty() || agg.Op.Phase == logical.Local || agg.Expr.Superseded {
 			continue
 		}
-		if op.Aggregate = agg.Op; op.Limit.Phase == logical.Local {
+		op.Aggregate = agg.Op
+		if op.Limit.Phase == logical.Local {
 			spread = physical.Distribution{Kind: physical.Clustered, Cols: agg.Op.Keys.Slice()}
 		}
-		b.Offer(op, rules.Drain(agg.Input(0), physical.Required{Distribution: spread}), rules.Figure(groups.Rows()), rules.Figure(passing))
+		b.Offer(op, drain(agg.Input(0), spread))
 	}
-}
+}).Doc("Keep the best finished groups of an aggregate")
 
-// PartitionTopN keeps a heap for each partition.
-var PartitionTopN = rules.Implement("PartitionTopN", func(b *rules.Implementer, limit rules.Match[logical.PartitionLimit]) {
+// partitionTopN keeps a heap for each partition.
+var partitionTopN = rules.Implement("PartitionTopN", func(b *rules.Implementer, limit rules.Match[logical.PartitionLimit]) {
 	if spread, ok := clusteredBy(b, limit.Op.Partition); ok && len(b.Order) == 0 {
-		b.Offer(physical.PartitionTopN{PartitionLimit: limit.Op}, rules.Drain(limit.Input(0), physical.Required{Distribution: spread}))
+		b.Offer(physical.PartitionTopN{PartitionLimit: limit.Op}, drain(limit.Input(0), spread))
 	}
 }).Doc("Keep the best rows of each partition")

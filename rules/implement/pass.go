@@ -61,7 +61,7 @@ func clusteredBy(b *rules.Implementer, keys scalar.ColSet) (physical.Distributio
 
 // mayBeSorted guesses whether some plan yields col in order without a sort. It keeps hopeless orders from being costed.
 func mayBeSorted(c *rules.Context, id scalar.ColID) bool {
-	return c.Exhaustive || c.Enabled(IndexScan) && LeadsIndex(c.Columns.Get(id))
+	return c.Exhaustive || c.Has("IndexScan") && LeadsIndex(c.Columns.Get(id))
 }
 
 // LeadsIndex reports whether a column comes from the first column of a B-tree index.

@@ -44,11 +44,11 @@ func copartitionings(list []placement, b *rules.Implementer, join logical.Join, 
 	if want.Kind == physical.Single || len(lefts) == 0 && single.Satisfies(want, b.Group.Props) {
 		return append(list, placement{single, single})
 	}
-	if !b.Enabled(HashExchange) && single.Satisfies(want, b.Group.Props) {
+	if !b.Has("HashExchange") && single.Satisfies(want, b.Group.Props) {
 		list = append(list, placement{single, single})
 	}
 	hashOn := func(l, r []scalar.ColID) {
-		p := placement{physical.Distribution{Kind: physical.Hashed, Cols: l}, physical.Distribution{Kind: physical.Hashed, Cols: r}}
+		p := placement{hashed(l), hashed(r)}
 		// A full join pads either side, so its output is hashed on neither.
 		if want.Kind == physical.Anywhere || join.Kind != logical.FullJoin && p.left.Satisfies(want, b.Group.Props) {
 			list = append(list, p)

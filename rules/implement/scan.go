@@ -9,10 +9,26 @@ import (
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
+	"github.com/weir/weir/stats"
 )
 
-// TableScan reads every row.
-var TableScan = rules.Implement("TableScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
+// TableOf returns the scan and the conditions on it, if g is a table or a filter of one.
+func TableOf(g *group.Group) (scan rules.Match[logical.Scan], conds []*scalar.Expr, ok bool) {
+	if filter, ok := rules.First[logical.Filter](g); ok {
+		conds, g = filter.Op.Conds, filter.Input(0)
+	}
+	scan, ok = rules.First[logical.Scan](g)
+	return scan, conds, ok
+}
+
+// FilteredRows estimates how many rows of g pass conds, and adds nothing to the memo.
+func FilteredRows(c *rules.Context, g *group.Group, conds []*scalar.Expr) float64 {
+	filter := logical.Filter{Conds: conds}
+	return c.Memo.Estimation().Derive(filter, logical.Derive(filter, g.Props), []stats.Relation{g.Estimate()}).Rows()
+}
+
+// tableScan reads every row.
+var tableScan = rules.Implement("TableScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
 	if len(b.Order) == 0 && b.Accepts(nil, Placement(b.Context, scan.Op)) {
 		b.Offer(physical.TableScan{Scan: scan.Op})
 	}
@@ -30,12 +46,12 @@ func Placement(c *rules.Context, scan logical.Scan) physical.Distribution {
 	if slices.Contains(cols, 0) {
 		return physical.Distribution{}
 	}
-	return physical.Distribution{Kind: physical.Hashed, Cols: cols}
+	return hashed(cols)
 }
 
-// IndexScan reads every row in an index's order, which pays when a sort is saved or a limit stops it early.
-var IndexScan = rules.Implement("IndexScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
-	if len(b.Order) == 0 && !b.Thorough {
+// indexScan reads every row in an index's order, which pays when a sort is saved or a limit stops it early.
+var indexScan = rules.Implement("IndexScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
+	if len(b.Order) == 0 && !b.Thorough && b.Has("TableScan") {
 		return
 	}
 	for _, index := range scan.Op.Table.Indexes {
@@ -45,8 +61,8 @@ var IndexScan = rules.Implement("IndexScan", func(b *rules.Implementer, scan rul
 	}
 }).Doc("Read a whole table in the order of an index")
 
-// IndexSeek reads the range of an index that a filter selects.
-var IndexSeek = rules.Implement("IndexSeek", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
+// indexSeek reads the range of an index that a filter selects.
+var indexSeek = rules.Implement("IndexSeek", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
 	scan, ok := rules.First[logical.Scan](filter.Input(0))
 	if !ok {
 		return
@@ -58,17 +74,18 @@ var IndexSeek = rules.Implement("IndexSeek", func(b *rules.Implementer, filter r
 	}
 }).Offers("IndexScan").Doc("Read the range of an index that a filter selects")
 
-// SplitIndexFilter sets apart the conditions that an index can answer, so that they get an estimate and a plan of their own.
+// splitIndexFilter sets apart the conditions that an index can answer, so that they get an estimate and a plan of their own.
 //
 //	Filter(a = 1 AND f(b), Scan)  →  Filter(f(b), Filter(a = 1, Scan))
-var SplitIndexFilter = rules.Explore("SplitIndexFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
+var splitIndexFilter = rules.Explore("SplitIndexFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	scan, ok := rules.First[logical.Scan](filter.Input(0))
-	if !ok || len(filter.Op.Conds) == 1 || !b.Enabled(IndexSeek) {
+	if !ok || len(filter.Op.Conds) == 1 || !b.Enabled(indexSeek) {
 		return
 	}
 	for _, index := range scan.Op.Table.Indexes {
 		if seek := seekable(scan, index, filter.Op.Conds); len(seek) > 0 && len(seek) < len(filter.Op.Conds) {
-			rest := slices.DeleteFunc(slices.Clone(filter.Op.Conds), func(e *scalar.Expr) bool { return slices.Contains(seek, e) })
+			sought := func(e *scalar.Expr) bool { return slices.Contains(seek, e) }
+			rest := slices.DeleteFunc(slices.Clone(filter.Op.Conds), sought)
 			b.Yield(logical.Filter{Conds: rest}, b.Add(logical.Filter{Conds: seek}, scan.Group()))
 		}
 	}
@@ -79,11 +96,13 @@ func offerIndex(b *rules.Implementer, scan physical.IndexScan, table *group.Grou
 		return
 	}
 	if len(b.Order) > 0 && !b.Group.Props.Satisfies(scan.Order(), b.Order) {
-		if scan.Reverse = true; !b.Group.Props.Satisfies(scan.Order(), b.Order) {
+		scan.Reverse = true
+		if !b.Group.Props.Satisfies(scan.Order(), b.Order) {
 			return
 		}
 	}
-	b.Offer(scan, rules.Figure(table.Rows()))
+	scan.TableRows = table.Rows()
+	b.Offer(scan)
 }
 
 // seekable returns the conditions that pick a range of the index: equalities on its leading columns, then an IN list or
@@ -95,25 +114,29 @@ func seekable(scan rules.Match[logical.Scan], index *catalog.Index, conds []*sca
 	own := scan.Group().Props.Cols
 	for _, indexed := range index.Columns {
 		col := scan.Op.Col(indexed.Ordinal)
-		if col == 0 {
+		if col == 0 || !scalar.ColsOf(conds...).Has(col) {
 			break
 		}
-		find := func(ops ...scalar.Op) bool {
-			i := slices.IndexFunc(conds, func(e *scalar.Expr) bool { return slices.Contains(ops, e.Op()) && bounds(e, col, own) })
-			if i >= 0 {
-				seek = append(seek, conds[i])
+		with := func(ops ...scalar.Op) []*scalar.Expr {
+			for i, cond := range conds {
+				if slices.Contains(ops, cond.Op()) && bounds(cond, col, own) && !logical.Guarded(cond, conds[:i], own) {
+					return conds[i : i+1 : i+1]
+				}
 			}
-			return i >= 0
+			return nil
 		}
-		if find(scalar.OpEq) {
+		if equality := with(scalar.OpEq); equality != nil {
+			seek = append(seek, equality...)
 			continue
 		}
-		if !find(scalar.OpIn) {
-			if lower, upper := find(scalar.OpGt, scalar.OpGe), find(scalar.OpLt, scalar.OpLe); !lower && !upper {
-				find(scalar.OpNot)
-			}
+		last := with(scalar.OpIn)
+		if last == nil {
+			last = append(with(scalar.OpGt, scalar.OpGe), with(scalar.OpLt, scalar.OpLe)...)
 		}
-		break
+		if last == nil {
+			last = with(scalar.OpNot)
+		}
+		return append(seek, last...)
 	}
 	return seek
 }
@@ -130,15 +153,15 @@ func fixed(values []*scalar.Expr, own scalar.ColSet) bool {
 	return !scalar.ColsOf(values...).Intersects(own) && !scalar.TraitsOf(values...).Has(scalar.Volatile)
 }
 
-// Values yields literal rows.
-var Values = rules.Implement("Values", func(b *rules.Implementer, values rules.Match[logical.Values]) {
+// valuesRule yields literal rows.
+var valuesRule = rules.Implement("Values", func(b *rules.Implementer, values rules.Match[logical.Values]) {
 	if b.Accepts(nil, single) {
 		b.Offer(physical.Values{Values: values.Op})
 	}
 }).Doc("Yield literal rows")
 
-// Series counts.
-var Series = rules.Implement("Series", func(b *rules.Implementer, series rules.Match[logical.Series]) {
+// seriesRule counts.
+var seriesRule = rules.Implement("Series", func(b *rules.Implementer, series rules.Match[logical.Series]) {
 	if b.Accepts(nil, single) {
 		b.Offer(physical.Series{Series: series.Op})
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Filter passes on any requirement that its input meets by itself. A sort or an exchange below it would handle more rows
+// filterRule passes on any requirement that its input meets by itself. A sort or an exchange below it would handle more rows
 // than one above.
-var Filter = rules.Implement("Filter", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
+var filterRule = rules.Implement("Filter", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
 	if required, ok := PassOn(b, filter.Input(0)); ok {
 		input := rules.Stream(filter.Input(0), required)
 		input.Unenforced = true
@@ -19,15 +19,22 @@ var Filter = rules.Implement("Filter", func(b *rules.Implementer, filter rules.M
 	}
 }).Doc("Drop the rows that fail a condition")
 
-// Project passes on any requirement that is not on a computed column.
-var Project = rules.Implement("Project", func(b *rules.Implementer, project rules.Match[logical.Project]) {
+// projectRule passes on any requirement that is not on a computed column.
+var projectRule = rules.Implement("Project", func(b *rules.Implementer, project rules.Match[logical.Project]) {
 	if required, ok := PassOn(b, project.Input(0)); ok {
 		b.Offer(physical.Project{Project: project.Op}, rules.StreamEvenly(project.Input(0), required))
 	}
 }).Doc("Compute columns")
 
-// UnionAll appends its inputs on each worker. Hashed inputs give a hashed result; clustered ones might cluster differently.
-var UnionAll = rules.Implement("UnionAll", func(b *rules.Implementer, union rules.Match[logical.UnionAll]) {
+// fence has done its work once the plan is chosen, so it needs no operator.
+var fence = rules.Implement("Fence", func(b *rules.Implementer, m rules.Match[logical.Fence]) {
+	if required, ok := PassOn(b, m.Input(0)); ok {
+		b.Offer(physical.Project{}, rules.StreamEvenly(m.Input(0), required))
+	}
+}).Offers().Doc("Pass rows on, past the place where conditions that can fail must stop")
+
+// unionAll appends its inputs on each worker. Hashed inputs give a hashed result; clustered ones might cluster differently.
+var unionAll = rules.Implement("UnionAll", func(b *rules.Implementer, union rules.Match[logical.UnionAll]) {
 	kind := b.Distribution.Kind
 	if len(b.Order) > 0 || kind == physical.Clustered || kind == physical.Replicated {
 		return
@@ -37,13 +44,14 @@ var UnionAll = rules.Implement("UnionAll", func(b *rules.Implementer, union rule
 		cols := scalar.Map(b.Distribution.Cols, func(col scalar.ColID) scalar.ColID {
 			return union.Op.From[i][slices.Index(union.Op.Cols, col)]
 		})
-		inputs = append(inputs, rules.StreamEvenly(input, physical.Required{Distribution: physical.Distribution{Kind: kind, Cols: cols}}))
+		spread := physical.Distribution{Kind: kind, Cols: cols}
+		inputs = append(inputs, rules.StreamEvenly(input, physical.Required{Distribution: spread}))
 	}
 	b.Offer(physical.UnionAll{UnionAll: union.Op}, inputs...)
 }).Doc("Append the rows of several inputs")
 
-// Window sorts by the partition and the order, starting the way that the parent wants if it can.
-var Window = rules.Implement("Window", func(b *rules.Implementer, window rules.Match[logical.Window]) {
+// windowRule sorts by the partition and the order, starting the way that the parent wants if it can.
+var windowRule = rules.Implement("Window", func(b *rules.Implementer, window rules.Match[logical.Window]) {
 	sorted := append(sortOn(b.Context, window.Op.Partition, b.Order), window.Op.Order...)
 	spread, ok := clusteredBy(b, window.Op.Partition)
 	if ok && b.Group.Props.Satisfies(sorted, b.Order) {
@@ -53,8 +61,8 @@ var Window = rules.Implement("Window", func(b *rules.Implementer, window rules.M
 	}
 }).Doc("Compute window functions over sorted rows")
 
-// RecursiveUnion runs on one worker.
-var RecursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer, union rules.Match[logical.Recursive]) {
+// recursiveUnion runs on one worker.
+var recursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer, union rules.Match[logical.Recursive]) {
 	const rounds = 10
 	if b.Accepts(nil, single) {
 		b.Offer(physical.RecursiveUnion{Recursive: union.Op},
@@ -62,8 +70,8 @@ var RecursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer
 	}
 }).Doc("Evaluate a recursive CTE round by round")
 
-// WorkTableScan reads the last round.
-var WorkTableScan = rules.Implement("WorkTableScan", func(b *rules.Implementer, table rules.Match[logical.WorkTable]) {
+// workTableScan reads the last round.
+var workTableScan = rules.Implement("WorkTableScan", func(b *rules.Implementer, table rules.Match[logical.WorkTable]) {
 	if b.Accepts(nil, single) {
 		b.Offer(physical.WorkTableScan{WorkTable: table.Op})
 	}

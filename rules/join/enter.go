@@ -4,88 +4,69 @@ import (
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/rules"
-	"github.com/weir/weir/scalar"
 )
 
-// An entry puts orders of a tree into the memo.
-type entry struct {
-	b *rules.Builder
-	*tree
-}
-
-// yield enters a whole order as an alternative to the written one.
-func (e entry) yield(p *joinorder.Plan) {
-	op, inputs := e.expr(p.Best, e.group(p.Best.Left), e.group(p.Best.Right))
-	e.b.Yield(op, inputs...)
-}
-
-func (e entry) group(p *joinorder.Plan) *group.Group {
-	if p.IsRelation() {
-		return e.relation(p)
+// enter puts a whole order into the memo, as an expression of the given group or of the one that has its relations.
+func (p *planner) enter(plan *joinorder.Plan, into *group.Group, mark func(*group.Expr)) *group.Group {
+	if plan.IsRelation() {
+		return p.relation(plan)
 	}
-	op, inputs := e.expr(p.Best, e.group(p.Best.Left), e.group(p.Best.Right))
-	return e.b.AddSized(p.Rows, op, inputs...)
+	left, right := p.enter(plan.Best.Left, nil, mark), p.enter(plan.Best.Right, nil, mark)
+	return p.enterJoin(plan.Best, left, right, into, mark)
 }
 
-// yieldAll enters every join, with one group for each set of relations.
-func (e entry) yieldAll(joins []joinorder.Join) {
+// enterAll enters every join of the last search.
+func (p *planner) enterAll(top *group.Group) {
 	groups := map[*joinorder.Plan]*group.Group{}
-	input := func(p *joinorder.Plan) *group.Group {
-		if p.IsRelation() {
-			return e.relation(p)
+	input := func(plan *joinorder.Plan) *group.Group {
+		if plan.IsRelation() {
+			return p.relation(plan)
 		}
-		return groups[p]
+		return groups[plan]
 	}
-	for _, j := range joins {
-		op, inputs := e.expr(j, input(j.Left), input(j.Right))
-		switch g := groups[j.Out]; {
-		case j.Out.Relations.Len() == len(e.inputs):
-			e.b.Yield(op, inputs...)
-		case g == nil:
-			groups[j.Out] = e.b.AddSized(j.Out.Rows, op, inputs...)
-		default:
-			e.b.YieldTo(g, op, inputs...)
+	for _, j := range p.search.Joins() {
+		if j.Out.Relations.Len() == len(p.region.Inputs) {
+			groups[j.Out] = top
 		}
+		groups[j.Out] = p.enterJoin(j, input(j.Left), input(j.Right), groups[j.Out], settle)
 	}
 }
+
+func settle(e *group.Expr) { e.Settled, e.Superseded = true, false }
 
 // relation returns an input, under any conditions on it alone that were written higher up.
-func (e entry) relation(p *joinorder.Plan) *group.Group {
-	var conds []*scalar.Expr
-	for i := range e.filters {
-		if e.filters[i].needs == p.Relations {
-			conds = append(conds, e.filters[i].cond)
-		}
+func (p *planner) relation(plan *joinorder.Plan) *group.Group {
+	input := p.region.Inputs[plan.ID]
+	if conds := p.region.Between(p.b.Columns, joinorder.Set{}, plan.Relations); conds != nil {
+		return p.b.Add(logical.Filter{Conds: conds}, input)
 	}
-	if conds == nil {
-		return e.inputs[p.ID]
-	}
-	return e.b.Add(logical.Filter{Conds: conds}, e.inputs[p.ID])
+	return input
 }
 
-// expr returns the expression for j: a join, or a filter over a join that is not inner.
-func (e entry) expr(j joinorder.Join, left, right *group.Group) (logical.Operator, []*group.Group) {
-	var conds []*scalar.Expr
-	for i := range e.classes {
-		if c := &e.classes[i]; c.relations.Intersects(j.Left.Relations) && c.relations.Intersects(j.Right.Relations) {
-			conds = e.appendEqualities(conds, c, j.Left.Relations, j.Right.Relations)
-		}
-	}
-	selectivity := 1.0
-	for i := range e.filters {
-		if f := &e.filters[i]; j.Completes(f.needs) {
-			conds, selectivity = append(conds, f.cond), selectivity*f.selectivity
-		}
-	}
-	switch {
+// enterJoin enters j as a join, or as a filter over a join that is not inner.
+func (p *planner) enterJoin(j joinorder.Join, left, right, into *group.Group, mark func(*group.Expr)) *group.Group {
+	var e *group.Expr
+	switch conds := p.region.Between(p.b.Columns, j.Left.Relations, j.Right.Relations); {
 	case j.Kind == joinorder.Inner:
-		return logical.Join{Ordered: true, Conds: conds}, append(e.pair[:0], left, right)
+		e = p.b.YieldTo(into, logical.Join{Conds: conds}, left, right)
 	case conds == nil:
-		return e.ordered[j.Node].op, append(e.pair[:0], left, right)
+		e = p.b.YieldTo(into, p.written(j), left, right)
+	default:
+		const minSelectivity = 1e-30
+		selectivity := 1.0
+		for i, cond := range p.region.Conds {
+			if j.Completes(cond.Needs) {
+				selectivity *= p.model.selectivities[i]
+			}
+		}
+		join := p.b.YieldTo(nil, p.written(j), left, right)
+		join.Group.SetRows(j.Out.Rows / max(selectivity, minSelectivity))
+		mark(join)
+		e = p.b.YieldTo(into, logical.Filter{Conds: conds}, join.Group)
 	}
-	join := e.b.AddSized(j.Out.Rows/max(selectivity, minSelectivity), e.ordered[j.Node].op, left, right)
-	return logical.Filter{Conds: conds}, append(e.pair[:0], join)
+	if into == nil {
+		e.Group.SetRows(j.Out.Rows)
+	}
+	mark(e)
+	return e.Group
 }
-
-const minSelectivity = 1e-30

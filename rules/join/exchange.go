@@ -1,66 +1,63 @@
 package join
 
 import (
+	"math"
+
 	"github.com/weir/weir/joinorder"
-	"github.com/weir/weir/rules"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules/implement"
 )
 
 // A classSet has a bit for each of a tree's first 64 classes. Placement by later ones goes unnoticed.
 type classSet uint64
 
-// classSetOf returns the set of one class, counted from 1, or the empty set for zero.
-func classSetOf(class int32) classSet { return 1 << uint32(class-1) }
+// classSetOf returns the set of one class, or the empty set for -1.
+func classSetOf(class int) classSet { return 1 << uint(class) }
 
 // distribute makes the model charge for exchanges, so that it prefers to join first what already lies together.
-func (m *model) distribute(c *rules.Context) {
-	m.workers = float64(c.Workers)
-	for r, input := range m.inputs {
+func (m *model) distribute() {
+	m.distributed = true
+	for r, input := range m.region.Inputs {
 		scan, _, ok := implement.TableOf(input)
 		if !ok {
 			continue
 		}
-		var hashedBy classSet
-		for _, id := range implement.Placement(c, scan.Op).Cols {
-			class := classSetOf(m.cols[id].class)
-			if hashedBy |= class; class == 0 {
-				hashedBy = 0
+		for _, col := range implement.Placement(m.b.Context, scan.Op).Cols {
+			class := classSetOf(m.region.Classes.Of(col))
+			if class == 0 {
+				m.plans[r].hashedBy = 0
 				break
 			}
+			m.plans[r].hashedBy |= class
 		}
-		m.plans[r].hashedBy = hashedBy
 	}
 }
 
-// withExchanges adds to price the cheapest way to bring j's matching rows together, and notes where the result lies
-// if that makes j the best so far.
-func (m *model) withExchanges(j joinorder.Join, price float64) float64 {
-	left, right := &m.plans[j.Left.ID], &m.plans[j.Right.ID]
+var (
+	repartition = physical.Operator(physical.Exchange{To: physical.Distribution{Kind: physical.Hashed}})
+	broadcast   = physical.Operator(physical.Exchange{To: physical.Distribution{Kind: physical.Replicated}})
+)
+
+// withExchanges prices the shape with each way to bring matching rows together, and notes where the best result lies.
+// The exchanges count as part of the right side's cost, so that a method which does not read that side pays for none.
+func (m *model) withExchanges(j *joinorder.Join) float64 {
+	s, left, right := &m.shape, &m.plans[j.Left.ID], &m.plans[j.Right.ID]
+	try := func(possible bool, exchanges float64, result classSet) {
+		s.Right.Cost = j.Right.Cost + exchanges
+		if before := s.Bound; possible && m.b.PriceJoin(s) < before {
+			m.plans[j.Out.ID].hashedBy = result
+		}
+	}
 	keys := left.classes & right.classes
-	moveLeft, moveRight := m.exchange(j.Left, 1), m.exchange(j.Right, 1)
-	least, hashedBy := moveLeft+moveRight, keys
-	consider := func(possible bool, moving float64, result classSet) {
-		if possible && moving < least {
-			least, hashedBy = moving, result
-		}
-	}
 	placed := func(p *planInfo) bool { return p.hashedBy != 0 && p.hashedBy&^keys == 0 }
-	consider(placed(left) && left.hashedBy == right.hashedBy, 0, left.hashedBy)
-	consider(placed(left), moveRight, left.hashedBy)
-	consider(placed(right), moveLeft, right.hashedBy)
-	consider(j.Kind != joinorder.Full, m.broadcast(j.Right), left.hashedBy)
-	consider(j.Kind == joinorder.Inner, m.broadcast(j.Left), right.hashedBy)
-	if price += least; price < j.Out.Cost {
-		m.plans[j.Out.ID].hashedBy = hashedBy
-	}
-	return price
-}
-
-func (m *model) exchange(p *joinorder.Plan, copies float64) float64 {
-	return m.profile.ExchangeStart + copies*p.Rows*(m.profile.ExchangeRow+m.plans[p.ID].width*m.profile.CopyColumn)
-}
-
-// broadcast includes the hash tables that the other workers build.
-func (m *model) broadcast(p *joinorder.Plan) float64 {
-	return m.exchange(p, m.workers) + (m.workers-1)*m.profile.HashTable(m.flow(p), 0)
+	moveLeft, moveRight := m.b.Price(repartition, s.Left.Flow, s.Left.Flow), m.b.Price(repartition, s.Right.Flow, s.Right.Flow)
+	try(s.Right.Input != nil, math.Inf(1), left.hashedBy)
+	try(placed(left) && left.hashedBy == right.hashedBy, 0, left.hashedBy)
+	try(placed(left), moveRight, left.hashedBy)
+	try(placed(right), moveLeft, right.hashedBy)
+	try(!placed(left) && !placed(right), moveLeft+moveRight, keys)
+	once := s.Right.Flow
+	s.Right.Rows *= float64(m.b.Workers)
+	try(j.Kind != joinorder.Full, m.b.Price(broadcast, s.Right.Flow, once), left.hashedBy)
+	return s.Bound
 }

@@ -2,25 +2,41 @@ package join
 
 import (
 	"math"
+	"slices"
 
 	"github.com/weir/weir/cost"
+	"github.com/weir/weir/group"
 	"github.com/weir/weir/joinorder"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/implement"
+	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
 
-// model prices a tree's joins as the search will, so that the two agree on the cheapest order.
+// model sizes a tree's joins by the estimator and prices them by the join methods, as the search will.
 type model struct {
-	*tree
-	profile *cost.Profile
-	sizer   stats.JoinSizer
-	hashing bool
-	tables  []table // by relation
-	indexed []indexedColumn
-	plans   []planInfo // by ID
-	// workers is zero while exchanges are left out of the price.
-	workers float64
+	*planner
+	sizer stats.JoinSizer
+	// selectivities has that of each of the region's conditions, or 1 where the sizer accounts for it.
+	selectivities []float64
+	sources       [][]source // by relation
+	plans         []planInfo // by ID
+	// hashable says for each step whether a condition equates its sides.
+	hashable []bool
+	// distributed says that exchanges are part of the price.
+	distributed bool
+
+	shape rules.JoinShape
+	sides [2]rules.JoinSide
+}
+
+// A source is a column that a condition equates with a value of other relations: of any one of them, for a class.
+type source struct {
+	col  scalar.ColID
+	from joinorder.Set
+	any  bool
 }
 
 type planInfo struct {
@@ -31,41 +47,94 @@ type planInfo struct {
 	classes, hashedBy classSet
 }
 
-func (m *model) prepare(c *rules.Context, t *tree) {
-	m.tree, m.profile, m.sizer = t, c.CostModel.Constants(), c.Memo.Estimation().Joins(t.written)
-	m.hashing, m.workers = c.Enabled(implement.HashJoin), 0
-	m.tables, m.indexed, m.plans = m.tables[:0], m.indexed[:0], m.plans[:0]
-	for _, input := range t.inputs {
-		m.tables = append(m.tables, m.describe(c, input))
-		m.plans = append(m.plans, planInfo{width: input.Width()})
+func (m *model) prepare(p *planner) {
+	r := &p.region
+	// The estimator may keep the lists.
+	tree := stats.JoinTree{Inputs: make([]stats.JoinInput, len(r.Inputs)), Joins: make([]stats.TreeJoin, 0, len(r.Steps))}
+	m.planner, m.distributed, m.plans, m.hashable = p, false, m.plans[:0], m.hashable[:0]
+	m.sources = slices.Grow(m.sources[:0], len(r.Inputs))[:len(r.Inputs)]
+	for i, input := range r.Inputs {
+		tree.Inputs[i] = stats.JoinInput{Relation: input.Estimate(), Props: input.Props}
+		m.plans, m.sources[i] = append(m.plans, planInfo{width: input.Flow().Width}), m.sources[i][:0]
 	}
-	for i := range t.classes {
-		for r := range t.classes[i].relations.All() {
-			info := &m.plans[r]
-			info.equated, info.classes = info.equated.Union(t.classes[i].relations), info.classes|classSetOf(int32(i+1))
+	for class := range r.Classes.Len() {
+		for _, col := range r.Classes.Members(class) {
+			i := r.Owner(col)
+			m.plans[i].equated = m.plans[i].equated.Union(r.Equated(class))
+			m.plans[i].classes |= classSetOf(class)
+			m.sources[i] = append(m.sources[i], source{col, r.Equated(class), true})
+		}
+	}
+	for _, step := range r.Steps {
+		m.hashable = append(m.hashable, step.Op.Kind != logical.InnerJoin && isHashable(r, step))
+		if !step.Right.Empty() {
+			tree.Joins = append(tree.Joins, step)
+		}
+		m.addSources(step.Op.Conds)
+	}
+	m.sizer = p.b.Memo.Estimation().Joins(tree)
+	m.selectivities = m.selectivities[:0]
+	for _, cond := range r.Conds {
+		m.selectivities = append(m.selectivities, m.selectivity(cond))
+	}
+}
+
+func isHashable(r *group.Region, step logical.Step) bool {
+	left, right := r.Cols(step.Left), r.Cols(step.Right)
+	_, nullAware := physical.NullAwareKey(step.Op, left, right)
+	return nullAware || physical.HasHashKey(step.Op, left, right)
+}
+
+// addSources adds those of the equalities that belong to no class.
+func (m *model) addSources(conds []*scalar.Expr) {
+	for n, cond := range conds {
+		if a, b, ok := cond.EquatedCols(); ok && m.region.Classes.Of(a) >= 0 && m.region.Classes.Of(a) == m.region.Classes.Of(b) {
+			continue
+		}
+		for i := 0; i < 2 && cond.Op() == scalar.OpEq; i++ {
+			col, value := cond.Arg(i).Col(), cond.Arg(1-i)
+			if own := m.region.Owner(col); own >= 0 && !logical.Guarded(value, conds[:n], m.region.Inputs[own].Props.Cols) {
+				m.sources[own] = append(m.sources[own], source{col, m.region.Owners(value.Cols()), false})
+			}
 		}
 	}
 }
 
-// Relation implements joinorder.Model. Only a table has a cost: other inputs cost the same in every order.
-func (m *model) Relation(r int) (rows, price float64) { return m.inputs[r].Rows(), m.tables[r].read }
+// selectivity shares that of a filter between joins among its conditions.
+func (m *model) selectivity(cond logical.Cond) float64 {
+	conds := m.region.Steps[cond.Step].Op.Conds
+	for _, g := range m.filtered {
+		if filter := g.Exprs[0]; scalar.Same(filter.Op.(logical.Filter).Conds, conds) {
+			return math.Pow(min(g.Rows()/max(filter.Inputs[0].Rows(), 1), 1), 1/float64(len(conds)))
+		}
+	}
+	return 1
+}
+
+// Relation implements joinorder.Model. Only a table has a cost, which a lookup saves: the other inputs cost the same
+// in every order. Like the prices of joins, it is for the work of all workers together.
+func (m *model) Relation(r int) (rows, price float64) {
+	input := m.region.Inputs[r]
+	if _, _, ok := implement.TableOf(input); ok {
+		price = m.b.Cost(rules.Drain(input, physical.Required{})) * float64(m.b.Workers)
+	}
+	return input.Rows(), price
+}
 
 // Rows implements joinorder.Model.
 func (m *model) Rows(j joinorder.Join) float64 {
-	left, right := &m.plans[j.Left.ID], &m.plans[j.Right.ID]
-	info := planInfo{width: left.width, equated: left.equated.Union(right.equated), classes: left.classes | right.classes}
-	if j.Kind != joinorder.Semi && j.Kind != joinorder.Anti {
-		info.width += right.width
-	}
 	for len(m.plans) <= j.Out.ID {
 		m.plans = append(m.plans, planInfo{})
 	}
-	m.plans[j.Out.ID] = info
-
+	left, right, out := &m.plans[j.Left.ID], &m.plans[j.Right.ID], &m.plans[j.Out.ID]
+	*out = planInfo{width: left.width, equated: left.equated.Union(right.equated), classes: left.classes | right.classes}
+	if j.Kind != joinorder.Semi && j.Kind != joinorder.Anti {
+		out.width += right.width
+	}
 	rows := m.sizer.Rows(j.Out.Relations)
-	for i := range m.filters {
-		if f := &m.filters[i]; f.selectivity < 1 && f.needs.SubsetOf(j.Out.Relations) {
-			rows = max(rows*f.selectivity, 1)
+	for i, selectivity := range m.selectivities {
+		if selectivity < 1 && m.region.Conds[i].Needs.SubsetOf(j.Out.Relations) {
+			rows = max(rows*selectivity, 1)
 		}
 	}
 	return rows
@@ -73,75 +142,60 @@ func (m *model) Rows(j joinorder.Join) float64 {
 
 // Cost implements joinorder.Model.
 func (m *model) Cost(j joinorder.Join) float64 {
-	// Every method pays for these rows, and for the inputs unless it looks one up.
-	best, floor := j.Out.Cost, j.Out.Rows*m.profile.Emit
-	if inputs := j.Left.Cost + j.Right.Cost; inputs+floor < best {
-		price := inputs + m.pairing(j)
-		if m.workers > 0 {
-			price = m.withExchanges(j, price)
-		}
-		best = min(best, price)
-	}
-	if j.Right.IsRelation() && j.Kind != joinorder.Full && j.Left.Cost+floor < best {
-		best = m.tryLookup(j, j.Left, j.Right, best)
-	}
-	if j.Left.IsRelation() && j.Kind == joinorder.Inner && j.Right.Cost+floor < best {
-		best = m.tryLookup(j, j.Right, j.Left, best)
+	best := m.directed(&j, j.Out.Cost)
+	if j.Kind == joinorder.Inner || j.Kind == joinorder.Full {
+		j.Left, j.Right = j.Right, j.Left
+		best = m.directed(&j, best)
 	}
 	return best
 }
 
-func (m *model) tryLookup(j joinorder.Join, outer, table *joinorder.Plan, best float64) float64 {
-	price := outer.Cost + m.lookup(j, outer, table.ID)
-	if price >= best {
-		return best
+// directed prices j with its sides as they stand, if that can be under bound. Every method reads the left side, and
+// the right one too unless that is an input which it can look up.
+func (m *model) directed(j *joinorder.Join, bound float64) float64 {
+	if j.Left.Cost >= bound || j.Left.Cost+j.Right.Cost >= bound && !j.Right.IsRelation() {
+		return bound
 	}
-	m.plans[j.Out.ID].hashedBy = m.plans[outer.ID].hashedBy
-	return price
+	m.setShape(j, bound)
+	if m.distributed {
+		return m.withExchanges(j)
+	}
+	return m.b.PriceJoin(&m.shape)
 }
 
-// loopRows is the largest input for which a nested loop may beat a hash table.
-const loopRows = 4
-
-// pairing prices the best join that reads both inputs, without them.
-func (m *model) pairing(j joinorder.Join) float64 {
-	left, right, rows := m.flow(j.Left), m.flow(j.Right), j.Out.Rows
-	price, hashes := math.Inf(1), m.hashing && m.hashable(j)
-	if hashes {
-		if left.Rows < right.Rows {
-			price = m.profile.HashJoin(right.Rows, left, rows)
-		} else {
-			price = m.profile.HashJoin(left.Rows, right, rows)
+func (m *model) setShape(j *joinorder.Join, bound float64) {
+	s, left, right := &m.shape, &m.sides[0], &m.sides[1]
+	s.Kind, s.Left, s.Right, s.Out, s.Bound = logical.InnerJoin, left, right, m.flow(j.Out), bound
+	left.Flow, left.Cost = m.flow(j.Left), j.Left.Cost
+	right.Flow, right.Cost, right.Input, right.Keys = m.flow(j.Right), j.Right.Cost, nil, scalar.ColSet{}
+	if j.Kind == joinorder.Inner {
+		s.Equality = m.plans[j.Left.ID].equated.Intersects(j.Right.Relations) || m.hasEquality(j)
+	} else {
+		s.Kind, s.Equality = m.written(*j).Kind, m.hashable[m.steps[j.Node]]
+	}
+	if !j.Right.IsRelation() {
+		return
+	}
+	right.Input = m.region.Inputs[j.Right.ID]
+	for i := range m.sources[j.Right.ID] {
+		src := &m.sources[j.Right.ID][i]
+		if src.from.Intersects(j.Left.Relations) && (src.any || src.from.SubsetOf(j.Left.Relations)) {
+			right.Keys = right.Keys.With(src.col)
 		}
 	}
-	if !hashes || left.Rows <= loopRows || right.Rows <= loopRows {
-		price = min(price, m.profile.NestedLoopJoin(left.Rows, right, rows))
-		if j.Kind == joinorder.Inner || j.Kind == joinorder.Full {
-			price = min(price, m.profile.NestedLoopJoin(right.Rows, left, rows))
-		}
-	}
-	return price
 }
 
 func (m *model) flow(p *joinorder.Plan) cost.Flow {
 	return cost.Flow{Rows: p.Rows, Width: m.plans[p.ID].width}
 }
 
-// hashable reports whether some condition of j equates its two sides.
-func (m *model) hashable(j joinorder.Join) bool {
-	if j.Kind != joinorder.Inner {
-		return m.ordered[j.Node].hashable
-	}
-	left, right := j.Left.Relations, j.Right.Relations
-	if m.plans[j.Left.ID].equated.Intersects(right) {
-		return true
-	}
-	for i := range m.filters {
-		f := &m.filters[i]
-		if a, b := f.sides[0], f.sides[1]; !a.Empty() && !b.Empty() &&
-			(a.SubsetOf(left) && b.SubsetOf(right) || a.SubsetOf(right) && b.SubsetOf(left)) && j.Completes(f.needs) {
-			return true
+// hasEquality reports whether a condition of an inner join that belongs to no class equates its two sides.
+func (m *model) hasEquality(j *joinorder.Join) bool {
+	return slices.ContainsFunc(m.region.Conds, func(c logical.Cond) bool {
+		if !j.Completes(c.Needs) {
+			return false
 		}
-	}
-	return false
+		_, ok := logical.EqualityBetween(c.Expr, m.region.Cols(j.Left.Relations), m.region.Cols(j.Right.Relations))
+		return ok
+	})
 }

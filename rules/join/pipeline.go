@@ -1,8 +1,11 @@
 package join
 
 import (
+	"math"
 	"slices"
+	"sync"
 
+	"github.com/weir/weir/group"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
@@ -10,122 +13,132 @@ import (
 )
 
 const (
+	pipelineName = "PipelineJoins"
 	// maxPipeline bounds the relations of a tree that gets a pipeline, whose making is quadratic.
 	maxPipeline = 64
 	// maxStarts bounds the relations that are tried as its start.
 	maxStarts = 16
 )
 
-// A goal is a limit that can stop a join early.
-type goal struct {
-	limit logical.Limit
-	// cols are the join's.
-	cols scalar.ColSet
-}
-
-// goals are those of one query, found on first use.
-type goals struct {
-	list  []goal
-	found bool
-}
-
-func goalsOf(c *rules.Context) []goal {
-	g := rules.State[goals](c)
-	if !g.found {
-		g.found = true
-		g.collect(c.Query.Root, logical.Limit{})
-	}
-	return g.list
-}
-
-// collect finds the goals at and below n. above is the limit that reads n's rows as they come, or the zero one.
-func (g *goals) collect(n *logical.Node, above logical.Limit) {
-	switch op := n.Op.(type) {
-	case logical.Limit:
-		above = op
-	case logical.Join:
-		if above.Count.IsSet() {
-			g.list = append(g.list, goal{above, n.Props().Cols})
+// pipelineJoins enters, for joins that a limit can stop early, a left-deep order that streams one relation through the
+// others. The cheapest order for all rows is seldom the cheapest for the first few.
+func pipelineJoins(planners *sync.Pool) *rules.Rule {
+	return rules.Explore(pipelineName, func(b *rules.Builder, limit rules.Match[logical.Limit]) {
+		if limit.Expr.Settled || limit.Op.Phase != logical.Whole || !limit.Op.Count.IsSet() || b.Enumerator != nil {
+			return
 		}
-		if op.Kind != logical.MarkJoin {
-			above = logical.Limit{}
+		joins := streamedJoins(limit.Input(0), limit.Op.Order)
+		if joins == nil || limit.Op.Need().Guess(joins.Rows()) >= joins.Rows() {
+			return
 		}
-	case logical.Aggregate:
-		if len(above.Order) == 0 || !op.Keys.Has(above.Order[0].Col) {
-			above = logical.Limit{}
-		}
-	}
-	for _, input := range n.Inputs {
-		g.collect(input, above)
-	}
-}
-
-// yieldPipelines enters, for each limit over the tree, a left-deep order that streams one relation through the others.
-// The cheapest order for all rows is seldom the cheapest for the first few.
-func (p *planner) yieldPipelines(out entry, best *joinorder.Plan) {
-	if len(p.tree.inputs) > maxPipeline || out.b.Enumerator != nil {
-		return
-	}
-	for _, goal := range goalsOf(out.b.Context) {
-		share := goal.limit.Need().Guess(best.Rows) / best.Rows
-		if share >= 1 || !slices.ContainsFunc(p.tree.owned, goal.cols.Has) {
-			continue
-		}
-		var cheapest []joinorder.Join
-		least := best.Cost
-		for _, start := range p.starts(goal.limit.Order) {
-			if joins, price := p.pipeline(start, share, least); joins != nil {
-				cheapest, least = joins, price
+		b.Explore(joins)
+		for _, e := range joins.Exprs {
+			// Each tree that was ordered starts at an expression that its cheapest order came from.
+			if !slices.ContainsFunc(joins.Exprs, func(best *group.Expr) bool { return best.From == e && best.Rule == reorderName }) &&
+				(e != joins.Exprs[0] || !isOrdered(e) || !isJoin(e.Inputs[0]) && !isJoin(e.Inputs[1])) {
+				continue
 			}
+			p := planners.Get().(*planner)
+			p.prepare(b, e)
+			b.Constrain(&p.graph, p.region.Inputs)
+			search := pipeline{p, limit.Op.Order, limit.Op.Need().Guess(joins.Rows()) / joins.Rows()}
+			if plan := p.run(search, true); plan != nil {
+				p.enter(plan, joins, p.keep)
+			}
+			planners.Put(p)
 		}
-		if cheapest != nil {
-			out.yield(leftDeep(cheapest))
-		}
+	}).Doc("Order joins so that a limit can stop them early")
+}
+
+// keep has an expression implemented even if it is the written one, which the cheapest order supersedes.
+func (p *planner) keep(e *group.Expr) {
+	if e.Rule != pipelineName {
+		p.b.Explore(e.Group)
+		e.Superseded = false
 	}
 }
 
-// starts returns the relations that could supply an order: those with its first column or an equal one.
-func (p *planner) starts(order logical.Ordering) (starts []int) {
-	t := &p.tree
-	var relations joinorder.Set
-	switch {
-	case len(order) == 0:
-		for r := range t.inputs {
-			relations = relations.With(r)
+// streamedJoins returns the tree of joins whose rows g yields as they come, in the given order, or nil.
+func streamedJoins(g *group.Group, order logical.Ordering) *group.Group {
+	for {
+		first := g.Exprs[0]
+		switch op := first.Op.(type) {
+		case logical.Join:
+			if movable(op) {
+				return g
+			}
+		case logical.Aggregate:
+			if len(order) == 0 || !op.Keys.Has(order[0].Col) {
+				return nil
+			}
+		case logical.With:
+			g = first.Inputs[1]
+			continue
+		case logical.Filter, logical.Project, logical.Apply, logical.Fence:
+		default:
+			return nil
 		}
-	case t.cols[order[0].Col].class != 0:
-		relations = t.classes[t.cols[order[0].Col].class-1].relations
-	default:
-		relations = t.owners(scalar.Cols(order[0].Col))
+		g = first.Inputs[0]
 	}
-	starts = slices.Collect(relations.All())
-	return starts[:min(len(starts), maxStarts)]
 }
 
-// pipeline joins the other relations to start, each time the one that leaves the fewest rows, and prices that for
-// a share of the result. It returns no joins if it cannot finish, or not under bound.
-func (p *planner) pipeline(start int, share, bound float64) (joins []joinorder.Join, price float64) {
-	m, stream := &p.model, p.search.Relation(start)
-	price = share * stream.Cost
-	for len(joins) < len(m.inputs)-1 {
+// A pipeline is the enumerator of left-deep orders of which only a share of the rows is read.
+type pipeline struct {
+	*planner
+	order logical.Ordering
+	share float64
+}
+
+// Enumerate implements joinorder.Enumerator.
+func (p pipeline) Enumerate(s *joinorder.Search) *joinorder.Plan {
+	var cheapest *joinorder.Plan
+	least, tried := math.Inf(1), 0
+	for start := range p.starts().All() {
+		if s.Len() > maxPipeline || tried == maxStarts {
+			break
+		}
+		if plan, price := p.from(s.Relation(start), least); plan != nil {
+			cheapest, least = plan, price
+		}
+		tried++
+	}
+	return cheapest
+}
+
+// starts returns the relations that could supply the order: those with its first column or an equal one.
+func (p pipeline) starts() joinorder.Set {
+	if len(p.order) == 0 {
+		return p.region.All()
+	}
+	if class := p.region.Classes.Of(p.order[0].Col); class >= 0 {
+		return p.region.Equated(class)
+	}
+	return p.region.Owners(scalar.Cols(p.order[0].Col))
+}
+
+// from joins the other relations to start, each time the one that leaves the fewest rows, and prices that for the
+// share. It returns nil if it cannot finish, or not under bound.
+func (p pipeline) from(start *joinorder.Plan, bound float64) (top *joinorder.Plan, price float64) {
+	top, price = start, p.share*start.Cost
+	for stream := start; stream.Relations != p.region.All(); {
 		j, ok := p.nextStep(stream)
 		if !ok {
 			return nil, 0
 		}
-		stored := m.flow(j.Right)
-		step := j.Right.Cost + m.profile.NestedLoopJoin(share*stream.Rows, stored, share*j.Out.Rows)
-		if m.hashable(j) {
-			step = j.Right.Cost + m.profile.HashJoin(share*stream.Rows, stored, share*j.Out.Rows)
-		}
-		if price += min(step, share*m.lookup(j, stream, j.Right.ID)); price >= bound {
+		shape := &p.model.shape
+		p.model.setShape(&j, bound)
+		shape.Left.Rows, shape.Left.Cost, shape.Out.Rows = p.share*shape.Left.Rows, price, p.share*shape.Out.Rows
+		price = p.b.PriceJoin(shape)
+		if price >= bound {
 			return nil, 0
 		}
-		joins, stream = append(joins, j), j.Out
+		stream, j.Left = j.Out, top
+		top = &joinorder.Plan{Relations: stream.Relations, Rows: stream.Rows, Best: j}
 	}
-	return joins, price
+	return top, price
 }
 
-func (p *planner) nextStep(stream *joinorder.Plan) (best joinorder.Join, found bool) {
+func (p pipeline) nextStep(stream *joinorder.Plan) (best joinorder.Join, found bool) {
 	for r := range p.search.Len() {
 		j, ok := p.search.Pair(stream, p.search.Relation(r))
 		if ok && j.Left == stream && j.Kind != joinorder.Full && (!found || j.Out.Rows < best.Out.Rows) {
@@ -133,14 +146,4 @@ func (p *planner) nextStep(stream *joinorder.Plan) (best joinorder.Join, found b
 		}
 	}
 	return best, found
-}
-
-// leftDeep returns the tree in which each join takes the one before as its left input.
-func leftDeep(joins []joinorder.Join) *joinorder.Plan {
-	top := joins[0].Left
-	for _, j := range joins {
-		j.Left = top
-		top = &joinorder.Plan{Relations: j.Out.Relations, Rows: j.Out.Rows, Best: j}
-	}
-	return top
 }

@@ -1,86 +1,75 @@
 package join
 
 import (
-	"errors"
+	"slices"
 	"sync"
 
-	"github.com/weir/weir/internal/steer"
+	"github.com/weir/weir/group"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 )
 
-// reorderJoins replaces a tree of joins as it was written by its cheapest order. It adds the order that suits the
-// tables' placement when there are several workers, and one that can stop early under a limit.
-var reorderJoins = rules.Explore("ReorderJoins", reorderer(new(sync.Pool))).Doc("Choose the order of a tree of joins")
-
 // exhaustive keeps even an exhaustive search within a computer's memory. The Join Order Benchmark's largest query has
 // a quarter as many joins.
 var exhaustive = joinorder.Adaptive{Subgraphs: 1_000_000, Pairs: 1_000_000}
 
-// hintedJoins is the most joins that are all entered when hints pick operators, since the cheapest order may not suit those.
-const hintedJoins = 500
+// maxUnpriced is the most joins that are all entered where the cheapest order by the methods' prices may not be the best.
+const maxUnpriced = 2000
 
-// A planner orders one tree. Its memory is used again for the next.
-type planner struct {
-	tree   tree
-	model  model
-	search joinorder.Search
+const reorderName = "ReorderJoins"
+
+// reorderJoins replaces a tree of joins as it was written by its cheapest order. With several workers, it adds the
+// order that suits the tables' placement.
+func reorderJoins(planners *sync.Pool) *rules.Rule {
+	return rules.Explore(reorderName, func(b *rules.Builder, join rules.Match[logical.Join]) {
+		switch e := join.Expr; {
+		case e.Settled || e.Rule == pipelineName:
+		case !movable(join.Op):
+			b.Decline("a mark join or a volatile condition stays where it is")
+		case isOrdered(e):
+			// What a rule has yielded to this very group is an alternative, and anything else only a spelling.
+			e.Superseded = e.From == nil || e.From.Group != e.Group
+		case !isJoin(join.Input(0)) && !isJoin(join.Input(1)):
+			b.Decline("two inputs have only one order")
+		default:
+			p := planners.Get().(*planner)
+			p.prepare(b, e)
+			p.reorder(e)
+			planners.Put(p)
+		}
+	}).Doc("Choose the order of a tree of joins")
 }
 
-func reorderer(idle *sync.Pool) func(*rules.Builder, rules.Match[logical.Join]) {
-	return func(b *rules.Builder, join rules.Match[logical.Join]) {
-		if join.Op.Ordered ||
-			b.Unless(movable(join.Op), "a mark join or a volatile condition stays where it is") ||
-			b.Unless(isJoin(join.Input(0)) || isJoin(join.Input(1)), "two inputs have only one order") {
-			return
-		}
-		p, ok := idle.Get().(*planner)
-		if !ok {
-			p = new(planner)
-		}
-		p.reorder(b, join)
-		idle.Put(p)
-	}
+// isOrdered reports whether the cheapest order of e's joins is in its group already.
+func isOrdered(e *group.Expr) bool {
+	return e.Shape != 0 && slices.ContainsFunc(e.Group.Exprs, func(other *group.Expr) bool {
+		return other.Settled && other.Shape == e.Shape
+	})
 }
 
-func (p *planner) reorder(b *rules.Builder, join rules.Match[logical.Join]) {
-	p.tree.flatten(b.Columns, join)
-	p.model.prepare(b.Context, &p.tree)
-	p.search.Enumerator, p.search.Interrupt = b.Enumerator, b.Err
-	if b.Enumerator == nil && b.Exhaustive {
-		p.search.Enumerator = exhaustive
+func (p *planner) reorder(written *group.Expr) {
+	b, enumerator := p.b, p.b.Enumerator
+	if enumerator == nil && b.Exhaustive {
+		enumerator = exhaustive
 	}
-	enterAll := 0
-	if len(b.Query.Hints) > 0 {
-		guide := rules.State[steer.Guide](b.Context)
-		if guide.Constrain(&p.tree.graph, p.tree.inputs); guide.PicksOperators() {
-			enterAll = hintedJoins
-		}
-	}
-	out := entry{b, &p.tree}
-	best := p.run(b)
-	if b.Unless(best != nil, "no order obeys the hints") {
+	unpriced, hinted := b.Constrain(&p.graph, p.region.Inputs), len(b.Query.Hints) > 0
+	best := p.run(enumerator, hinted)
+	if best == nil {
+		b.Decline("no order obeys the hints")
 		return
 	}
-	if all := p.search.Joins(); len(all) > 0 && (b.Exhaustive || len(all) <= enterAll) {
-		out.yieldAll(all)
-	} else {
-		out.yield(best)
-		p.yieldPipelines(out, best)
-		if b.Workers > 1 {
-			p.model.distribute(b.Context)
-			out.yield(p.run(b))
-		}
-	}
 	b.Supersede()
-}
-
-// run returns nil if hints leave no order.
-func (p *planner) run(b *rules.Builder) *joinorder.Plan {
-	best, err := p.search.Run(&p.tree.graph, &p.model)
-	if err != nil && (len(b.Query.Hints) == 0 || !errors.Is(err, joinorder.ErrIncomplete)) {
-		panic(rules.Abort{Err: err})
+	if all := len(p.search.Joins()); all > 0 && (b.Exhaustive || unpriced && all <= maxUnpriced) {
+		p.enterAll(written.Group)
+		return
 	}
-	return best
+	p.enter(best, written.Group, settle)
+	if written.Settled {
+		b.Fire(rules.Switch(reorderName)) // the written order is the cheapest, so nothing new was yielded
+	}
+	if b.Workers > 1 {
+		p.model.distribute()
+		p.enter(p.run(enumerator, false), written.Group, settle)
+	}
 }

@@ -39,7 +39,7 @@ func orderedJoins(t *testing.T, o weir.Options, q *logical.Query) (count int) {
 	require.NoError(t, err)
 	for _, g := range result.Memo.Groups() {
 		for _, e := range g.Exprs {
-			if join, ok := e.Op.(logical.Join); ok && join.Ordered {
+			if join, ok := e.Op.(logical.Join); ok && e.Settled {
 				assert.Len(t, join.Conds, 1, "a class needs one equality at each join")
 				count++
 			}

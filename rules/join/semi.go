@@ -1,12 +1,9 @@
 package join
 
 import (
-	"slices"
-
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/scalar"
 )
 
@@ -15,84 +12,55 @@ import (
 //
 //	A ⋉ B on A.x = B.y  →  A ⋈ Distinct(B.y) on A.x = B.y
 var semiJoinToInner = rules.Explore("SemiJoinToInner", func(b *rules.Builder, join rules.Match[logical.Join]) {
-	if !movable(join.Op) {
+	if join.Expr.Settled || join.Expr.Rule == pipelineName || !movable(join.Op) || isOrdered(join.Expr) {
 		return
 	}
-	if op, left, right, changed := (converter{b}).join(join); changed {
+	if op, left, right, changed := withoutSemiJoins(b, join); changed {
 		b.Yield(op, left, right)
 	}
 }).Doc("Join a semi join's right side, made distinct, as an inner join")
 
-// A converter rewrites the semi joins of a tree.
-type converter struct{ b *rules.Builder }
-
-func (c converter) join(join rules.Match[logical.Join]) (op logical.Join, left, right *group.Group, changed bool) {
-	op, left, right = join.Op, c.group(join.Input(0)), c.group(join.Input(1))
+func withoutSemiJoins(b *rules.Builder, join rules.Match[logical.Join],
+) (op logical.Join, left, right *group.Group, changed bool) {
+	op, left, right = join.Op, innerOnly(b, join.Input(0)), innerOnly(b, join.Input(1))
 	if op.Kind == logical.SemiJoin {
-		keys, ok := equatedOnRight(join)
-		if !c.b.Unless(ok, "a condition is no equality with a right column") &&
-			!c.b.Unless(c.b.Exhaustive || drivesLookups(c.b, join), "the right side is not small enough to drive lookups") {
-			op.Kind, right = logical.InnerJoin, c.b.Add(logical.Aggregate{Keys: keys, Pushed: true}, right)
+		if keys := equatedOnRight(join); keys.Empty() {
+			b.Decline("a condition is no equality with a right column")
+		} else {
+			op.Kind, right = logical.InnerJoin, b.AddSettled(logical.Aggregate{Keys: keys}, right)
 		}
 	}
 	return op, left, right, op.Kind != join.Op.Kind || left != join.Input(0) || right != join.Input(1)
 }
 
-func (c converter) group(g *group.Group) *group.Group {
+// innerOnly returns g with the semi joins of its tree turned into inner joins.
+func innerOnly(b *rules.Builder, g *group.Group) *group.Group {
 	if !isJoin(g) {
 		return g
 	}
 	if join, ok := rules.First[logical.Join](g); ok {
-		if op, left, right, changed := c.join(join); changed {
-			return c.b.Add(op, left, right)
+		if op, left, right, changed := withoutSemiJoins(b, join); changed {
+			return b.Add(op, left, right)
 		}
 		return g
 	}
 	first := g.Exprs[0]
-	if input := c.group(first.Inputs[0]); input != first.Inputs[0] {
-		return c.b.Add(first.Op, input)
+	if input := innerOnly(b, first.Inputs[0]); input != first.Inputs[0] {
+		return b.Add(first.Op, input)
 	}
 	return g
 }
 
-// equatedOnRight returns the right columns that a join reads, if every condition is an equality with one of them.
-func equatedOnRight(join rules.Match[logical.Join]) (keys scalar.ColSet, ok bool) {
+// equatedOnRight returns the right columns that a join reads, or none unless every condition equates one of them.
+func equatedOnRight(join rules.Match[logical.Join]) (keys scalar.ColSet) {
 	for _, cond := range join.Op.Conds {
 		key, ok := logical.EqualityBetween(cond, join.Input(0).Props.Cols, join.Input(1).Props.Cols)
 		if !ok || key.Right.Col() == 0 {
-			return scalar.ColSet{}, false
+			return scalar.ColSet{}
 		}
 		keys = keys.With(key.Right.Col())
 	}
-	return keys, !keys.Empty()
-}
-
-// lookupGain is how many times larger than the side that looks rows up a table must be for that to be worth costing.
-const lookupGain = 5
-
-// drivesLookups reports whether a semi join's right side is small, and could find its matches through an index.
-func drivesLookups(b *rules.Builder, join rules.Match[logical.Join]) bool {
-	left, right := join.Input(0), join.Input(1)
-	return slices.ContainsFunc(join.Op.Conds, func(cond *scalar.Expr) bool {
-		key, ok := logical.EqualityBetween(cond, left.Props.Cols, right.Props.Cols)
-		return ok && key.Left.Col() != 0 && implement.LeadsIndex(b.Columns.Get(key.Left.Col())) &&
-			lookupGain*right.Rows() < tableRows(left, key.Left.Col())
-	})
-}
-
-// tableRows returns the size of the table that g's joins take col from, or zero if they take it from no table.
-func tableRows(g *group.Group, col scalar.ColID) float64 {
-	if scan, _, ok := implement.TableOf(g); ok {
-		return scan.Group().Rows()
-	}
-	if _, ok := rules.First[logical.Join](g); ok || isJoin(g) {
-		for _, input := range g.Exprs[0].Inputs {
-			if input.Props.Cols.Has(col) {
-				return tableRows(input, col)
-			}
-		}
-	}
-	return 0
+	return keys
 }
 
 // joinThenDistinct serves the semi joins whose right side cannot be made distinct, since a condition is no equality.
@@ -100,17 +68,14 @@ func tableRows(g *group.Group, col scalar.ColID) float64 {
 //
 //	A ⋉ B on A.x = B.x AND A.y < B.y  →  Distinct(A.*, A ⋈ B on A.x = B.x AND A.y < B.y)
 var joinThenDistinct = rules.Explore("JoinThenDistinct", func(b *rules.Builder, join rules.Match[logical.Join]) {
-	if join.Op.Kind != logical.SemiJoin || join.Expr.Superseded || volatile(join.Op.Conds) {
-		return
+	switch left := join.Input(0).Props; {
+	case join.Op.Kind != logical.SemiJoin || join.Expr.Superseded || !join.Op.Movable():
+	case !equatedOnRight(join).Empty():
+		b.Decline("the right side can be made distinct instead")
+	case left.Cols.Empty() || !left.Facts().IsKey(left.Cols):
+		b.Decline("the left side has no key")
+	default:
+		inner := b.Add(logical.Join{Conds: join.Op.Conds}, join.Input(0), join.Input(1))
+		b.YieldSettled(logical.Aggregate{Keys: left.Cols}, inner)
 	}
-	left := join.Input(0)
-	_, _, isTable := implement.TableOf(left)
-	_, simpler := equatedOnRight(join)
-	if b.Unless(!simpler, "the right side can be made distinct instead") ||
-		b.Unless(b.Exhaustive || isTable && drivesLookups(b, join), "the right side is not small enough to drive lookups") ||
-		b.Unless(!left.Props.Cols.Empty() && left.Props.Facts().IsKey(left.Props.Cols), "the left side has no key") {
-		return
-	}
-	inner := logical.Join{Ordered: true, Conds: join.Op.Conds}
-	b.Yield(logical.Aggregate{Keys: left.Props.Cols, Pushed: true}, b.Add(inner, left, join.Input(1)))
 }).Doc("Run a semi join as an inner join, and then drop the repeated left rows")

@@ -8,8 +8,8 @@ import (
 )
 
 // isPlain reports whether an aggregate has keys and is as the query wrote it.
-func isPlain(agg logical.Aggregate) bool {
-	return !agg.Keys.Empty() && agg.Phase == logical.Whole && !agg.Pushed
+func isPlain(agg rules.Match[logical.Aggregate]) bool {
+	return !agg.Op.Keys.Empty() && agg.Op.Phase == logical.Whole && !agg.Expr.Settled
 }
 
 // belowAggregate copies a limit on grouping keys to the side of the joins whose rows are the groups.
@@ -17,38 +17,39 @@ func isPlain(agg logical.Aggregate) bool {
 //
 //	Limit (Aggregate by c (customer ⟕ orders))  →  Limit (Aggregate by c (Limit (customer) ⟕ orders))
 var belowAggregate = over("LimitBelowAggregate", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
-	if !isPlain(agg.Op) {
+	if !isPlain(agg) {
 		return
 	}
-	pushed, rest, ok := pushDown(b, limit)
-	if !ok || b.Unless(len(pushed.Order) == 0 || agg.Op.Keys.Has(pushed.Order[0].Col), "the order starts with a measure") {
+	pushed, ok := limit.PushDown()
+	if b.Unless(ok, needsEveryRow) ||
+		b.Unless(len(pushed.Order) == 0 || agg.Op.Keys.Has(pushed.Order[0].Col), "the order starts with a measure") {
 		return
 	}
-	joins, ok := listJoins(b, agg.Input(0).Exprs[0], nil)
-	if b.Unless(ok, "the aggregate reads no join") {
+	joins := peelingOf(b, agg.Input(0).Exprs[0], nil)
+	if b.Unless(joins != nil, "the aggregate reads no join") {
 		return
 	}
-	joins.peel(&pushed.Order, min(len(pushed.Order), 1), atLeastOne)
-	if b.Unless(len(joins.peeled) > 0, "no join preserves the side that has the first sort key") {
+	if !joins.peel(&pushed.Order, min(len(pushed.Order), 1), atLeastOne) {
+		b.Decline(noPreservedSide)
 		return
 	}
 	// Each row of the core makes at least one group that no other row adds to.
-	core := joins.core()
-	if b.Unless(core.Props.Facts().IsKey(agg.Op.Keys.Intersect(core.Props.Cols)), "the preserved side has several rows for a group") {
+	core := joins.coreGroup()
+	if !core.Props.Facts().IsKey(agg.Op.Keys.Intersect(core.Props.Cols)) {
+		b.Decline("the preserved side has several rows for a group")
 		return
 	}
 	if shorter := cutByPrefix(b, pushed, core); shorter != core {
-		agg.Op.Pushed = true
-		b.Yield(rest, b.Add(agg.Op, joins.restore(shorter)))
+		b.YieldSettled(limit, b.AddSettled(agg.Op, joins.restore(shorter)))
 	}
 }).Doc("Copy a limit on grouping keys to the side whose rows are the groups")
 
 // firstGroupsOnly keeps the rows of the first distinct keys only, so that no other group is aggregated.
 var firstGroupsOnly = over("FirstGroupsOnly", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
-	if !isPlain(agg.Op) {
+	if !isPlain(agg) {
 		return
 	}
-	pushed, rest, ok := pushDown(b, limit)
+	pushed, ok := limit.PushDown()
 	need, known := pushed.Count.Const()
 	order := leading(limit.Order, agg.Op.Keys)
 	if !ok || !known || b.Unless(len(order) > 0, "the order does not start with a grouping key") {
@@ -62,11 +63,11 @@ var firstGroupsOnly = over("FirstGroupsOnly", func(b *rules.Builder, limit logic
 	}
 	input := agg.Input(0)
 	share := float64(need) / max(input.Estimate().Distinct(order.Cols()), 1)
-	if b.Unless(share < 1 || b.Exhaustive, "there are no more groups than the need") {
+	if b.Unless(share < 1, "there are no more groups than the need") {
 		return
 	}
-	share = min(share, 1)
-	first := b.AddSized(input.Rows()*share, logical.PartitionLimit{Order: order, Count: need, Ranking: logical.DenseRank}, input)
-	agg.Op.Pushed = true
-	b.Yield(rest, b.AddSized(agg.Group().Rows()*share, agg.Op, first))
+	firstKeys := logical.PartitionLimit{Order: order, Count: need, Ranking: logical.DenseRank}
+	groups := b.AddSettled(agg.Op, b.AddSized(input.Rows()*share, firstKeys, input))
+	groups.SetRows(agg.Group().Rows() * share)
+	b.YieldSettled(limit, groups)
 }).Doc("Aggregate only the groups that a top-N on their keys can keep")

@@ -18,34 +18,30 @@ func Rules() []*rules.Rule {
 		belowProject, belowLimit, belowUnionAll, belowUnionDistinct,
 		belowLookup, belowOuterJoin, belowCrossJoin,
 		belowAggregate, firstGroupsOnly, aggregateByLookup, minMaxByIndex,
-		belowWindow, rankBound, Split,
+		belowWindow, rankBound, split,
 	}
 }
 
 // over returns a rule for a limit that may still move, over each U in its input.
-func over[U logical.Operator](name string, apply func(b *rules.Builder, limit logical.Limit, lower rules.Match[U])) *rules.Rule {
-	return rules.Explore(name, func(b *rules.Builder, limit rules.Match[logical.Limit]) {
-		if limit.Op.Pushed || limit.Expr.Superseded {
-			return
-		}
-		for lower := range rules.All[U](b.Context, limit.Input(0)) {
-			if !b.Unless(!lower.Group().Props.Traits.Has(scalar.SideEffects), "the input has side effects") {
-				apply(b, limit.Op, lower)
-			}
+func over[U logical.Operator](name string, apply func(*rules.Builder, logical.Limit, rules.Match[U])) *rules.Rule {
+	return rules.Explore2(name, func(b *rules.Builder, limit rules.Match[logical.Limit], lower rules.Match[U]) {
+		switch {
+		case limit.Expr.Settled || limit.Expr.Superseded:
+		case lower.Group().Props.Traits.Has(scalar.SideEffects):
+			b.Decline("the input has side effects")
+		default:
+			apply(b, limit.Op, lower)
 		}
 	})
 }
 
-// pushDown is Limit.PushDown that says why it fails.
-func pushDown(b *rules.Builder, limit logical.Limit) (pushed, rest logical.Limit, ok bool) {
-	pushed, rest, ok = limit.PushDown()
-	return pushed, rest, !b.Unless(ok, "the limit needs every row")
-}
+const needsEveryRow = "the limit needs every row"
 
 // cut returns g under a pushed limit, or g itself where the limit could drop nothing.
 func cut(b *rules.Builder, pushed logical.Limit, g *group.Group) *group.Group {
 	pushed.Order = g.Props.Reduce(pushed.Order)
-	if n, ok := pushed.Count.Const(); ok && g.Props.Facts().MaxRows <= uint64(n) || pushed.Ties && len(pushed.Order) == 0 {
+	n, known := pushed.Count.Const()
+	if known && g.Props.Facts().MaxRows <= uint64(n) || pushed.Ties && len(pushed.Order) == 0 {
 		return g
 	}
 	return b.Add(pushed, g)

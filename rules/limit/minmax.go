@@ -6,7 +6,6 @@ import (
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/memo"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/scalar"
@@ -16,7 +15,7 @@ import (
 // stays, to give NULL when there is none. Several calls each read their own copy of the table.
 var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
 	scan, _, ok := implement.TableOf(agg.Input(0))
-	if !ok || !agg.Op.Keys.Empty() || agg.Op.Phase != logical.Whole || agg.Op.Pushed || len(agg.Op.Calls) == 0 {
+	if !ok || !agg.Op.Keys.Empty() || agg.Op.Phase != logical.Whole || agg.Expr.Settled || len(agg.Op.Calls) == 0 {
 		return
 	}
 	other := func(call logical.Call) bool { return !isIndexedExtreme(b.Columns, scan.Op, call) }
@@ -27,9 +26,9 @@ var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg ru
 	all := extreme(b, agg.Op.Calls[0], agg.Input(0))
 	for _, call := range agg.Op.Calls[1:] {
 		copier := logical.NewCopier(b.Columns, agg.Input(0).Props.Outer)
-		table := b.AddTree(copier.Node(memo.Tree(agg.Input(0))))
+		table := b.AddTree(copier.Node(agg.Input(0).Tree()))
 		call.Args = scalar.Map(call.Args, copier.Expr)
-		all = b.Add(logical.Join{Ordered: true}, all, extreme(b, call, table))
+		all = b.AddSettled(logical.Join{}, all, extreme(b, call, table))
 	}
 	b.YieldGroup(all)
 }).Doc("Answer min and max from the end of an index")
@@ -42,7 +41,8 @@ func isIndexedExtreme(columns *logical.Columns, scan logical.Scan, call logical.
 	}
 	ordinal := int(columns.Get(call.Args[0].Col()).Ordinal)
 	return slices.ContainsFunc(scan.Table.Indexes, func(index *catalog.Index) bool {
-		return index.Method == catalog.BTree && slices.ContainsFunc(index.Columns, func(c catalog.IndexColumn) bool { return c.Ordinal == ordinal })
+		return index.Method == catalog.BTree &&
+			slices.ContainsFunc(index.Columns, func(c catalog.IndexColumn) bool { return c.Ordinal == ordinal })
 	})
 }
 
@@ -56,5 +56,5 @@ func extreme(b *rules.Builder, call logical.Call, table *group.Group) *group.Gro
 		key = key.Reverse()
 	}
 	first := cut(b, logical.Limit{Count: logical.Rows(1), Order: logical.Ordering{key}}, table)
-	return b.Add(logical.Aggregate{Calls: []logical.Call{call}, Pushed: true}, first)
+	return b.AddSettled(logical.Aggregate{Calls: []logical.Call{call}}, first)
 }

@@ -3,12 +3,24 @@ package limit
 import (
 	"slices"
 
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/group"
+	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/scalar"
 )
+
+// A peeling takes the joins that a limit may pass off a region. The core is what remains.
+type peeling struct {
+	b *rules.Builder
+	*group.Region
+	core joinorder.Set
+	// keys are sort keys that are computed from the core.
+	keys []logical.Item
+	// multiplies says that a peeled join may yield several rows for one.
+	multiplies bool
+}
 
 // yield is how many rows a join must give for each row of the core, to be peeled.
 type yield bool
@@ -18,171 +30,156 @@ const (
 	atLeastOne yield = false
 )
 
-// peel removes every join that has the given yield, and that neither the rest nor the first keep keys of the order read.
-// Sort keys that a removed table equates with the core's columns are restated on those.
-func (l *joinList) peel(order *logical.Ordering, keep int, want yield) {
-	for i := len(l.Inputs) - 1; i >= 0; i-- {
-		held := logical.Project{Items: l.keys}.Reads()
-		for _, semi := range l.semis {
-			held = held.Union(semi.op.Reads())
-		}
-		if l.peelPreserving(i, held.Union((*order)[:keep].Cols()), want) || l.peelForeignKey(i, held, order, keep) {
-			i = len(l.Inputs)
-		}
+// maxInputs bounds the joins that are searched for lookups, which takes cubic time at worst.
+const maxInputs = 128
+
+// peelingOf returns nil unless e is the first expression of its group to join its inputs.
+func peelingOf(b *rules.Builder, e *group.Expr, keys []logical.Item) *peeling {
+	first := slices.IndexFunc(e.Group.Exprs, func(other *group.Expr) bool { return other.Shape == e.Shape })
+	if e.Group.Exprs[first] != e || !e.Joins() || b.Unless(len(e.Region().Inputs) <= maxInputs, "too many joins") {
+		return nil
 	}
+	return &peeling{b: b, Region: e.Region(), core: e.Region().All(), keys: keys}
 }
 
-// peelPreserving removes an input that is a single row, or the right side of an input that keeps all its left rows.
-func (l *joinList) peelPreserving(i int, held scalar.ColSet, want yield) bool {
-	g := l.Inputs[i]
-	held = held.Union(scalar.ColsOf(l.Conds...))
-	if len(l.Inputs) > 1 && !g.Props.Cols.Intersects(held) && isOneRow(g) {
-		l.Inputs = slices.Delete(l.Inputs, i, i+1)
-		l.peeled = append(l.peeled, step{logical.Join{}, g})
+// peel removes every join that has the given yield, and that neither the rest nor the first keys of the order read.
+// Sort keys that a removed table equates with the core's columns are restated on those. It reports whether it removed any.
+func (p *peeling) peel(order *logical.Ordering, keep int, want yield) bool {
+	for before := (joinorder.Set{}); before != p.core; {
+		before = p.core
+		for i := len(p.Inputs) - 1; i >= 0; i-- {
+			rest := p.core.Minus(joinorder.SetOf(i))
+			if rest == p.core || !p.hasBase(rest) || p.isHeld(i, rest) {
+				continue
+			}
+			if p.preserves(i, rest, (*order)[:keep].Cols(), want) || p.followsForeignKey(i, rest, order, keep) {
+				p.core = rest
+			}
+		}
+	}
+	return p.core != p.All()
+}
+
+// hasBase reports whether some of the inputs is neither padded nor hidden.
+func (p *peeling) hasBase(inputs joinorder.Set) bool {
+	for i := range inputs.All() {
+		if p.Edge(i) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isHeld reports whether the rest of the core reads an input, other than by a class of equal columns.
+func (p *peeling) isHeld(input int, rest joinorder.Set) bool {
+	for i := range rest.All() {
+		if p.Needs(i).Has(input) {
+			return true
+		}
+	}
+	return p.Owners(logical.Project{Items: p.keys}.Reads()).Has(input) ||
+		slices.ContainsFunc(p.Conds, func(c logical.Cond) bool { return c.Needs.Has(input) })
+}
+
+// preserves reports whether an input is a single row, or the right side of a join that keeps all its left rows.
+func (p *peeling) preserves(input int, rest joinorder.Set, sorted scalar.ColSet, want yield) bool {
+	right, edge := p.Inputs[input].Props, p.Edge(input)
+	switch {
+	case p.Owners(sorted).Has(input):
+		return false
+	case edge == nil:
+		return !p.Linked(rest, input) && isOneRow(right)
+	case edge.Op.Kind != logical.LeftJoin:
+		return edge.Op.Kind == logical.MarkJoin || edge.Op.Kind == logical.InnerJoin && len(edge.Op.Conds) == 0 && isOneRow(right)
+	case edge.Op.MatchesOnce(right):
 		return true
 	}
-	e := g.Exprs[0]
-	if g == l.top.Group {
-		e = l.top
-	}
-	join, ok := writtenJoin(e)
-	if !ok || g.Props.Cols.Minus(e.Inputs[0].Props.Cols).Intersects(held) {
-		return false
-	}
-	right := e.Inputs[1]
-	lookup := join.Kind == logical.MarkJoin || join.Kind == logical.LeftJoin && join.MatchesOnce(right.Props) ||
-		join.Kind == logical.InnerJoin && len(join.Conds) == 0 && isOneRow(right)
-	if !lookup && (want == exactlyOne || join.Kind != logical.LeftJoin) {
-		return false
-	}
-	l.Inputs = slices.Delete(l.Inputs, i, i+1)
-	l.add(e.Inputs[0].Exprs[0])
-	l.peeled, l.onlyLookups = append(l.peeled, step{e.Op, right}), l.onlyLookups && lookup
-	return true
+	p.multiplies = p.multiplies || want == atLeastOne
+	return want == atLeastOne
 }
 
-func isOneRow(g *group.Group) bool {
-	return g.Props.Facts().MinRows == 1 && g.Props.Facts().MaxRows == 1
-}
+func isOneRow(p *logical.Props) bool { return p.Facts().MinRows == 1 && p.Facts().MaxRows == 1 }
 
-// peelForeignKey removes a table that another input refers to by a foreign key with no NULL, if nothing else narrows it.
-func (l *joinList) peelForeignKey(i int, held scalar.ColSet, order *logical.Ordering, keep int) bool {
-	g := l.Inputs[i]
-	scan, filter, ok := implement.TableOf(g)
-	if !ok || scan.Op.Table.HidesRows() || g.Props.Cols.Intersects(held) {
+// followsForeignKey reports whether an input is a table that the rest refers to by a foreign key with no NULL, and that
+// nothing else narrows. If so, it restates the order without the table's key.
+func (p *peeling) followsForeignKey(input int, rest joinorder.Set, order *logical.Ordering, keep int) bool {
+	scan, filter, ok := implement.TableOf(p.Inputs[input])
+	if !ok || p.Edge(input) != nil {
 		return false
 	}
-	ref, ok := l.reference(scan.Op, scalar.ColsOf(l.Conds...).Intersect(g.Props.Cols), g)
-	if !ok {
+	var notNull scalar.ColSet
+	for i := range rest.All() {
+		notNull = notNull.Union(p.Inputs[i].Props.NotNull)
+	}
+	own, conds := scan.Group().Props.Cols, p.Between(p.b.Columns, rest, joinorder.SetOf(input))
+	from, key := p.b.Columns.ForeignKey(scan.Op, scalar.ColsOf(conds...).Intersect(own), &p.Classes, notNull)
+	if key == nil || len(key) != len(conds) {
 		return false
 	}
-	restated := renamed(*order, ref.referring)
-	if restated[:keep].Cols().Intersects(g.Props.Cols) {
+	referring := func(col scalar.ColID) scalar.ColID {
+		if k := slices.Index(key, col); k >= 0 {
+			return from[k]
+		}
+		return col
+	}
+	restated := renamed(*order, referring)
+	if restated[:keep].Cols().Intersects(own) {
 		return false
 	}
 	// A filter that was inferred from the referring side drops no row that is looked up.
+	_, known, _ := implement.TableOf(p.Inputs[p.Owner(from[0])])
 	for _, cond := range filter {
-		_, known, _ := implement.TableOf(ref.from)
-		if moved, ok := ref.restate(cond, g.Props.Cols, l.b.Columns); !ok || !slices.ContainsFunc(known, moved.Equal) {
+		moved := cond.Substitute(own, func(ref *scalar.Expr) *scalar.Expr { return p.b.Columns.Ref(referring(ref.Col())) })
+		if !cond.Op().IsComparison() && cond.Op() != scalar.OpIn || logical.TellsApart(cond, own) && cond.Arg(0).Col() == 0 ||
+			!slices.ContainsFunc(known, moved.Equal) {
 			return false
 		}
 	}
-	var conds []*scalar.Expr
-	for _, cond := range l.Conds {
-		moved, ok := ref.restate(cond, g.Props.Cols, l.b.Columns)
-		if !ok {
-			return false
-		}
-		if a, b, ok := moved.EquatedCols(); !ok || a != b || moved == cond {
-			conds = append(conds, moved)
-		}
-	}
-	var lookup logical.Join
-	for k, key := range ref.key {
-		lookup.Conds = append(lookup.Conds, scalar.Eq(l.b.Columns.Ref(ref.cols[k]), l.b.Columns.Ref(key)))
-	}
-	l.Inputs, l.Conds, *order = slices.Delete(l.Inputs, i, i+1), conds, restated
-	l.peeled = append(l.peeled, step{lookup, g})
+	*order = restated
 	return true
 }
 
-// reference is a foreign key that the conditions follow: cols, of the input from, equal key.
-type reference struct {
-	from      *group.Group
-	cols, key []scalar.ColID
+// coreGroup returns the group of what has not been peeled.
+func (p *peeling) coreGroup() *group.Group {
+	g := p.b.Join(p.Region, p.core)
+	if len(p.keys) == 0 {
+		return g
+	}
+	return p.b.Add(logical.Project{Pass: g.Props.Cols, Items: p.keys}, g)
 }
 
-// reference finds a foreign key onto exactly the joined columns of a table.
-func (l *joinList) reference(table logical.Scan, joined scalar.ColSet, own *group.Group) (reference, bool) {
-	for col := range l.equalTo(joined.First()).Minus(own.Props.Cols).All() {
-		origin := l.b.Columns.Get(col)
-		from := slices.IndexFunc(l.Inputs, func(g *group.Group) bool { return g.Props.NotNull.Has(col) })
-		if origin.Table == nil || from < 0 {
-			continue
-		}
-		for _, fk := range origin.Table.ForeignKeys {
-			if fk.References != table.Table.FullName() {
-				continue
+// restore puts the peeled joins back on top of g.
+func (p *peeling) restore(g *group.Group) *group.Group {
+	return p.b.JoinTo(g, p.Region, p.core, p.All().Minus(p.core))
+}
+
+// sides splits the region into parts with no condition between them.
+func (p *peeling) sides() (sides []joinorder.Set) {
+	link := func(inputs joinorder.Set) {
+		sides = slices.DeleteFunc(sides, func(side joinorder.Set) bool {
+			linked := side.Intersects(inputs)
+			if linked {
+				inputs = inputs.Union(side)
 			}
-			if ref, ok := l.follow(fk, origin.Read, l.Inputs[from], table); ok && scalar.Cols(ref.key...) == joined {
-				return ref, true
-			}
+			return linked
+		})
+		if !inputs.Empty() {
+			sides = append(sides, inputs)
 		}
 	}
-	return reference{}, false
-}
-
-// follow finds, for each column of the foreign key, the column of the given read that the conditions equate with it.
-func (l *joinList) follow(fk catalog.ForeignKey, read logical.ID, from *group.Group, table logical.Scan) (reference, bool) {
-	ref := reference{from: from}
-	for k, name := range fk.Referenced {
-		key := table.Col(table.Table.Ordinal(name))
-		for col := range l.equalTo(key).Intersect(from.Props.NotNull).All() {
-			if origin := l.b.Columns.Get(col); origin.Table != nil && origin.Read == read && int(origin.Ordinal) == fk.Columns[k] {
-				ref.cols, ref.key = append(ref.cols, col), append(ref.key, key)
-				break
-			}
+	for i := range p.Inputs {
+		if edge := p.Edge(i); edge != nil && p.Needs(i).Empty() {
+			link(edge.Left.With(i))
+		} else {
+			link(p.Needs(i).With(i))
 		}
 	}
-	return ref, len(ref.key) == len(fk.Columns)
-}
-
-// equalTo returns the columns that the conditions equate with col, directly or not.
-func (l *joinList) equalTo(col scalar.ColID) scalar.ColSet {
-	if col == 0 {
-		return scalar.ColSet{}
+	for class := range p.Classes.Len() {
+		link(p.Equated(class))
 	}
-	class := scalar.Cols(col)
-	for before := (scalar.ColSet{}); class != before; {
-		before = class
-		for _, cond := range l.Conds {
-			if _, _, ok := cond.EquatedCols(); ok && cond.Cols().Intersects(class) {
-				class = class.Union(cond.Cols())
-			}
-		}
+	for _, cond := range p.Conds {
+		link(cond.Needs)
 	}
-	return class
-}
-
-// referring maps a column of the key to the one that refers to it, and any other to itself.
-func (r reference) referring(col scalar.ColID) scalar.ColID {
-	if k := slices.Index(r.key, col); k >= 0 {
-		return r.cols[k]
-	}
-	return col
-}
-
-// restate rewrites a condition without the table's columns, if it only compares the key. Other functions might tell
-// equal values apart.
-func (r reference) restate(cond *scalar.Expr, table scalar.ColSet, columns *logical.Columns) (*scalar.Expr, bool) {
-	if !cond.Cols().Intersects(table) {
-		return cond, true
-	}
-	moved := cond.MapArgs(func(arg *scalar.Expr) *scalar.Expr {
-		if arg.Col() == 0 {
-			return arg
-		}
-		return columns.Ref(r.referring(arg.Col()))
-	})
-	return moved, (cond.Op().IsComparison() || cond.Op() == scalar.OpIn) && !moved.Cols().Intersects(table)
+	slices.SortFunc(sides, func(a, b joinorder.Set) int { return a.First() - b.First() })
+	return sides
 }

@@ -44,10 +44,12 @@ var belowProject = over("LimitBelowProject", func(b *rules.Builder, limit logica
 
 // belowLimit merges a limit that has been pushed onto another.
 var belowLimit = over("LimitBelowLimit", func(b *rules.Builder, limit logical.Limit, inner rules.Match[logical.Limit]) {
-	if inner.Op.Pushed {
+	if inner.Expr.Settled {
 		return
 	}
-	if merged, ok := limit.Over(inner.Op); !b.Unless(ok, "the limits' orders, ties or counts do not merge") {
+	if merged, ok := limit.Over(inner.Op); ok {
 		b.Yield(merged, inner.Input(0))
+	} else {
+		b.Decline("the limits' orders, ties or counts do not merge")
 	}
 }).Doc("Merge a pushed limit with the one that it meets")

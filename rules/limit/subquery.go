@@ -15,7 +15,7 @@ import (
 //
 //	few ⟕ Aggregate by k (t)  →  few Apply Aggregate by k (Filter k = few.k (t))
 var aggregateByLookup = rules.Explore("AggregateByLookup", func(b *rules.Builder, join rules.Match[logical.Join]) {
-	if join.Op.Kind == logical.FullJoin || !b.Enabled(implement.IndexSeek) || !b.Enabled(implement.Apply) {
+	if join.Op.Kind == logical.FullJoin || !b.Has("IndexScan") || !b.Has("Apply") {
 		return
 	}
 	lookUpGroups(b, join.Op, join.Input(0), join.Input(1))
@@ -36,7 +36,7 @@ func lookUpGroups(b *rules.Builder, join logical.Join, outer, inner *group.Group
 	}
 	scan, filter, ok := implement.TableOf(agg.Input(0))
 	if !ok || b.Unless(outer.Props.Facts().MaxRows != logical.NoBound, "nothing bounds the other side's rows") ||
-		b.Unless(outer.Rows() < groups.Rows() || b.Exhaustive, "the other side has more rows than there are groups") {
+		b.Unless(outer.Rows() < groups.Rows(), "the other side has more rows than there are groups") {
 		return
 	}
 	var sought []*scalar.Expr
@@ -46,8 +46,8 @@ func lookUpGroups(b *rules.Builder, join logical.Join, outer, inner *group.Group
 			sought = append(sought, scalar.Eq(key.Right, key.Left))
 		}
 	}
-	indexed := slices.ContainsFunc(sought, func(cond *scalar.Expr) bool { return implement.LeadsIndex(b.Columns.Get(cond.Arg(0).Col())) })
-	if b.Unless(indexed, "no index leads with a joined key") || !inner.Props.Repeatable() {
+	indexed := func(cond *scalar.Expr) bool { return implement.LeadsIndex(b.Columns.Get(cond.Arg(0).Col())) }
+	if b.Unless(slices.ContainsFunc(sought, indexed), "no index leads with a joined key") || !inner.Props.Repeatable() {
 		return
 	}
 	g := b.Add(agg.Op, b.Add(logical.Filter{Conds: append(sought, filter...)}, scan.Group()))

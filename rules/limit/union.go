@@ -11,12 +11,12 @@ import (
 
 // belowUnionAll gives each branch the need: a row past that many in its own branch cannot be among the first of all.
 var belowUnionAll = over("LimitBelowUnionAll", func(b *rules.Builder, limit logical.Limit, union rules.Match[logical.UnionAll]) {
-	pushed, rest, ok := pushDown(b, limit)
-	if !ok {
+	pushed, ok := limit.PushDown()
+	if b.Unless(ok, needsEveryRow) {
 		return
 	}
 	if shorter, ok := cutBranches(b, pushed, union, scalar.ColSet{}); ok {
-		b.Yield(rest, shorter)
+		b.YieldSettled(limit, shorter)
 	}
 }).Doc("Copy a limit into each branch of a UNION ALL")
 
@@ -24,16 +24,15 @@ var belowUnionAll = over("LimitBelowUnionAll", func(b *rules.Builder, limit logi
 // none of its need.
 var belowUnionDistinct = over("LimitBelowUnionDistinct", func(b *rules.Builder, limit logical.Limit, distinct rules.Match[logical.Aggregate]) {
 	union, ok := rules.First[logical.UnionAll](distinct.Input(0))
-	if !ok || !isPlain(distinct.Op) || b.Unless(len(distinct.Op.Calls) == 0, "the aggregate needs every row of its groups") {
+	if !ok || !isPlain(distinct) || b.Unless(len(distinct.Op.Calls) == 0, "the aggregate needs every row of its groups") {
 		return
 	}
-	pushed, rest, ok := pushDown(b, limit)
-	if !ok {
+	pushed, ok := limit.PushDown()
+	if b.Unless(ok, needsEveryRow) {
 		return
 	}
 	if shorter, ok := cutBranches(b, pushed, union, distinct.Op.Keys); ok {
-		distinct.Op.Pushed = true
-		b.Yield(rest, b.Add(distinct.Op, shorter))
+		b.YieldSettled(limit, b.AddSettled(distinct.Op, shorter))
 	}
 }).Doc("Copy a limit into each branch of a UNION, made distinct first")
 

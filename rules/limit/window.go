@@ -8,9 +8,9 @@ import (
 
 // belowWindow copies a limit below an unpartitioned window in the same order, if no function there reads a later row.
 var belowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.Limit, window rules.Match[logical.Window]) {
-	pushed, rest, ok := pushDown(b, limit)
+	pushed, ok := limit.PushDown()
 	input, sees := window.Input(0), reachOf(window.Op)
-	if !ok || b.Unless(window.Op.Partition.Empty(), "the window is partitioned") ||
+	if b.Unless(ok, needsEveryRow) || b.Unless(window.Op.Partition.Empty(), "the window is partitioned") ||
 		b.Unless(window.Op.Order.HasPrefix(limit.Order), "the window has another order") ||
 		b.Unless(sees < laterRows, "a function reads rows that the limit would drop") {
 		return
@@ -20,14 +20,14 @@ var belowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.
 		pushed.Ties = sees == peers && !input.Props.Facts().IsKey(pushed.Order.Cols())
 	}
 	if shorter := cut(b, pushed, input); shorter != input {
-		b.Yield(rest, b.Add(window.Op, shorter))
+		b.YieldSettled(limit, b.Add(window.Op, shorter))
 	}
 }).Doc("Copy a limit below a window in the same order")
 
 // rankBound turns an upper bound on row_number, rank or dense_rank into a top-N of each partition. The bound stays.
 var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	window, ok := rules.First[logical.Window](filter.Input(0))
-	if !ok || filter.Expr.Rule == "RankBound" {
+	if !ok {
 		return
 	}
 	top, ok := boundOn(window.Op, filter.Op.Conds)

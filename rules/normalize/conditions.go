@@ -11,30 +11,33 @@ import (
 func (z *normalizer) conditions(conds []*scalar.Expr) []*scalar.Expr {
 	conds = scalar.Map(conds, func(e *scalar.Expr) *scalar.Expr { return z.asCondition(z.expr(e)) })
 	if !slices.ContainsFunc(conds, func(e *scalar.Expr) bool { return e.Op() == scalar.OpAnd || isTrue(e) }) {
-		return conds
+		return logical.InOrder(conds)
 	}
 	split := make([]*scalar.Expr, 0, 2*len(conds))
 	for _, cond := range conds {
 		split = scalar.AppendConjuncts(split, cond)
 	}
-	return slices.Clip(slices.DeleteFunc(split, isTrue))
+	return logical.InOrder(slices.Clip(slices.DeleteFunc(split, isTrue)))
 }
 
 // asCondition returns a simpler expression that is TRUE where e is.
 func (z *normalizer) asCondition(e *scalar.Expr) *scalar.Expr {
+	simpler := e
 	switch op := e.Op(); {
 	case op == scalar.OpAnd || op == scalar.OpOr:
-		if simpler := e.MapArgs(z.asCondition); simpler != e {
-			return z.fold(simpler)
-		}
-	case isNull(e) && z.Fire(simplifyExpression):
-		return scalar.False
-	case op == scalar.OpIsTrue && z.Fire(simplifyExpression):
-		return z.asCondition(e.Arg(0))
-	case op == scalar.OpNotDistinct && (z.neverNull(e.Arg(0)) || z.neverNull(e.Arg(1))) && z.Fire(simplifyExpression):
-		return z.fold(scalar.Eq(e.Arg(0), e.Arg(1)))
+		simpler = e.MapArgs(z.asCondition)
+	case isNull(e):
+		simpler = scalar.False
+	case op == scalar.OpIsTrue:
+		simpler = z.asCondition(e.Arg(0))
+	case op == scalar.OpNotDistinct && (z.NeverNull(e.Arg(0)) || z.NeverNull(e.Arg(1))):
+		simpler = scalar.Eq(e.Arg(0), e.Arg(1))
 	}
-	return e
+	if simpler == e || !z.Enabled(simplifyExpression) {
+		return e
+	}
+	z.Fire(simplifyExpression)
+	return z.Fold(simpler)
 }
 
 // where returns input under conds in their final place, compared with each other.
@@ -43,28 +46,27 @@ func (z *normalizer) where(input *logical.Node, conds []*scalar.Expr) *logical.N
 		return input
 	}
 	conds = z.combine(conds)
-	n := filter(input, conds...)
-	if isEmpty(input) || slices.ContainsFunc(conds, neverTrue) {
-		z.untidy = true
-		return z.emptied(n)
-	}
-	return n
+	z.untidy = z.untidy || isEmpty(input) || slices.ContainsFunc(conds, neverTrue)
+	return filter(input, conds...)
 }
 
 // combine drops conditions that others imply, and returns just FALSE if two contradict each other.
 func (z *normalizer) combine(conds []*scalar.Expr) []*scalar.Expr {
+	conds = logical.InOrder(conds)
 	if len(conds) < 2 || scalar.TraitsOf(conds...).Has(scalar.SideEffects) {
 		return conds
 	}
 	combined := make([]*scalar.Expr, 0, 16)
 	for _, cond := range distinct(conds) {
-		if z.poll(); !z.absorb(combined, cond) {
+		z.poll()
+		if !z.absorb(combined, cond) {
 			combined = append(combined, cond)
 		}
 	}
-	if len(combined) == len(conds) || !z.Fire(combineConditions) {
+	if len(combined) == len(conds) || !z.Enabled(combineConditions) {
 		return conds
 	}
+	z.Fire(combineConditions)
 	if slices.ContainsFunc(combined, neverTrue) {
 		return []*scalar.Expr{scalar.False}
 	}
@@ -118,15 +120,16 @@ func (z *normalizer) comparesWithValues(e *scalar.Expr) bool {
 	if !e.Op().IsComparison() && e.Op() != scalar.OpIn || e.Arg(0).Col() == 0 || len(e.Args()) > longest {
 		return false
 	}
-	values := e.Args()[1:]
-	return allConst(values) && !slices.ContainsFunc(values, isNull) &&
-		e.Arg(0).Type().Kind != scalar.KindOpaque && e.Arg(0).Type().KnowsEquality() &&
-		(!isRange(e.Op()) || e.Arg(0).Type().KnowsOrder()) && (!z.UnorderedText || !ordersText(e))
+	values, t := e.Args()[1:], e.Arg(0).Type()
+	known := t.KnowsOrder() && (!z.UnorderedText || !ordersText(e)) || t.KnowsEquality() && !isRange(e.Op())
+	return known && allConst(values) && !slices.ContainsFunc(values, isNull)
 }
 
 // admits reports whether a column that holds value passes cond.
 func admits(cond, value *scalar.Expr) bool {
-	return slices.ContainsFunc(cond.Args()[1:], func(c *scalar.Expr) bool { return cond.Op().Holds(c.Type().Compare(value.Value(), c.Value())) })
+	return slices.ContainsFunc(cond.Args()[1:], func(c *scalar.Expr) bool {
+		return cond.Op().Holds(cond.Arg(0).Type().Compare(value.Value(), c.Value()))
+	})
 }
 
 // narrowList keeps the values of an equality or IN that pass other.
@@ -152,7 +155,7 @@ func narrowRange(a, b *scalar.Expr) *scalar.Expr {
 		return b
 	case !admits(a, b.Arg(1)) || !admits(b, a.Arg(1)):
 		return scalar.False
-	case a.Arg(1).Type().Compare(a.Arg(1).Value(), b.Arg(1).Value()) == 0:
+	case a.Arg(0).Type().Compare(a.Arg(1).Value(), b.Arg(1).Value()) == 0:
 		return scalar.Eq(a.Arg(0), a.Arg(1))
 	}
 	return nil

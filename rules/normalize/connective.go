@@ -3,23 +3,9 @@ package normalize
 import (
 	"slices"
 
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
-
-// foldConnective simplifies an AND or an OR. Each step holds in three-valued logic.
-func (z *normalizer) foldConnective(e *scalar.Expr) *scalar.Expr {
-	op := e.Op()
-	if args := distinct(flatten(op, e.Args())); !scalar.Same(args, e.Args()) && z.Fire(simplifyExpression) {
-		e = connect(op, args)
-	}
-	if e.Op() == scalar.OpOr {
-		e = z.factor(e)
-	}
-	if e.Op() == scalar.OpOr {
-		e = z.equalitiesToIn(e)
-	}
-	return e
-}
 
 func connect(op scalar.Op, args []*scalar.Expr) *scalar.Expr {
 	if op == scalar.OpAnd {
@@ -58,8 +44,15 @@ func conjunctsAt(list []*scalar.Expr, i int) []*scalar.Expr {
 	return list[i : i+1 : i+1]
 }
 
+var (
+	factorOr = rules.RewriteExpr("FactorOr", factor, scalar.OpOr).
+			Doc("Takes the conjuncts that every branch has out of an OR.")
+	orToIn = rules.RewriteExpr("OrToIn", equalitiesToIn, scalar.OpOr).
+		Doc("Turns an OR of equalities with constants into IN.")
+)
+
 // factor rewrites (a AND b) OR (a AND c) as a AND (b OR c). A conjunct that may fail stays behind its guards.
-func (z *normalizer) factor(or *scalar.Expr) *scalar.Expr {
+func factor(w *rules.Rewriter, or *scalar.Expr) *scalar.Expr {
 	branches := or.Args()
 	if isVolatile(or) {
 		return or
@@ -70,11 +63,11 @@ func (z *normalizer) factor(or *scalar.Expr) *scalar.Expr {
 		for i := 1; everywhere && i < len(branches); i++ {
 			everywhere = contains(conjunctsAt(branches, i), e)
 		}
-		if z.poll(); everywhere {
+		if everywhere {
 			common = append(common, e)
 		}
 	}
-	if len(common) == 0 || !z.Fire(factorOr) {
+	if len(common) == 0 || w.Err() != nil {
 		return or
 	}
 	rests := make([]*scalar.Expr, len(branches))
@@ -85,7 +78,7 @@ func (z *normalizer) factor(or *scalar.Expr) *scalar.Expr {
 	if slices.ContainsFunc(rests, isTrue) {
 		return scalar.And(common...)
 	}
-	return z.fold(scalar.And(append(common, z.fold(scalar.Or(rests...)))...))
+	return scalar.And(append(common, w.Fold(scalar.Or(rests...)))...)
 }
 
 // isMembership reports whether e is x = constant or x IN (constants).
@@ -97,7 +90,7 @@ func isMembership(e *scalar.Expr) bool {
 }
 
 // equalitiesToIn rewrites x = 1 OR y OR x = 2 as x IN (1, 2) OR y.
-func (z *normalizer) equalitiesToIn(or *scalar.Expr) *scalar.Expr {
+func equalitiesToIn(w *rules.Rewriter, or *scalar.Expr) *scalar.Expr {
 	first := slices.IndexFunc(or.Args(), isMembership)
 	if first < 0 || !slices.ContainsFunc(or.Args()[first+1:], isMembership) {
 		return or
@@ -116,12 +109,12 @@ func (z *normalizer) equalitiesToIn(or *scalar.Expr) *scalar.Expr {
 			branches, lists = append(branches, e), append(lists, slices.Clip(e.Args()))
 		}
 	}
-	if len(branches) == len(or.Args()) || !z.Fire(orToIn) {
+	if len(branches) == len(or.Args()) {
 		return or
 	}
 	for i, list := range lists {
 		if len(list) > len(branches[i].Args()) {
-			branches[i] = z.fold(scalar.New(scalar.OpIn, scalar.Bool, list...))
+			branches[i] = w.Fold(scalar.New(scalar.OpIn, scalar.Bool, list...))
 		}
 	}
 	return scalar.Or(branches...)

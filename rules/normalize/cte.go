@@ -1,7 +1,7 @@
 package normalize
 
 import (
-	"github.com/weir/weir/internal/steer"
+	"github.com/weir/weir/hint"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -49,7 +49,8 @@ func (z *normalizer) countReads(n *logical.Node, loops int) {
 	case logical.With:
 		state := z.track(op.CTE)
 		state.loops = loops
-		if z.countReads(n.Inputs[1], loops); state.reads > 0 || !z.Enabled(dropUnreadCTE) {
+		z.countReads(n.Inputs[1], loops)
+		if state.reads > 0 || !z.Enabled(dropUnreadCTE) {
 			z.countReads(n.Inputs[0], loops)
 		}
 		return
@@ -89,12 +90,15 @@ func (z *normalizer) simplifyWith(n *logical.Node, op logical.With) (*logical.No
 		z.countReads(n, 0)
 	}
 	state := z.ctes[op.CTE.ID]
-	if state.reads == 0 && z.Fire(dropUnreadCTE) {
+	if state.reads == 0 && z.Enabled(dropUnreadCTE) {
+		z.Fire(dropUnreadCTE)
 		return z.simplify(n.Inputs[1])
 	}
 	definition, order := z.simplify(n.Inputs[0])
 	state.cte, state.order = redefined(op.CTE, definition), order
-	state.cte.Materialization = steer.Overrule(z.Query.Hints, op.CTE)
+	if h, ok := z.Query.Supply(op.CTE); ok && h.Supply != hint.Inline {
+		state.cte.Materialization = logical.Materialized
+	}
 	z.chooseInlining(state)
 	body, order := z.simplify(n.Inputs[1])
 	if state.moved || state.copied {
@@ -107,12 +111,13 @@ func (z *normalizer) simplifyWith(n *logical.Node, op logical.With) (*logical.No
 func (z *normalizer) chooseInlining(state *cteState) {
 	switch cte := state.cte; {
 	case cte.Materialization == logical.Materialized || z.effects(cte.Definition):
-	case state.reads == 1:
-		state.moved = (!state.inLoop || cte.Inlinable()) && z.Fire(inlineSingleRead)
-	case cte.Materialization == logical.NotMaterialized && state.reads > 1:
-		size := state.reads * countNodes(cte.Definition)
-		if state.copied = z.copied+size <= maxCopied && cte.Inlinable() && z.Fire(inlineRequested); state.copied {
-			z.copied += size
+	case state.reads == 1 && (!state.inLoop || cte.Inlinable()) && z.Enabled(inlineSingleRead):
+		z.Fire(inlineSingleRead)
+		state.moved = true
+	case cte.Materialization == logical.NotMaterialized && state.reads > 1 && z.Enabled(inlineRequested):
+		if size := state.reads * countNodes(cte.Definition); z.copied+size <= maxCopied && cte.Inlinable() {
+			z.Fire(inlineRequested)
+			state.copied, z.copied = true, z.copied+size
 		}
 	}
 }
@@ -137,12 +142,12 @@ func (z *normalizer) simplifyConsumer(n *logical.Node, op logical.Consumer) (*lo
 		copier := logical.NewCopier(z.Columns, definition.Props().Outer)
 		definition, op.From = copier.Node(definition), scalar.Map(op.From, copier.Col)
 		order = logical.Mapper{ColFunc: copier.Col}.Order(order)
-	case !state.moved && isEmpty(definition):
-		return z.emptied(logical.New(op)), nil
 	case !state.moved:
 		return logical.New(op), nil
 	}
-	return z.renamed(definition, op.Cols, op.From, order.Cols()), order
+	read := renaming(z.Columns, op.Cols, op.From)
+	read.Pass = order.Cols()
+	return z.project(z.withoutRenames(read, definition), definition), order
 }
 
 // shared is a relation that is evaluated once, as a new CTE, for several readers.

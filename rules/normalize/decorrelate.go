@@ -18,11 +18,23 @@ func (z *normalizer) apply(op logical.Join, left, right *logical.Node) *logical.
 	volatile := right.Props().Traits.Has(scalar.Volatile) || op.Kind == logical.LeftJoin && slices.ContainsFunc(op.Conds, isVolatile)
 	if !volatile && z.Enabled(decorrelate) {
 		d := decorrelator{normalizer: z, left: left, right: right, outer: outer}
-		if p := d.pull(right); !d.failed && z.Fire(decorrelate) {
+		if p := d.pull(z.placedIfFallible(right)); !d.failed {
+			z.Fire(decorrelate)
 			return d.finish(op, p)
 		}
 	}
 	return logical.New(logical.Apply{Join: op}, left, right)
+}
+
+// placedIfFallible moves the conditions of a subquery that can fail to their tables, which shows what guards what.
+func (z *normalizer) placedIfFallible(n *logical.Node) *logical.Node {
+	if !n.Props().Traits.Has(scalar.Fallible) || !z.Enabled(pushFilter) {
+		return n
+	}
+	outer := z.outer
+	z.outer = n.Props().Outer
+	defer func() { z.outer = outer }()
+	return z.push(n, nil, scalar.ColSet{})
 }
 
 // needsTidying reports whether simplifyJoin could make something of this input.
@@ -89,6 +101,9 @@ func (d *decorrelator) attach(op logical.Join, left *logical.Node, p pulled) *lo
 	conds, test := defs.inlineAll(op.Conds), defs.inline(op.Test)
 	if p.single {
 		joined := logical.New(logical.Join{Kind: logical.LeftJoin, Conds: d.allConds(p)}, left, p.node)
+		if (itemTraits(p.items) | scalar.TraitsOf(p.having...)).Has(scalar.Fallible) {
+			joined = d.fenced(joined) // the groups that no outer row asks for end here
+		}
 		return attachSingle(op, joined, concat(p.having, conds), test, p.items)
 	}
 	op.Conds, op.Test = concat(d.allConds(p), conds), test
@@ -141,12 +156,17 @@ func (d *decorrelator) paddable(p pulled, conds []*scalar.Expr) pulled {
 }
 
 func (d *decorrelator) pull(n *logical.Node) pulled {
-	if d.poll(); d.failed || d.outerOf(n).Empty() {
+	d.poll()
+	if d.failed || d.outerOf(n).Empty() {
 		return pulled{node: n}
 	}
 	switch op := n.Op.(type) {
 	case logical.Filter:
 		return d.pullFilter(d.pull(n.Inputs[0]), op.Conds)
+	case logical.Fence:
+		p := d.pull(n.Inputs[0])
+		p.node = d.fenced(p.node)
+		return p
 	case logical.Project:
 		return d.pullProject(d.pull(n.Inputs[0]), op.Items)
 	case logical.Join:
@@ -190,33 +210,40 @@ func (d *decorrelator) pullFilter(p pulled, conds []*scalar.Expr) pulled {
 		p.having = concat(p.having, conds)
 		return p
 	}
-	// Correlated conditions go first, unless they may fail and follow one that is held back and may be their guard.
-	held := slices.IndexFunc(conds, func(cond *scalar.Expr) bool { return cond.IsRisky() && !d.correlated(cond) })
-	if held >= 0 {
-		if next := slices.IndexFunc(conds[held:], func(cond *scalar.Expr) bool { return cond.IsRisky() && d.correlated(cond) }); next > 0 {
-			return d.pullConds(d.pullConds(p, conds[:held+next]), conds[held+next:])
+	var guarded []*scalar.Expr
+	for _, cond := range logical.InOrder(conds) {
+		switch {
+		case canFail(cond) && (guarded != nil || d.awaits(cond, p)):
+			guarded = append(guarded, cond)
+		case d.correlated(cond):
+			p.conds = append(slices.Clip(p.conds), cond)
+		default:
+			p.node = filter(p.node, cond)
 		}
 	}
-	return d.pullConds(p, conds)
-}
-
-func (d *decorrelator) pullConds(p pulled, conds []*scalar.Expr) pulled {
-	correlated, plain := partition(conds, d.correlated)
-	p.conds = concat(p.conds, correlated)
-	// A condition that may fail must not meet rows that no outer row asks for. One that may link tables is spared,
-	// unless its guard may have been held back for the same reason.
-	risky, safe := partition(plain, func(cond *scalar.Expr) bool {
-		return cond.IsRisky() && (!hidesJoin(p.node) || checksSingleRow(cond) || slices.ContainsFunc(p.conds, (*scalar.Expr).IsRisky))
-	})
-	if asked := d.allConds(p); len(risky) > 0 && len(asked) > 0 {
-		p.conds, plain = append(p.conds, both(scalar.And(asked...), scalar.And(risky...))), safe
+	if guarded != nil {
+		p.conds = append(slices.Clip(p.conds), both(scalar.And(d.allConds(p)...), scalar.And(guarded...)))
 	}
-	p.node = filter(p.node, plain...)
 	return p
 }
 
-func checksSingleRow(e *scalar.Expr) bool {
-	return e.Op() == scalar.OpCall && e.Func().Name == singleRow || slices.ContainsFunc(e.Args(), checksSingleRow)
+// awaits reports whether a condition that can fail must wait for those that p holds back, so as not to meet rows that
+// no outer row asks for. The outer side of an equality waits only for conditions on the outer row.
+func (d *decorrelator) awaits(cond *scalar.Expr, p pulled) bool {
+	inner := p.node.Props().Cols
+	if eq, ok := logical.EqualityBetween(cond, d.outer, inner); ok && !canFail(eq.Right) {
+		return logical.Guarded(eq.Left, p.conds, inner)
+	}
+	if p.domain == nil && cond.Cols().Intersects(inner) && d.correlated(cond) && !hidesJoin(p.node) {
+		// Between the same two tables, the conditions end up beside each other.
+		outer := cond.Cols().Union(scalar.ColsOf(p.conds...)).Minus(inner).Slice()
+		read := d.Columns.Get(outer[0]).Read
+		if read != 0 && !slices.ContainsFunc(outer, func(col scalar.ColID) bool { return d.Columns.Get(col).Read != read }) {
+			_, isKey := logical.EqualityBetween(cond, d.outer, inner)
+			return isKey && len(p.conds) > 0
+		}
+	}
+	return len(p.conds) > 0 || p.domain != nil
 }
 
 func (d *decorrelator) pullProject(p pulled, items []logical.Item) pulled {
@@ -228,8 +255,16 @@ func (d *decorrelator) pullProject(p pulled, items []logical.Item) pulled {
 	}
 	// An item that may fail waits until the rows that no outer row asks for are gone.
 	later, now := partition(items, func(item logical.Item) bool {
-		return p.single || d.correlated(item.Expr) || len(p.conds) > 0 && item.Expr.IsRisky()
+		return p.single || d.correlated(item.Expr) || len(p.conds) > 0 && canFail(item.Expr)
 	})
+	if asked := d.allConds(p); len(asked) > 0 && !p.single {
+		later = mapItems(later, func(e *scalar.Expr) *scalar.Expr {
+			if canFail(e) {
+				return when(scalar.And(asked...), e)
+			}
+			return e
+		})
+	}
 	p.node, p.items = extend(p.node, now...), concat(p.items, later)
 	return p
 }
@@ -262,17 +297,33 @@ func (d *decorrelator) rows(n *logical.Node) pulled {
 	return p
 }
 
+// askedFor drops the rows of p that no outer row asks for, before a join whose conditions can fail meets them.
+func (d *decorrelator) askedFor(p pulled) pulled {
+	if len(p.conds) > 0 || len(p.items) > 0 {
+		p = d.bind(p, scalar.ColSet{})
+		p.node = d.fenced(p.node)
+	}
+	return p
+}
+
 func (d *decorrelator) pullJoin(n *logical.Node, op logical.Join) pulled {
 	switch op.Kind {
 	case logical.InnerJoin:
 		left, right := d.rows(n.Inputs[0]), d.rows(n.Inputs[1])
-		left.node = logical.New(logical.Join{}, left.node, right.node)
+		var own logical.Join
+		if slices.ContainsFunc(op.Conds, canFail) && !slices.ContainsFunc(op.Conds, d.correlated) {
+			left, right, own, op = d.askedFor(left), d.askedFor(right), op, logical.Join{}
+		}
+		left.node = logical.New(own, left.node, right.node)
 		left.conds, left.items = concat(left.conds, d.allConds(right)), concat(left.items, right.items)
 		return d.pullFilter(left, op.Conds)
 	case logical.FullJoin:
 		return d.pullFullJoin(n, op)
 	}
 	left, needs := d.rows(n.Inputs[0]), op.Reads().Union(n.Inputs[1].Props().Outer)
+	if slices.ContainsFunc(op.Conds, canFail) {
+		left = d.askedFor(left)
+	}
 	if !needs.Intersects(d.outer) && !needs.Intersects(define(left.items).cols) {
 		left.node = logical.New(op, left.node, n.Inputs[1])
 		return left

@@ -4,59 +4,43 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
-func (z *normalizer) pruneAggregate(n *logical.Node, op logical.Aggregate, dups duplicates) *logical.Node {
-	calls := z.keptCalls(op.Calls)
-	changed := len(calls) < len(op.Calls)
-	op.Calls = calls
-	isDistinct := len(calls) == 0 && !op.Keys.Empty()
-	switch {
-	case isDistinct && dups == ignored && z.exact(z.live(op.Keys)) && z.Fire(removeDistinct):
-		z.again()
-		return z.prune(n.Inputs[0], ignored)
-	case len(calls) == 0 && !isDistinct && !z.effects(n) && z.Fire(pruneColumns):
-		z.again()
-		return oneRow()
-	}
-	z.use(op.Reads())
-	input := z.prune(n.Inputs[0], duplicates(!slices.ContainsFunc(calls, countsDuplicates)))
-	if isDistinct && input.Props().Facts().IsKey(op.Keys) && z.Fire(removeDistinct) {
-		z.again()
-		return input
-	}
-	for i, call := range calls {
-		if call.Distinct && distinctIsNeedless(call, op.Keys, input.Props()) && z.Fire(removeDistinct) {
-			op.Calls, changed = slices.Clone(op.Calls), true
-			op.Calls[i].Distinct = false
+var removeDistinct = rules.Rewrite("RemoveDistinct", rules.Prune,
+	func(w *rules.Rewriter, op logical.Aggregate, n *logical.Node) *logical.Node {
+		input := n.Inputs[0]
+		isNeeded := func(c logical.Call) bool {
+			return !w.Live(scalar.Cols(c.Col)).Empty() || c.Traits().Has(scalar.SideEffects)
 		}
-	}
-	if changed {
+		if !op.Keys.Empty() && !slices.ContainsFunc(op.Calls, isNeeded) &&
+			(w.IgnoresDuplicates && areExact(w.Columns, w.Live(op.Keys)) || input.Props().Facts().IsKey(op.Keys)) {
+			return input
+		}
+		at := slices.IndexFunc(op.Calls, func(c logical.Call) bool {
+			return c.Distinct && distinctIsNeedless(c, op.Keys, input.Props())
+		})
+		if at < 0 {
+			return nil
+		}
+		op.Calls = slices.Clone(op.Calls)
+		op.Calls[at].Distinct = false
 		return logical.New(op, input)
-	}
-	return withInputs(n, input)
-}
+	}).Doc("Drops a DISTINCT where there are no duplicates, or they do not matter.")
 
-// exact reports whether rows that are equal in cols are identical there.
-func (z *normalizer) exact(cols scalar.ColSet) bool {
+// areExact reports whether rows that are equal in cols are identical there.
+func areExact(columns *logical.Columns, cols scalar.ColSet) bool {
 	for col := range cols.All() {
-		if !isExact(z.Columns.Get(col).Type()) {
+		if !isExact(columns.Get(col).Type()) {
 			return false
 		}
 	}
 	return true
 }
 
-func countsDuplicates(c logical.Call) bool {
-	return !c.Distinct && !c.Func.IgnoresDuplicates || c.Traits().Has(scalar.Volatile)
-}
-
 // distinctIsNeedless reports whether a call ignores duplicates anyway, or no group has any.
 func distinctIsNeedless(c logical.Call, keys scalar.ColSet, input *logical.Props) bool {
-	if c.Func.IgnoresDuplicates {
-		return true
-	}
 	var args, skipsNull scalar.ColSet
 	for _, arg := range c.Args {
 		if arg.Col() != 0 {
@@ -66,5 +50,5 @@ func distinctIsNeedless(c logical.Call, keys scalar.ColSet, input *logical.Props
 	if c.Func.Strict {
 		skipsNull = args
 	}
-	return input.Facts().IsKeyWhere(keys.Union(args), skipsNull)
+	return c.Func.IgnoresDuplicates || input.Facts().IsKeyWhere(keys.Union(args), skipsNull)
 }

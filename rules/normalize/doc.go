@@ -7,6 +7,8 @@
 //   - push, from the root down: moves conditions to the tables, infers new ones and simplifies outer joins;
 //   - prune, from the root down: drops unread columns, and the joins, DISTINCTs and limits that keys make needless.
 //
+// The walks call each [rules.Rewrite] and [rules.RewriteExpr] of the optimizer, from this package or any other.
+//
 // Whichever rewrites are off, the result has no subquery expression and no Sort, and each With's first input is the
 // Definition of the CTE that its consumers point at. An operator may yield more columns than it did, which is
 // harmless as every column has its own ID. An operator from another package takes part through

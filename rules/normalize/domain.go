@@ -25,7 +25,8 @@ func (d *decorrelator) domainKeys(cols []scalar.ColID) []*scalar.Expr {
 	var values, texts []*scalar.Expr
 	for _, col := range cols {
 		ref := d.Columns.Ref(col)
-		if values = append(values, ref); !isExact(ref.Type()) {
+		values = append(values, ref)
+		if !isExact(ref.Type()) {
 			texts = append(texts, scalar.New(scalar.OpCast, scalar.Text, ref))
 		}
 	}
@@ -53,7 +54,7 @@ func (d *decorrelator) newDomain(outer scalar.ColSet) (*domain, *logical.Node) {
 // shareLeft sets the source. That of an earlier subquery on the same rows serves again, although it may hold rows
 // that have been dropped since, unless this subquery could fail on those.
 func (d *decorrelator) shareLeft() {
-	if source, rest := d.earlierSource(d.left); source != nil && !takesRisks(d.right) {
+	if source, rest := d.earlierSource(d.left); source != nil && !d.right.Props().Traits.Has(scalar.Fallible) {
 		d.source, d.left = source, rest
 		return
 	}
@@ -80,13 +81,8 @@ func (d *decorrelator) earlierSource(n *logical.Node) (*shared, *logical.Node) {
 	return nil, nil
 }
 
-func takesRisks(n *logical.Node) bool {
-	return n.Props().Traits.Has(scalar.Fallible) && (hasRiskyExpr(n.Op) || slices.ContainsFunc(n.Inputs, takesRisks))
-}
-
 func readsWorkTable(n *logical.Node) bool {
-	_, ok := n.Op.(logical.WorkTable)
-	return ok || slices.ContainsFunc(n.Inputs, readsWorkTable)
+	return is[logical.WorkTable](n) || slices.ContainsFunc(n.Inputs, readsWorkTable)
 }
 
 // like returns a domain of the same outer columns, in new columns.
@@ -134,7 +130,8 @@ func (d *decorrelator) bind(p pulled, extra scalar.ColSet) pulled {
 		p.node, p.domain, p.conds = logical.New(join, values, p.node), dom, p.having
 	}
 	inside := d.inside(p.domain)
-	return pulled{node: extend(filter(p.node, inside.Exprs(p.conds)...), mapItems(p.items, inside.Expr)...), domain: p.domain}
+	node := extend(filter(p.node, inside.Exprs(p.conds)...), mapItems(p.items, inside.Expr)...)
+	return pulled{node: node, domain: p.domain}
 }
 
 // bindPadded is bind, with a row of NULLs for each outer value that has no row. present is TRUE in the other rows.

@@ -66,15 +66,9 @@ func nullWhenPadded(e *scalar.Expr, cols scalar.ColSet) bool {
 	return found && isStrict(e)
 }
 
-// isExact reports whether equal values of a type are identical, unlike 1.0 and 1.00, or 0 and -0.
+// isExact reports whether equal values of a type are identical. Those of a decimal are if its scale is fixed.
 func isExact(t scalar.Type) bool {
-	switch t.Kind {
-	case scalar.KindDecimal:
-		return t.Precision > 0
-	case scalar.KindReal, scalar.KindDouble, scalar.KindInterval, scalar.KindOpaque:
-		return false
-	}
-	return t.EqualMeansSame()
+	return t.EqualMeansSame() || t.Kind == scalar.KindDecimal && t.Precision > 0
 }
 
 // distinct drops each expression that repeats an earlier one and is not volatile.
@@ -86,7 +80,8 @@ func distinct(list []*scalar.Expr) []*scalar.Expr {
 	}
 	i := -1
 	kept, _ := partition(list, func(e *scalar.Expr) bool {
-		if i++; seen == nil {
+		i++
+		if seen == nil {
 			return isVolatile(e) || !contains(list[:i], e)
 		}
 		earlier := seen[e.Hash()]
@@ -124,7 +119,8 @@ func define(items []logical.Item) definitions {
 	}
 	cols := make([]scalar.ColID, 0, short)
 	for _, item := range items {
-		if cols = append(cols, item.Col); d.index != nil {
+		cols = append(cols, item.Col)
+		if d.index != nil {
 			d.index[item.Col] = item.Expr
 		}
 	}
@@ -196,11 +192,6 @@ func eachExpr(op logical.Operator, visit func(*scalar.Expr)) {
 		visit(e)
 		return e
 	}})
-}
-
-func hasRiskyExpr(op logical.Operator) (risky bool) {
-	eachExpr(op, func(e *scalar.Expr) { risky = risky || e.IsRisky() })
-	return risky
 }
 
 // restate returns e with each column of from replaced by the one at the same position in to.

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
 // over sets the inputs whose rows the next expressions are evaluated on. Either may be nil.
 func (z *normalizer) over(left, right *logical.Node) { z.scope = [2]*logical.Node{left, right} }
 
-func (z *normalizer) neverNull(e *scalar.Expr) bool {
+// NeverNull implements rules.Walker.
+func (z *normalizer) NeverNull(e *scalar.Expr) bool {
 	var notNull scalar.ColSet
 	for _, input := range z.scope {
 		if input != nil && !e.Cols().Empty() {
@@ -39,39 +41,31 @@ func (z *normalizer) expr(e *scalar.Expr) *scalar.Expr {
 		}
 		return e
 	case scalar.OpExists, scalar.OpAny, scalar.OpSubquery:
-		return z.simplifySubquery(e)
+		return z.Fold(z.simplifySubquery(e))
 	}
 	z.poll()
-	return z.fold(e.MapArgs(z.expr))
+	return z.Fold(e.MapArgs(z.expr))
 }
 
-// fold simplifies the top of an expression whose arguments are simplified.
-func (z *normalizer) fold(e *scalar.Expr) *scalar.Expr {
-	if v, ok := z.constant(e); ok && z.Fire(foldConstants) {
-		return scalar.Const(v, e.Type())
-	}
-	if op := e.Op(); op == scalar.OpAnd || op == scalar.OpOr {
-		return z.foldConnective(e)
-	}
-	if simpler := z.simpler(e); simpler != e && z.Fire(simplifyExpression) {
-		return simpler
-	}
-	return e
-}
+// Fold implements rules.Walker.
+func (z *normalizer) Fold(e *scalar.Expr) *scalar.Expr { return z.ApplyExprRewrite(&z.Rewriter, e) }
 
-func (z *normalizer) constant(e *scalar.Expr) (scalar.Value, bool) {
+var foldConstants = rules.RewriteExpr("FoldConstants", func(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	if e.Traits().Has(scalar.SideEffects | scalar.Unbound) {
-		return scalar.Null, false
+		return nil
 	}
 	if slices.ContainsFunc(e.Args(), isNull) && isStrict(e) {
-		return scalar.Null, true
+		return null(e.Type())
 	}
-	if e.Traits()&^scalar.Fallible != 0 || !allConst(e.Args()) || z.UnorderedText && ordersText(e) {
-		return scalar.Null, false
+	if e.Traits()&^scalar.Fallible != 0 || !allConst(e.Args()) || w.UnorderedText && ordersText(e) {
+		return nil
 	}
 	v, err := scalar.Eval(e, nil)
-	return v, err == nil
-}
+	if err != nil {
+		return nil
+	}
+	return scalar.Const(v, e.Type())
+}).Doc("Computes constant expressions, except those that fail.")
 
 func allConst(list []*scalar.Expr) bool {
 	return !slices.ContainsFunc(list, func(e *scalar.Expr) bool { return !isConst(e) })
@@ -84,25 +78,30 @@ func ordersText(e *scalar.Expr) bool {
 	return orders && e.Arg(0).Type().Kind == scalar.KindText
 }
 
-func (z *normalizer) simpler(e *scalar.Expr) *scalar.Expr {
+var simplifyExpression = rules.RewriteExpr("SimplifyExpression", simpler).
+	Doc("Pushes NOT in, flattens AND and OR, and drops duplicates, dead branches and needless NULL tests.")
+
+func simpler(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	if e.Op().IsComparison() {
-		return z.simplerComparison(e)
+		return simplerComparison(e)
 	}
 	switch e.Op() {
-	case scalar.OpNot:
-		if negated := z.negation(e.Arg(0)); negated != nil {
-			return negated
+	case scalar.OpAnd, scalar.OpOr:
+		if args := distinct(flatten(e.Op(), e.Args())); !scalar.Same(args, e.Args()) {
+			return connect(e.Op(), args)
 		}
+	case scalar.OpNot:
+		return negation(w, e.Arg(0))
 	case scalar.OpNotDistinct:
-		return z.simplerNotDistinct(e)
+		return simplerNotDistinct(w, e)
 	case scalar.OpIsNull, scalar.OpIsTrue, scalar.OpIsFalse:
-		return z.simplerTest(e)
+		return simplerTest(w, e)
 	case scalar.OpIn:
-		return z.simplerIn(e)
+		return simplerIn(e)
 	case scalar.OpCase:
 		return simplerCase(e)
 	case scalar.OpCoalesce:
-		return z.simplerCoalesce(e)
+		return simplerCoalesce(w, e)
 	case scalar.OpCast:
 		if e.Type() == e.Arg(0).Type() {
 			return e.Arg(0)
@@ -112,21 +111,20 @@ func (z *normalizer) simpler(e *scalar.Expr) *scalar.Expr {
 }
 
 // negation returns NOT e without a NOT on top, or nil if there is no such form.
-func (z *normalizer) negation(e *scalar.Expr) *scalar.Expr {
+func negation(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
+	not := func(arg *scalar.Expr) *scalar.Expr { return w.Fold(scalar.Not(arg)) }
 	switch op := e.Op(); {
 	case op == scalar.OpNot:
 		return e.Arg(0)
 	case op.IsComparison():
 		return scalar.Compare(opposite(op), e.Arg(0), e.Arg(1))
 	case op == scalar.OpAnd:
-		return z.fold(scalar.Or(scalar.Map(e.Args(), z.not)...))
+		return scalar.Or(scalar.Map(e.Args(), not)...)
 	case op == scalar.OpOr:
-		return z.fold(scalar.And(scalar.Map(e.Args(), z.not)...))
+		return scalar.And(scalar.Map(e.Args(), not)...)
 	}
 	return nil
 }
-
-func (z *normalizer) not(e *scalar.Expr) *scalar.Expr { return z.fold(scalar.Not(e)) }
 
 func opposite(op scalar.Op) scalar.Op {
 	return [...]scalar.Op{
@@ -136,46 +134,46 @@ func opposite(op scalar.Op) scalar.Op {
 	}[op]
 }
 
-func (z *normalizer) simplerComparison(e *scalar.Expr) *scalar.Expr {
+func simplerComparison(e *scalar.Expr) *scalar.Expr {
 	left, right := e.Arg(0), e.Arg(1)
 	switch {
 	case left.Cols().Empty() && !isVolatile(left) && !right.Cols().Empty():
-		return z.simplerComparison(scalar.Compare(e.Op().Mirror(), right, left))
+		return scalar.Compare(e.Op().Mirror(), right, left)
 	case isRange(e.Op()) || left.Type().Kind != scalar.KindBool || !isConst(right) || isNull(right):
 		return e
 	case isTrue(right) == (e.Op() == scalar.OpEq):
 		return left
 	}
-	return z.not(left)
+	return scalar.Not(left)
 }
 
-func (z *normalizer) simplerNotDistinct(e *scalar.Expr) *scalar.Expr {
+func simplerNotDistinct(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	switch left, right := e.Arg(0), e.Arg(1); {
 	case isNull(right):
-		return z.fold(scalar.IsNull(left))
+		return scalar.IsNull(left)
 	case isNull(left):
-		return z.fold(scalar.IsNull(right))
-	case z.neverNull(left) && z.neverNull(right):
-		return z.fold(scalar.Eq(left, right))
+		return scalar.IsNull(right)
+	case w.NeverNull(left) && w.NeverNull(right):
+		return scalar.Eq(left, right)
 	}
 	return e
 }
 
-func (z *normalizer) simplerTest(e *scalar.Expr) *scalar.Expr {
+func simplerTest(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	switch arg := e.Arg(0); {
-	case arg.Traits().Has(scalar.SideEffects|scalar.Unbound) || !z.neverNull(arg):
+	case arg.Traits().Has(scalar.SideEffects|scalar.Unbound) || !w.NeverNull(arg):
 		return e
 	case e.Op() == scalar.OpIsTrue:
 		return arg
 	case e.Op() == scalar.OpIsFalse:
-		return z.not(arg)
+		return scalar.Not(arg)
 	case arg.IsRisky():
 		return e
 	}
 	return scalar.False
 }
 
-func (z *normalizer) simplerIn(e *scalar.Expr) *scalar.Expr {
+func simplerIn(e *scalar.Expr) *scalar.Expr {
 	// Duplicates in a longer list cost less than looking for them.
 	const longest = 1000
 	list := e.Args()[1:]
@@ -184,7 +182,7 @@ func (z *normalizer) simplerIn(e *scalar.Expr) *scalar.Expr {
 	}
 	switch len(list) {
 	case 1:
-		return z.fold(scalar.Eq(e.Arg(0), list[0]))
+		return scalar.Eq(e.Arg(0), list[0])
 	case len(e.Args()) - 1:
 		return e
 	}
@@ -206,13 +204,14 @@ func simplerCase(e *scalar.Expr) *scalar.Expr {
 	return withFewerArgs(e, append(kept, otherwise))
 }
 
-func (z *normalizer) simplerCoalesce(e *scalar.Expr) *scalar.Expr {
+func simplerCoalesce(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	kept, last := make([]*scalar.Expr, 0, 8), len(e.Args())-1
 	for i, arg := range e.Args() {
 		if isNull(arg) && (i < last || len(kept) > 0) {
 			continue
 		}
-		if kept = append(kept, arg); i < last && z.neverNull(arg) {
+		kept = append(kept, arg)
+		if i < last && w.NeverNull(arg) {
 			break
 		}
 	}

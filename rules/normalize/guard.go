@@ -4,8 +4,130 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
+
+// This file writes down the guards that normalization would otherwise lose. Package logical says what they are.
+
+func canFail(e *scalar.Expr) bool { return e.Traits().Has(scalar.Fallible) }
+
+func hasFallibleConds(op logical.Operator) bool {
+	switch op := op.(type) {
+	case logical.Filter:
+		return slices.ContainsFunc(op.Conds, canFail)
+	case logical.Join:
+		return slices.ContainsFunc(op.Conds, canFail)
+	}
+	return false
+}
+
+func hasFallibleExpr(n *logical.Node) (fallible bool) {
+	if n.Props().Traits.Has(scalar.Fallible) {
+		eachExpr(n.Op, func(e *scalar.Expr) { fallible = fallible || canFail(e) })
+	}
+	return fallible
+}
+
+// fenced returns n under a fence, unless nothing in the query can fail. Pruning drops one that guards nothing.
+func (z *normalizer) fenced(n *logical.Node) *logical.Node {
+	if !z.canFail || is[logical.Fence](n) || is[logical.Scan](n) {
+		return n
+	}
+	return logical.New(logical.Fence{}, n)
+}
+
+// holdsBack reports whether a condition on cols must stay above a project. With the project's expressions in it, it
+// could fail on rows that the joins below drop; or, in a shared CTE, on any that the CTE drops.
+func holdsBack(c *rules.Context, project *logical.Node, cols scalar.ColSet) bool {
+	inSharedCTE, overJoins := c.Memo != nil, hidesJoin(project.Inputs[0])
+	return slices.ContainsFunc(project.Op.(logical.Project).Items, func(item logical.Item) bool {
+		return cols.Has(item.Col) && (inSharedCTE && canFail(item.Expr) || overJoins && item.Expr.IsRisky())
+	})
+}
+
+// copyGates repeats a condition that reads no input beside each that it may guard, as in $1 <> 0 AND x > 6 / $1: alone
+// it would go to the first input. It returns, for each condition, the one whose place it takes.
+func (z *normalizer) copyGates(t *joinTree) (anchors []*scalar.Expr) {
+	isGate := func(cond *scalar.Expr) bool { return cond.Cols().SubsetOf(z.outer) }
+	if !slices.ContainsFunc(t.conds, canFail) || !slices.ContainsFunc(t.conds, isGate) {
+		return t.conds
+	}
+	var conds, gates []*scalar.Expr
+	for _, cond := range logical.InOrder(t.conds) {
+		if _, last := t.span(cond); last > 0 && canFail(cond) {
+			conds = append(conds, gates...)
+		} else if isGate(cond) && !contains(gates, cond) {
+			gates = append(gates, cond)
+		}
+		conds = append(conds, cond)
+		for len(anchors) < len(conds) {
+			anchors = append(anchors, cond)
+		}
+	}
+	t.conds = conds
+	return anchors
+}
+
+// deferLastStep takes a last step that can fail, such as the division of two counts, out of a subquery of one row at
+// most. Above the join it is not computed unless an outer row asks for it.
+func deferLastStep(n *logical.Node, result *scalar.Expr) (*logical.Node, *scalar.Expr) {
+	op, ok := n.Op.(logical.Project)
+	if !ok || !n.Props().Outer.Empty() || n.Props().Traits.Has(scalar.Volatile) {
+		return n, result
+	}
+	defs, below := define(op.Items), n.Inputs[0].Props()
+	if last := defs.inline(result); canFail(last) && (below.Facts().MinRows > 0 || nullWhenPadded(last, below.Cols)) {
+		return n.Inputs[0], last
+	}
+	return n, result
+}
+
+// joinOnDemand joins a subquery to the input. One that can fail and reads no row of the input could run first, so it
+// is guarded by there being such a row. As in PostgreSQL, that does not hold for an IN that becomes a semi join.
+func (u *unnester) joinOnDemand(op logical.Join, n *logical.Node) {
+	if !n.Props().Traits.Has(scalar.Fallible) || isCorrelated(u.input, n) || u.input.Props().Facts().MinRows > 0 ||
+		op.Kind == logical.SemiJoin && len(op.Conds) > 0 {
+		u.input = u.apply(op, u.input, n)
+		return
+	}
+	var once *shared
+	asking := u.askingRows()
+	if asking.Props().Repeatable() {
+		asking = logical.NewCopier(u.Columns, asking.Props().Outer).Node(asking)
+	} else {
+		once = u.share(u.input, "outer_rows")
+		u.input, asking = u.readWhole(once), u.read(once, nil, nil)
+	}
+	count := logical.Call{Col: u.Columns.New("asking", scalar.BigInt), Func: scalar.Builtin("count")}
+	gate := logical.New(logical.Aggregate{Calls: []logical.Call{count}}, logical.New(logical.Limit{Count: logical.Rows(1)}, asking))
+	reached := scalar.Compare(scalar.OpGt, u.Columns.Ref(count.Col), logical.Rows(0).Expr())
+	n = u.apply(logical.Join{}, gate, u.guardPlan(n, &guard{promised: true, ref: reached}))
+	u.input = u.apply(op, u.input, n)
+	if once != nil {
+		u.input = once.around(u.input)
+	}
+}
+
+// askingRows returns the rows on which the expression that is being unnested may be evaluated. For a condition, they
+// are those of the smallest part of the input that has its columns.
+func (u *unnester) askingRows() *logical.Node {
+	n := u.input
+	var conds []*scalar.Expr
+	has := func(input *logical.Node) bool { return u.reads.SubsetOf(input.Props().Cols) }
+	for !u.reads.Empty() && (inTree(n) || is[logical.Project](n) || is[logical.Join](n) && has(n.Inputs[0])) {
+		at := slices.IndexFunc(n.Inputs, has)
+		if join, _ := n.Op.(logical.Join); at < 0 || join.Kind == logical.FullJoin {
+			break
+		}
+		if op, ok := n.Op.(logical.Filter); ok {
+			conds = concat(op.Conds, conds)
+		}
+		n = n.Inputs[at]
+	}
+	conds, _ = partition(conds, func(cond *scalar.Expr) bool { return cond.Cols().SubsetOf(n.Props().Cols) && !canFail(cond) })
+	return filter(n, conds...)
+}
 
 // guard says for which rows a part of an expression is evaluated. A subquery there is joined to all rows, so each of
 // its expressions that may fail is put under the guard:

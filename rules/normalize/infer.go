@@ -17,35 +17,35 @@ const (
 // inferred returns what follows for other columns from the equalities among conds, and from the comparisons with
 // constants that are among conds or have been applied in the inputs.
 func (z *normalizer) inferred(conds []*scalar.Expr, inputs ...*logical.Node) []*scalar.Expr {
-	members := z.equate(make([]scalar.ColID, 0, 64), conds)
-	if len(members) == 0 {
+	pairs := make([][2]scalar.ColID, 0, 32)
+	for _, cond := range conds {
+		if a, b, ok := cond.EquatedCols(); ok && !cond.Cols().Intersects(z.outer) && cond.Arg(0).Type().Kind != scalar.KindOpaque {
+			pairs = append(pairs, [2]scalar.ColID{a, b})
+		}
+	}
+	if len(pairs) == 0 || !z.Enabled(inferConditions) {
 		return nil
 	}
-	known := z.appendSpreadable(make([]*scalar.Expr, 0, 16), conds)
+	known := appendSpreadable(make([]*scalar.Expr, 0, 16), conds)
 	for _, input := range inputs {
-		known, _ = z.appendApplied(known, input, maxSearched)
+		known, _ = appendApplied(known, input, maxSearched)
 	}
 	var found []*scalar.Expr
-	for i, cond := range known {
+	classes, spread := logical.ClassesOf(pairs), map[int]int{}
+	for _, cond := range known {
 		from := cond.Cols().First()
-		class, earlier := z.classOf(from), 0
-		for k := 0; k < i && earlier < maxInferred; k++ {
-			if z.classOf(known[k].Cols().First()) == class {
-				earlier++
-			}
+		class := classes.Of(from)
+		if class < 0 || spread[class] == maxInferred {
+			continue
 		}
-		for _, to := range members {
-			if earlier == maxInferred || to == from || z.classOf(to) != class {
-				continue
-			}
+		spread[class]++
+		for _, to := range classes.Members(class) {
 			z.poll()
-			if e := z.restate(cond, []scalar.ColID{from}, []scalar.ColID{to}); !contains(known, e) && z.Fire(inferConditions) {
+			if e := z.restate(cond, []scalar.ColID{from}, []scalar.ColID{to}); to != from && !contains(known, e) {
+				z.Fire(inferConditions)
 				found = append(found, e)
 			}
 		}
-	}
-	for _, col := range members {
-		z.col(col).class = 0
 	}
 	return found
 }
@@ -55,39 +55,15 @@ func (z *normalizer) inferredFor(cols scalar.ColSet, conds []*scalar.Expr, other
 	return slices.DeleteFunc(z.inferred(conds, other), func(e *scalar.Expr) bool { return !e.Cols().SubsetOf(cols) })
 }
 
-// equate puts the columns that conds equate into classes, and appends them to members.
-func (z *normalizer) equate(members []scalar.ColID, conds []*scalar.Expr) []scalar.ColID {
-	for _, cond := range conds {
-		a, b, ok := cond.EquatedCols()
-		if !ok || cond.Cols().Intersects(z.outer) || cond.Arg(0).Type().Kind == scalar.KindOpaque {
-			continue
-		}
-		for _, col := range [...]scalar.ColID{a, b} {
-			if state := z.col(col); state.class == 0 {
-				state.class, members = col, append(members, col)
-			}
-		}
-		z.col(z.classOf(a)).class = z.classOf(b)
-	}
-	return members
-}
-
-func (z *normalizer) classOf(col scalar.ColID) scalar.ColID {
-	for z.cols[col].class != col {
-		z.cols[col].class = z.cols[z.cols[col].class].class
-		col = z.cols[col].class
-	}
-	return col
-}
-
 // appendApplied appends the spreadable conditions of the filters in n. Operators pass a column on or pad it with NULL,
 // but never change it, so such a condition holds wherever an equality finds a value in the column.
-func (z *normalizer) appendApplied(known []*scalar.Expr, n *logical.Node, budget int) ([]*scalar.Expr, int) {
+func appendApplied(known []*scalar.Expr, n *logical.Node, budget int) ([]*scalar.Expr, int) {
 	inputs := n.Inputs
 	switch op := n.Op.(type) {
 	case logical.Filter:
-		known = z.appendSpreadable(known, op.Conds)
-	case logical.Join, logical.Project, logical.Aggregate, logical.Window, logical.Limit, logical.PartitionLimit:
+		known = appendSpreadable(known, op.Conds)
+	case logical.Join, logical.Project, logical.Aggregate, logical.Window, logical.Limit, logical.PartitionLimit,
+		logical.Fence:
 	case logical.Apply:
 		inputs = inputs[:1]
 	case logical.With:
@@ -97,15 +73,15 @@ func (z *normalizer) appendApplied(known []*scalar.Expr, n *logical.Node, budget
 	}
 	for _, input := range inputs {
 		if budget > 0 {
-			known, budget = z.appendApplied(known, input, budget-1)
+			known, budget = appendApplied(known, input, budget-1)
 		}
 	}
 	return known, budget
 }
 
-func (z *normalizer) appendSpreadable(known, conds []*scalar.Expr) []*scalar.Expr {
+func appendSpreadable(known, conds []*scalar.Expr) []*scalar.Expr {
 	for _, cond := range conds {
-		if z.col(cond.Cols().First()).class != 0 && cond.Traits()&^scalar.Stable == 0 && cond.Cols().Len() == 1 && onlyCompares(cond) {
+		if cond.Traits()&^scalar.Stable == 0 && cond.Cols().Len() == 1 && onlyCompares(cond) {
 			known = append(known, cond)
 		}
 	}
@@ -131,9 +107,10 @@ func (z *normalizer) appendImplied(conds []*scalar.Expr, or *scalar.Expr, cols s
 		return conds
 	}
 	implied := implication(or, cols)
-	if implied == nil || !z.Fire(implyFromOr) {
+	if implied == nil || !z.Enabled(implyFromOr) {
 		return conds
 	}
+	z.Fire(implyFromOr)
 	z.over(nil, nil)
 	return append(conds, z.conditions([]*scalar.Expr{implied})...)
 }

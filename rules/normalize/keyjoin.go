@@ -1,108 +1,83 @@
 package normalize
 
 import (
-	"slices"
-
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
-func (z *normalizer) pruneJoin(n *logical.Node, op logical.Join, dups duplicates) *logical.Node {
-	if rest := z.withoutJoin(n, op, dups); rest != nil {
-		z.again()
-		return z.prune(rest, dups)
-	}
-	if dups = dups.unless(scalar.TraitsOf(op.Conds...)); op.Kind != logical.InnerJoin && op.Kind != logical.SemiJoin {
-		dups = counted
-	}
-	if semi := z.asSemiJoin(n, op, dups); semi != nil {
-		return z.prune(semi, dups)
-	}
-	z.useAll(op.Conds)
-	z.use(scalar.ColsOf(op.Test))
-	rightDups := duplicates(!op.Kind.KeepsRight()).unless(scalar.TraitsOf(op.Conds...) | scalar.TraitsOf(op.Test))
-	left, right := z.prune(n.Inputs[0], dups.forRead(n.Inputs[0])), z.prune(n.Inputs[1], rightDups || dups.forRead(n.Inputs[1]))
-	if op.Kind == logical.SemiJoin && op.MatchesOnce(right.Props()) && z.Fire(semiToInnerJoin) {
+var removeLeftJoin = rules.Rewrite("RemoveLeftJoin", rules.Prune,
+	func(w *rules.Rewriter, op logical.Join, n *logical.Node) *logical.Node {
+		if op.Kind != logical.LeftJoin || isRead(w, n.Inputs[1]) || hasEffects(n) ||
+			!w.IgnoresDuplicates && !op.MatchesOnce(n.Inputs[1].Props()) {
+			return nil
+		}
+		return n.Inputs[0]
+	}).Doc("Drops a left join to a key when its columns are unread.")
+
+func isRead(w *rules.Rewriter, n *logical.Node) bool { return !w.Live(n.Props().Cols).Empty() }
+
+// semiToInnerJoin leaves a DISTINCT on the right to be removed instead.
+var semiToInnerJoin = rules.Rewrite("SemiToInnerJoin", rules.Prune,
+	func(_ *rules.Rewriter, op logical.Join, n *logical.Node) *logical.Node {
+		if op.Kind != logical.SemiJoin || !op.MatchesOnce(n.Inputs[1].Props()) {
+			return nil
+		}
+		if right, ok := n.Inputs[1].Op.(logical.Aggregate); ok && len(right.Calls) == 0 && !right.Keys.Empty() {
+			return nil
+		}
 		op.Kind = logical.InnerJoin
-		// The table may turn out to be needless along a foreign key.
-		_, bare := right.Op.(logical.Scan)
-		z.untidy = z.untidy || bare
-		return logical.New(op, left, right)
-	}
-	return withInputs(n, left, right)
-}
+		return logical.New(op, n.Inputs...)
+	}).Doc("Makes an inner join of a semi join to a key.")
 
-// forRead tells only a read of a CTE that a join's duplicates are ignored. Another input would drop a DISTINCT that
-// keeps the join small.
-func (d duplicates) forRead(input *logical.Node) duplicates {
-	_, isRead := input.Op.(logical.Consumer)
-	return d && duplicates(isRead)
-}
-
-// asSemiJoin returns a semi join for a many-to-many join of two relations, one of which only multiplies rows that are
-// not counted. A join of more relations is left to be ordered freely.
+// innerToSemiJoin applies to a many-to-many join of two relations, one of which only multiplies rows that are not
+// counted. A join of more relations is left to be ordered freely.
 //
 //	Distinct a.x (a ⋈ b)  →  Distinct a.x (a ⋉ b)
-func (z *normalizer) asSemiJoin(n *logical.Node, op logical.Join, dups duplicates) *logical.Node {
-	kept, unread := n.Inputs[0], n.Inputs[1]
-	if dups == counted || op.Kind != logical.InnerJoin || isJoined(kept) || isJoined(unread) || z.effects(n) {
-		return nil
-	}
-	if !z.live(unread.Props().Cols).Empty() {
-		kept, unread = unread, kept
-	}
-	if !z.live(unread.Props().Cols).Empty() || op.MatchesOnce(unread.Props()) || op.MatchesOnce(kept.Props()) || !z.Fire(innerToSemiJoin) {
-		return nil
-	}
-	op.Kind = logical.SemiJoin
-	return logical.New(op, kept, unread)
-}
+var innerToSemiJoin = rules.Rewrite("InnerToSemiJoin", rules.Prune,
+	func(w *rules.Rewriter, op logical.Join, n *logical.Node) *logical.Node {
+		kept, unread := n.Inputs[0], n.Inputs[1]
+		if !w.IgnoresDuplicates || op.Kind != logical.InnerJoin || !op.Movable() || isJoined(kept) || isJoined(unread) {
+			return nil
+		}
+		if isRead(w, unread) {
+			kept, unread = unread, kept
+		}
+		if isRead(w, unread) || op.MatchesOnce(unread.Props()) || op.MatchesOnce(kept.Props()) || hasEffects(n) {
+			return nil
+		}
+		op.Kind = logical.SemiJoin
+		return logical.New(op, kept, unread)
+	}).Doc("Makes a semi join of a many-to-many join whose duplicates do not matter.")
 
 // isJoined reports whether n is a join, but for filters and projections.
 func isJoined(n *logical.Node) bool {
-	switch n.Op.(type) {
-	case logical.Filter, logical.Project:
-		return isJoined(n.Inputs[0])
-	case logical.Join:
-		return true
+	for is[logical.Filter](n) || is[logical.Project](n) {
+		n = n.Inputs[0]
 	}
-	return false
+	return is[logical.Join](n)
 }
 
-// withoutJoin returns what is left of a join that neither adds, drops nor repeats anything that is read, or else nil.
-func (z *normalizer) withoutJoin(n *logical.Node, op logical.Join, dups duplicates) *logical.Node {
-	left, right := n.Inputs[0], n.Inputs[1]
-	if z.effects(n) {
-		return nil
-	}
-	switch op.Kind {
-	case logical.MarkJoin:
-		if !z.keeps(op.Mark, 0) {
-			return left
+var removeForeignKeyJoin = rules.Rewrite("RemoveForeignKeyJoin", rules.Prune,
+	func(w *rules.Rewriter, op logical.Join, n *logical.Node) *logical.Node {
+		if op.Kind != logical.InnerJoin {
+			return nil
 		}
-	case logical.LeftJoin:
-		if z.live(right.Props().Cols).Empty() && (dups == ignored || op.MatchesOnce(right.Props())) && z.Fire(removeLeftJoin) {
-			return left
-		}
-	case logical.InnerJoin:
-		if rest := z.withoutLookup(op, left, right); rest != nil {
+		if rest := withoutLookup(w, op, n.Inputs[0], n.Inputs[1]); rest != nil {
 			return rest
 		}
-		return z.withoutLookup(op, right, left)
-	}
-	return nil
-}
+		return withoutLookup(w, op, n.Inputs[1], n.Inputs[0])
+	}).Doc("Drops a join along a foreign key when only the key is read.")
 
 // withoutLookup drops a table of side that other refers to by a foreign key, if only the key is read. The table is
 // side itself, or a factor of a cross product there.
-func (z *normalizer) withoutLookup(op logical.Join, other, side *logical.Node) *logical.Node {
+func withoutLookup(w *rules.Rewriter, op logical.Join, other, side *logical.Node) *logical.Node {
 	var keys []logical.Item
 	rest, ok := withoutFactor(side, func(scan logical.Scan) bool {
-		keys = z.foreignKeyTo(scan, op.Conds, other)
-		return keys != nil && z.Fire(removeKeyJoin)
+		keys = keysFrom(w, scan, op.Conds, other)
+		return keys != nil
 	})
-	if !ok {
+	if !ok || hasEffects(other) || hasEffects(side) || !op.Movable() {
 		return nil
 	}
 	dropped := define(keys).cols
@@ -120,9 +95,10 @@ func withoutFactor(n *logical.Node, test func(logical.Scan) bool) (rest *logical
 		return nil, test(op)
 	case logical.Join:
 		for i := 0; i < 2 && op.Kind == logical.InnerJoin && len(op.Conds) == 0; i++ {
-			if rest, ok = withoutFactor(n.Inputs[i], test); ok && rest == nil {
+			switch rest, ok := withoutFactor(n.Inputs[i], test); {
+			case ok && rest == nil:
 				return n.Inputs[1-i], true
-			} else if ok {
+			case ok:
 				return logical.New(op, rest, n.Inputs[1-i]), true
 			}
 		}
@@ -130,60 +106,33 @@ func withoutFactor(n *logical.Node, test func(logical.Scan) bool) (rest *logical
 	return nil, false
 }
 
-// foreignKeyTo returns scan's key columns as copies of other's, if the conditions on scan are just the equalities of
-// a foreign key that is not NULL in other, and no other column of scan is read.
-func (z *normalizer) foreignKeyTo(scan logical.Scan, conds []*scalar.Expr, other *logical.Node) []logical.Item {
-	if scan.Table.HidesRows() {
+// keysFrom returns scan's key columns as copies of other's, if the conditions on scan are just the equalities of a
+// foreign key that is not NULL in other, and no other column of scan is read.
+func keysFrom(w *rules.Rewriter, scan logical.Scan, conds []*scalar.Expr, other *logical.Node) (keys []logical.Item) {
+	own := scalar.Cols(scan.Cols...)
+	joined, live := scalar.ColsOf(conds...).Intersect(own), w.Live(own)
+	if !live.SubsetOf(joined) {
 		return nil
 	}
-	keys := make([]logical.Item, 0, 4)
+	pairs := make([][2]scalar.ColID, 0, 4)
 	for _, cond := range conds {
-		at := slices.IndexFunc(scan.Cols, cond.Cols().Has)
-		if at < 0 {
-			continue
-		}
-		a, _, ok := cond.EquatedCols()
-		if !ok {
-			return nil
-		}
-		from := cond.Arg(0)
-		if a == scan.Cols[at] {
-			from = cond.Arg(1)
-		}
-		keys = append(keys, logical.Item{Col: scan.Cols[at], Expr: from})
-	}
-	for _, col := range scan.Cols {
-		copies := func(key logical.Item) bool {
-			return key.Col == col && key.Expr.Type() == z.Columns.Get(col).Type() && isExact(key.Expr.Type())
-		}
-		if z.isLive(col) && !slices.ContainsFunc(keys, copies) {
+		if a, b, ok := cond.EquatedCols(); ok && own.Has(a) != own.Has(b) {
+			pairs = append(pairs, [2]scalar.ColID{a, b})
+		} else if cond.Cols().Intersects(own) {
 			return nil
 		}
 	}
-	if len(keys) == 0 || !z.isForeignKey(keys, scan.Table) {
+	classes := logical.ClassesOf(pairs)
+	from, key := w.Columns.ForeignKey(scan, joined, &classes, other.Props().NotNull)
+	if len(key) != len(pairs) {
 		return nil
 	}
-	if !(logical.Project{Items: keys}).Reads().SubsetOf(other.Props().NotNull) {
-		return nil
-	}
-	return slices.Clone(keys)
-}
-
-// isForeignKey reports whether the items' expressions are, in one row of one table, a foreign key to their columns.
-func (z *normalizer) isForeignKey(keys []logical.Item, to *catalog.Table) bool {
-	first := z.Columns.Get(keys[0].Expr.Col())
-	if first.Table == nil || first.Read == 0 {
-		return false
-	}
-	return slices.ContainsFunc(first.Table.ForeignKeys, func(fk catalog.ForeignKey) bool {
-		matches := fk.References == to.FullName() && len(fk.Columns) == len(keys)
-		for i := 0; matches && i < len(fk.Columns); i++ {
-			matches = slices.ContainsFunc(keys, func(key logical.Item) bool {
-				from := z.Columns.Get(key.Expr.Col())
-				return from.Read == first.Read && int(from.Ordinal) == fk.Columns[i] &&
-					int(z.Columns.Get(key.Col).Ordinal) == to.Ordinal(fk.Referenced[i])
-			})
+	for i, col := range key {
+		value := w.Columns.Ref(from[i])
+		if live.Has(col) && (value.Type() != w.Columns.Get(col).Type() || !isExact(value.Type())) {
+			return nil
 		}
-		return matches
-	})
+		keys = append(keys, logical.Item{Col: col, Expr: value})
+	}
+	return keys
 }

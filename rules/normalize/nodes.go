@@ -7,6 +7,14 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
+// is reports whether n's operator is a T.
+func is[T logical.Operator](n *logical.Node) bool {
+	_, ok := n.Op.(T)
+	return ok
+}
+
+func hasEffects(n *logical.Node) bool { return n.Props().Traits.Has(scalar.SideEffects) }
+
 // withInputs returns n's operator over the given inputs: n itself if they are its own.
 func withInputs(n *logical.Node, inputs ...*logical.Node) *logical.Node {
 	if slices.Equal(n.Inputs, inputs) {
@@ -52,10 +60,10 @@ func (z *normalizer) compute(input *logical.Node, name string, e *scalar.Expr) (
 }
 
 // pad returns input with NULL in the given columns.
-func (z *normalizer) pad(input *logical.Node, cols scalar.ColSet) *logical.Node {
+func pad(columns *logical.Columns, input *logical.Node, cols scalar.ColSet) *logical.Node {
 	items := make([]logical.Item, 0, cols.Len())
 	for col := range cols.All() {
-		items = append(items, logical.Item{Col: col, Expr: null(z.Columns.Get(col).Type())})
+		items = append(items, logical.Item{Col: col, Expr: null(columns.Get(col).Type())})
 	}
 	return extend(input, items...)
 }
@@ -71,16 +79,6 @@ func isOneRow(n *logical.Node) bool {
 func isEmpty(n *logical.Node) bool {
 	values, ok := n.Op.(logical.Values)
 	return ok && len(values.Rows) == 0
-}
-
-// emptied returns the empty relation in place of n, which has no rows, unless n must run for its side effects.
-func (z *normalizer) emptied(n *logical.Node) *logical.Node {
-	if z.effects(n) || !z.Fire(propagateEmpty) {
-		return n
-	}
-	// A CTE may have lost a reader.
-	z.untidy = z.untidy || !n.Props().Producers.Empty()
-	return logical.New(logical.Values{Cols: n.Props().Cols.Slice()})
 }
 
 // partition returns the elements that pass the test and those that do not, each in order.

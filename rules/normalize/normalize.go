@@ -13,7 +13,7 @@ const maxRounds = 5
 
 // normalizer is the state of one normalization.
 type normalizer struct {
-	*rules.Context
+	rules.Rewriter
 	// cols holds what the walks note of each column. Unlike a ColSet, it changes in constant time.
 	cols []colState
 	ctes map[logical.ID]*cteState
@@ -26,22 +26,22 @@ type normalizer struct {
 	// outer are the columns of enclosing rows.
 	outer scalar.ColSet
 
-	round                                         int32
-	visits, subqueries, copied, moved, recursions int
+	round                                  int32
+	visits, subqueries, copied, recursions int
+	// dangers counts the operators above whose conditions can fail, while pruning.
+	dangers int
 	// asWritten is true during the first walk, while nested orders still mean what the query said.
 	asWritten bool
+	// pruning is true during the third walk, and prunes if that may drop columns.
+	pruning, prunes bool
 	// untidy and unpushed ask for another simplify and another push.
 	untidy, unpushed bool
 	// These let the walks skip what the plan does not have.
-	hasEffects, hasPadding, hasSubqueries bool
+	hasEffects, hasPadding, hasSubqueries, canFail bool
 }
 
 type colState struct {
 	renamed scalar.ColID
-	// leaf is the input of the current join tree that provides the column.
-	leaf int32
-	// class leads to the representative of the columns that are equal to this one.
-	class scalar.ColID
 	// usedIn is the last round in which pruning found a reader.
 	usedIn int32
 }
@@ -50,8 +50,9 @@ func normalizeQuery(c *rules.Context, q *logical.Query) error {
 	z := newNormalizer(c, q.Root)
 	z.asWritten = true
 	z.run(q)
-	if len(q.Order) > 0 {
-		q.Order = z.reduced(q.Order, q.Root)
+	if shorter := q.Root.Props().Reduce(q.Order); len(shorter) < len(q.Order) && c.Enabled(reduceOrder) {
+		c.Fire(reduceOrder)
+		q.Order = shorter
 	}
 	return nil
 }
@@ -76,13 +77,15 @@ func Subtree(c *rules.Context, n *logical.Node, needed scalar.ColSet) *logical.N
 
 func newNormalizer(c *rules.Context, root *logical.Node) *normalizer {
 	p := root.Props()
-	z := &normalizer{Context: c, outer: p.Outer, hasEffects: p.Traits.Has(scalar.SideEffects), unpushed: true}
+	z := &normalizer{outer: p.Outer, hasEffects: p.Traits.Has(scalar.SideEffects), unpushed: true}
+	z.Context, z.Walker, z.canFail = c, z, p.Traits.Has(scalar.Fallible|scalar.HasSubquery)
+	*rules.State[movedWork](c) = 0
 	// A query with many CTEs is normalized many times, and has many columns.
 	room := rules.State[[]colState](c)
 	*room = slices.Grow((*room)[:0], c.Columns.Len()+16)[:c.Columns.Len()+16]
 	z.cols = *room
 	clear(z.cols)
-	z.hasSubqueries = p.Traits.Has(scalar.HasSubquery)
+	z.hasSubqueries, z.prunes = p.Traits.Has(scalar.HasSubquery), c.Enabled(pruneColumns)
 	z.mapper = logical.Mapper{ColFunc: z.current, ExprFunc: z.expr}
 	return z
 }
@@ -98,14 +101,30 @@ func (z *normalizer) run(q *logical.Query) {
 		if z.untidy && z.round < maxRounds-2 {
 			continue
 		}
-		if z.pruneQuery(q); !z.untidy {
+		z.pruneQuery(q)
+		if !z.untidy {
 			return
 		}
 	}
 }
 
-// again asks for another round, after a rewrite that may let others apply.
-func (z *normalizer) again() { z.untidy, z.unpushed = true, true }
+// Again implements rules.Walker.
+func (z *normalizer) Again() { z.untidy, z.unpushed = true, true }
+
+// rewrittenAbove applies the rewrites of a walk that goes down, before it enters n.
+func (z *normalizer) rewrittenAbove(walk rules.Walk, n *logical.Node) *logical.Node {
+	for {
+		after := z.ApplyRewrite(&z.Rewriter, walk, n)
+		if after == nil {
+			return n
+		}
+		// With another shape, the operators around it may merge, or let conditions pass.
+		if after.Op.Name() != n.Op.Name() || !slices.Equal(after.Inputs, n.Inputs) {
+			z.Again()
+		}
+		n = after
+	}
+}
 
 func (z *normalizer) col(id scalar.ColID) *colState {
 	if int(id) >= len(z.cols) {
@@ -116,20 +135,24 @@ func (z *normalizer) col(id scalar.ColID) *colState {
 
 // poll ends the optimization if it has been cancelled.
 func (z *normalizer) poll() {
-	if z.visits++; z.visits%64 == 0 {
-		z.Spend(0)
+	z.visits++
+	if z.visits%64 == 0 && z.Err() != nil {
+		panic(rules.Abort{Err: z.Err()})
 	}
 }
 
+type movedWork int
+
 // affords charges the moving of expressions to a budget that grows with the query. Without it, each expression in a
 // deep stack of views would be moved, and rewritten ever longer, at each level.
-func (z *normalizer) affords(work int) bool {
+func affords(c *rules.Context, work int) bool {
 	const base, perColumn = 10_000, 16
-	z.moved += work
-	return z.moved <= base+perColumn*z.Columns.Len()
+	moved := rules.State[movedWork](c)
+	*moved += movedWork(work)
+	return int(*moved) <= base+perColumn*c.Columns.Len()
 }
 
 // effects reports whether skipping any of n's work could be noticed.
 func (z *normalizer) effects(n *logical.Node) bool {
-	return z.hasEffects && n.Props().Traits.Has(scalar.SideEffects)
+	return z.hasEffects && hasEffects(n)
 }

@@ -2,12 +2,14 @@ package normalize_test
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
 	l "github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
@@ -39,18 +41,29 @@ func shop() *catalog.Memory {
 	return cat
 }
 
-func start(ctx context.Context, t testing.TB, b l.Builder, settings rules.Settings) *rules.Context {
-	q, err := b.Build(shop())
+var errStop = errors.New("the passes have run")
+
+// normalizing runs the pass, and then hands over its context.
+func normalizing(ctx context.Context, t *testing.T, q *l.Query, o weir.Options, then func(*rules.Context)) error {
+	o.Rules = append(normalize.Rules(), rules.Pass("Stop", func(c *rules.Context, _ *l.Query) error {
+		then(c)
+		return errStop
+	}))
+	optimizer, err := weir.New(o)
 	require.NoError(t, err)
-	set, err := rules.NewSet(normalize.Rules())
-	require.NoError(t, err)
-	return rules.NewContext(ctx, q, set, settings)
+	_, err = optimizer.Optimize(ctx, q)
+	return err
 }
 
-func normalized(t *testing.T, b l.Builder, settings rules.Settings) *rules.Context {
-	c := start(t.Context(), t, b, settings)
-	require.NoError(t, rules.Driver{Context: c}.RunPasses())
-	return c
+func built(t *testing.T, b l.Builder) *l.Query {
+	q, err := b.Build(shop())
+	require.NoError(t, err)
+	return q
+}
+
+func normalized(t *testing.T, b l.Builder, o weir.Options) (result *rules.Context) {
+	require.ErrorIs(t, normalizing(t.Context(), t, built(t, b), o, func(c *rules.Context) { result = c }), errStop)
+	return result
 }
 
 // outline writes each operator's name, with the columns of a leaf and the conditions of a filter.
@@ -130,7 +143,7 @@ func TestOutlines(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			result := normalized(t, c.query, rules.Settings{})
+			result := normalized(t, c.query, weir.Options{})
 			assert.Equal(t, c.want, outline(result, result.Query.Root))
 		})
 	}
@@ -140,18 +153,18 @@ func TestUnorderedText(t *testing.T) {
 	name := l.Col("name")
 	for _, cond := range []l.Term{l.And(name.Gt(l.Lit("a")), name.Lt(l.Lit("B"))), l.Lit("a").Lt(l.Lit("B"))} {
 		query := l.From("maker").Filter(cond)
-		assert.IsType(t, l.Values{}, normalized(t, query, rules.Settings{}).Query.Root.Op)
-		assert.IsType(t, l.Filter{}, normalized(t, query, rules.Settings{UnorderedText: true}).Query.Root.Op)
+		assert.IsType(t, l.Values{}, normalized(t, query, weir.Options{}).Query.Root.Op)
+		assert.IsType(t, l.Filter{}, normalized(t, query, weir.Options{UnorderedText: true}).Query.Root.Op)
 	}
 }
 
 func TestLeavesTheQueryAlone(t *testing.T) {
 	priced := l.From("c").Filter(l.Col("maker_id").Eq(l.Col("maker.id")))
 	query := l.From("maker").Filter(l.Exists(priced), l.Col("id").Gt(l.Lit(1).Plus(l.Lit(1)))).With("c", l.From("item"), l.Materialized)
-	c := start(t.Context(), t, query, rules.Settings{})
-	root := c.Query.Root
-	before := outline(c, root)
-	require.NoError(t, rules.Driver{Context: c}.RunPasses())
+	q := built(t, query)
+	root, before := q.Root, outline(&rules.Context{Columns: q.Columns}, q.Root)
+	var c *rules.Context
+	require.ErrorIs(t, normalizing(t.Context(), t, q, weir.Options{}, func(after *rules.Context) { c = after }), errStop)
 	assert.NotEqual(t, before, outline(c, c.Query.Root))
 	assert.Equal(t, before, outline(c, root))
 	assert.Same(t, root.Inputs[0], root.Op.(l.With).CTE.Definition)
@@ -161,7 +174,7 @@ func TestLeavesTheQueryAlone(t *testing.T) {
 func TestSubtree(t *testing.T) {
 	query := l.From("c").Join(l.InnerJoin, l.From("item"), l.Col("c.id").Eq(l.Col("maker_id"))).
 		Project(l.Col("name"), l.Col("price"), l.Col("item.id")).With("c", l.From("maker"), l.Materialized)
-	c := normalized(t, query, rules.Settings{})
+	c := normalized(t, query, weir.Options{})
 	body, price := c.Query.Root.Inputs[1], c.Query.Output[1].Col
 	cost := c.Columns.New("cost", scalar.Int)
 	renamed := l.New(l.Project{Items: []l.Item{{Col: cost, Expr: c.Columns.Ref(price)}}}, body)
@@ -184,7 +197,7 @@ func stacked(n int) l.Builder {
 
 func TestExpressionsDoNotDouble(t *testing.T) {
 	const levels = 200
-	c := normalized(t, stacked(levels), rules.Settings{})
+	c := normalized(t, stacked(levels), weir.Options{})
 	projects := 0
 	for n := c.Query.Root; len(n.Inputs) > 0; n = n.Inputs[0] {
 		n.Op.Remap(l.Mapper{ExprFunc: func(e *scalar.Expr) *scalar.Expr {
@@ -199,6 +212,7 @@ func TestExpressionsDoNotDouble(t *testing.T) {
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	c := start(ctx, t, stacked(200), rules.Settings{Observer: func(rules.Event) { cancel() }})
-	assert.PanicsWithValue(t, rules.Abort{Err: context.Canceled}, func() { _ = rules.Driver{Context: c}.RunPasses() })
+	o := weir.Options{Observer: func(rules.Event) { cancel() }}
+	err := normalizing(ctx, t, built(t, stacked(200)), o, func(*rules.Context) { t.Error("the pass ran to its end") })
+	assert.ErrorIs(t, err, context.Canceled)
 }

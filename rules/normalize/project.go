@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -12,59 +13,37 @@ func (z *normalizer) simplifyProject(n *logical.Node, op logical.Project) (*logi
 	z.over(input, nil)
 	now := logical.Project{Pass: z.mapper.Set(op.Pass).Union(order.Cols()), Items: mapItems(op.Items, z.expr)}
 	if itemTraits(now.Items).Has(scalar.HasSubquery) {
-		u := unnester{z, input}
+		u := unnester{normalizer: z, input: input}
 		now.Items = mapItems(now.Items, u.unnest)
 		input = u.input
 	}
-	if now, input = z.tidyProject(now, input); now.Pass == op.Pass && scalar.Same(now.Items, op.Items) && len(op.Items) > 0 {
-		return z.emptyWithInput(withInputs(n, input)), order
+	now = z.withoutRenames(now, input)
+	if now.Pass == op.Pass && scalar.Same(now.Items, op.Items) && len(op.Items) > 0 {
+		return withInputs(n, input), order
 	}
-	return z.project(now, input), z.mapper.Order(order)
+	return z.project(now, input), order
 }
 
 // project returns op over input, or just input if op computes nothing.
 func (z *normalizer) project(op logical.Project, input *logical.Node) *logical.Node {
-	if len(op.Items) == 0 && z.Fire(removeRenames) {
-		return input
+	if len(op.Items) > 0 || !z.Enabled(removeRenames) {
+		return logical.New(op, input)
 	}
-	return z.emptyWithInput(logical.New(op, input))
+	z.Fire(removeRenames)
+	return input
 }
 
-// tidyProject merges op with a project below it, and takes its renames out. Operators above learn of those from current.
-func (z *normalizer) tidyProject(op logical.Project, input *logical.Node) (logical.Project, *logical.Node) {
-	op = z.withoutRenames(op, input)
-	below, ok := input.Op.(logical.Project)
-	if !ok || itemTraits(below.Items).Has(scalar.SideEffects) {
-		return op, input
-	}
-	defs := define(below.Items)
-	if slices.ContainsFunc(op.Items, func(item logical.Item) bool { return !defs.canInline(item.Expr) }) || !z.Fire(mergeProjects) {
-		return op, input
-	}
-	input = input.Inputs[0]
-	z.over(input, nil)
-	passed, _ := partition(below.Items, func(item logical.Item) bool { return op.Pass.Has(item.Col) })
-	items := mapItems(op.Items, func(e *scalar.Expr) *scalar.Expr { return z.inline(&defs, e) })
-	return logical.Project{Pass: op.Pass.Minus(defs.cols), Items: concat(passed, items)}, input
-}
-
-// inline replaces computed columns in e by their definitions, and simplifies the result.
-func (z *normalizer) inline(defs *definitions, e *scalar.Expr) *scalar.Expr {
-	if inlined := defs.inline(e); inlined != e {
-		return z.expr(inlined)
-	}
-	return e
-}
-
+// withoutRenames takes the renames out of a project. Operators above learn of those from current.
 func (z *normalizer) withoutRenames(op logical.Project, input *logical.Node) logical.Project {
 	// A copy of an outer column is no rename: an outer join above may pad it.
 	renames, items := partition(op.Items, func(item logical.Item) bool {
 		from := item.Expr.Col()
 		return from != 0 && item.Expr.Type() == z.Columns.Get(item.Col).Type() && input.Props().Cols.Has(from)
 	})
-	if len(renames) == 0 || !z.Fire(removeRenames) {
+	if len(renames) == 0 || !z.Enabled(removeRenames) {
 		return op
 	}
+	z.Fire(removeRenames)
 	originals := make([]scalar.ColID, 0, 32)
 	for _, item := range renames {
 		z.col(item.Col).renamed = item.Expr.Col()
@@ -73,10 +52,52 @@ func (z *normalizer) withoutRenames(op logical.Project, input *logical.Node) log
 	return logical.Project{Pass: op.Pass.Union(scalar.Cols(originals...)), Items: items}
 }
 
-// liftable returns the project at the top of a join's input, if it hides more joins and may be computed above.
+// renaming returns the project that yields column from[i] as cols[i].
+func renaming(columns *logical.Columns, cols, from []scalar.ColID) logical.Project {
+	items := make([]logical.Item, len(cols))
+	for i, col := range cols {
+		items[i] = logical.Item{Col: col, Expr: columns.Ref(from[i])}
+	}
+	return logical.Project{Items: items}
+}
+
+var mergeProjects = rules.Rewrite("MergeProjects", rules.Simplify,
+	func(_ *rules.Rewriter, op logical.Project, n *logical.Node) *logical.Node {
+		below, ok := n.Inputs[0].Op.(logical.Project)
+		if !ok || itemTraits(below.Items).Has(scalar.SideEffects) {
+			return nil
+		}
+		defs := define(below.Items)
+		if slices.ContainsFunc(op.Items, func(item logical.Item) bool { return !defs.canInline(item.Expr) }) {
+			return nil
+		}
+		passed, _ := partition(below.Items, func(item logical.Item) bool { return op.Pass.Has(item.Col) })
+		merged := logical.Project{Pass: op.Pass.Minus(defs.cols), Items: concat(passed, mapItems(op.Items, defs.inline))}
+		return logical.New(merged, n.Inputs[0].Inputs[0])
+	}).Doc("Merges adjacent projects, unless their expressions would grow too much.")
+
+var pullUpProject = rules.Rewrite("PullUpProject", rules.Simplify,
+	func(w *rules.Rewriter, op logical.Join, n *logical.Node) *logical.Node {
+		left, items := liftProject(w, &op, n.Inputs[0], op.Kind == logical.FullJoin)
+		right, more := liftProject(w, &op, n.Inputs[1], op.Kind == logical.LeftJoin || op.Kind == logical.FullJoin)
+		if left == n.Inputs[0] && right == n.Inputs[1] {
+			return nil
+		}
+		if op.Kind.KeepsRight() {
+			items = concat(items, more)
+		}
+		if isOneRow(left) || isOneRow(right) {
+			w.Again()
+		}
+		return extend(logical.New(op, left, right), items...)
+	}).Doc("Lifts a project from between joins, so that they are ordered together.")
+
+// liftable returns the project at the top of a join's input, if it may be computed above. That pays if it hides more
+// joins, and is owed if it can fail: the join may drop the rows on which it would.
 func liftable(input *logical.Node, padded bool) (logical.Project, bool) {
 	project, ok := input.Op.(logical.Project)
-	if !ok || !hidesJoin(input.Inputs[0]) || itemTraits(project.Items).Has(scalar.Volatile) {
+	traits := itemTraits(project.Items)
+	if !ok || !hidesJoin(input.Inputs[0]) && !traits.Has(scalar.Fallible) || traits.Has(scalar.Volatile) {
 		return project, false
 	}
 	return project, !padded || !slices.ContainsFunc(project.Items, func(item logical.Item) bool {
@@ -85,29 +106,23 @@ func liftable(input *logical.Node, padded bool) (logical.Project, bool) {
 }
 
 func hidesJoin(n *logical.Node) bool {
-	switch n.Op.(type) {
-	case logical.Join:
-		return true
-	case logical.Filter:
-		return hidesJoin(n.Inputs[0])
+	for is[logical.Filter](n) {
+		n = n.Inputs[0]
 	}
-	return isOneRow(n)
+	return is[logical.Join](n) || isOneRow(n)
 }
 
 // liftProject takes the project off a join's input, if it can, and returns the items to compute above the join.
-func (z *normalizer) liftProject(op *logical.Join, input *logical.Node, padded bool) (*logical.Node, []logical.Item) {
+func liftProject(w *rules.Rewriter, op *logical.Join, input *logical.Node, padded bool) (*logical.Node, []logical.Item) {
 	project, ok := liftable(input, padded)
-	if !ok || !z.affords(len(project.Items)) {
+	if !ok {
 		return input, nil
 	}
-	defs := define(project.Items)
-	// In a condition an item could be evaluated before the joins below have dropped the rows on which it fails.
-	read := op.Reads()
-	risky := slices.ContainsFunc(project.Items, func(item logical.Item) bool { return read.Has(item.Col) && item.Expr.IsRisky() })
-	if risky || !defs.canInlineAll(op.Conds) || !defs.canInline(op.Test) || !z.Fire(pullUpProject) {
+	defs, keepsKeys := define(project.Items), !hidesJoin(input.Inputs[0])
+	if keepsKeys && op.Reads().Intersects(defs.cols) || holdsBack(w.Context, input, op.Reads()) ||
+		!defs.canInlineAll(op.Conds) || !defs.canInline(op.Test) || !affords(w.Context, len(project.Items)) {
 		return input, nil
 	}
 	op.Conds, op.Test = defs.inlineAll(op.Conds), defs.inline(op.Test)
-	z.unpushed = true
 	return input.Inputs[0], project.Items
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -19,7 +20,9 @@ func (z *normalizer) pruneQuery(q *logical.Query) {
 	z.untidy = false
 	clear(z.ctes)
 	z.use(q.Needs())
+	z.pruning = true
 	q.Root = z.prune(q.Root, counted)
+	z.pruning, z.IgnoresDuplicates = false, false
 }
 
 // use marks columns as live. Every reader of a column is visited before the operator that defines it.
@@ -43,8 +46,11 @@ func (z *normalizer) useList(cols []scalar.ColID) {
 
 func (z *normalizer) isLive(col scalar.ColID) bool { return z.col(col).usedIn == z.round }
 
-// live returns the columns among cols that something above reads.
-func (z *normalizer) live(cols scalar.ColSet) scalar.ColSet {
+// Live implements rules.Walker.
+func (z *normalizer) Live(cols scalar.ColSet) scalar.ColSet {
+	if !z.pruning {
+		return cols
+	}
 	live := make([]scalar.ColID, 0, 32)
 	for col := range cols.All() {
 		if z.isLive(col) {
@@ -56,19 +62,17 @@ func (z *normalizer) live(cols scalar.ColSet) scalar.ColSet {
 
 // keeps reports whether a column, whose computation has the given traits, has to stay.
 func (z *normalizer) keeps(col scalar.ColID, traits scalar.Traits) bool {
-	return z.isLive(col) || traits.Has(scalar.SideEffects) || !z.Fire(pruneColumns)
+	if z.isLive(col) || traits.Has(scalar.SideEffects) || !z.prunes {
+		return true
+	}
+	z.Fire(pruneColumns)
+	return false
 }
 
 // kept appends the positions of the columns that have to stay.
 func (z *normalizer) kept(positions []int, cols []scalar.ColID) []int {
 	for i, col := range cols {
-		if z.isLive(col) {
-			positions = append(positions, i)
-		}
-	}
-	if len(positions) < len(cols) && !z.Fire(pruneColumns) {
-		positions = positions[:0]
-		for i := range cols {
+		if z.keeps(col, 0) {
 			positions = append(positions, i)
 		}
 	}
@@ -78,7 +82,19 @@ func (z *normalizer) kept(positions []int, cols []scalar.ColID) []int {
 // prune returns n without the columns that are not live, and without the operators that only computed those.
 func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 	z.poll()
+	z.IgnoresDuplicates = bool(dups)
+	n = z.rewrittenAbove(rules.Prune, n)
+	if z.canFail && hasFallibleConds(n.Op) {
+		z.dangers++
+		defer func() { z.dangers-- }()
+	}
 	switch op := n.Op.(type) {
+	case logical.Fence:
+		if z.dangers > 0 {
+			return withInputs(n, z.prune(n.Inputs[0], dups))
+		}
+		z.Again()
+		return z.prune(n.Inputs[0], dups)
 	case logical.Scan:
 		if kept := z.kept(make([]int, 0, 32), op.Cols); len(kept) < len(op.Cols) {
 			op.Cols, op.Ordinals = pick(op.Cols, kept), pick(op.Ordinals, kept)
@@ -99,19 +115,17 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 		z.untidy = z.untidy || !isCorrelated(n.Inputs[0], right) && !right.Props().Traits.Has(scalar.Volatile)
 		return withInputs(n, z.prune(n.Inputs[0], counted), right)
 	case logical.Aggregate:
-		return z.pruneAggregate(n, op, dups)
+		return z.pruneAggregate(n, op)
 	case logical.GroupingSets:
 		op.Calls = z.keptCalls(op.Calls)
 		return z.pruneInputs(n, op)
 	case logical.Window:
-		if op.Calls, _ = partition(op.Calls, func(c logical.WindowCall) bool { return z.keeps(c.Col, c.Traits()) }); len(op.Calls) == 0 {
-			z.again()
+		op.Calls, _ = partition(op.Calls, func(c logical.WindowCall) bool { return z.keeps(c.Col, c.Traits()) })
+		if len(op.Calls) == 0 {
+			z.Again()
 			return z.prune(n.Inputs[0], dups)
 		}
 		return z.pruneInputs(n, op)
-	case logical.Limit:
-		z.use(op.Reads())
-		return z.boundedLimit(n, op, z.prune(n.Inputs[0], counted))
 	case logical.UnionAll:
 		return z.pruneUnion(n, op, dups)
 	case logical.Values:
@@ -120,14 +134,15 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 		return z.pruneWith(n, op, dups)
 	case logical.Consumer:
 		return z.pruneConsumer(n, op, dups)
-	case logical.PartitionLimit, logical.Recursive:
+	case logical.Limit, logical.PartitionLimit, logical.Recursive:
 	case logical.OutputPruner:
-		pruned := logical.New(op.PruneOutput(z.live(n.Props().Cols)))
-		if pruned.Props().Cols != n.Props().Cols && z.Fire(pruneColumns) {
+		pruned := logical.New(op.PruneOutput(z.Live(n.Props().Cols)))
+		if pruned.Props().Cols != n.Props().Cols && z.prunes {
+			z.Fire(pruneColumns)
 			n = pruned
 		}
 	case logical.ColumnPruner:
-		z.use(op.InputNeeds(z.live(n.Props().Cols)))
+		z.use(op.InputNeeds(z.Live(n.Props().Cols)))
 	default:
 		for _, input := range n.Inputs {
 			z.use(input.Props().Cols)
@@ -148,12 +163,13 @@ func (d duplicates) unless(traits scalar.Traits) duplicates {
 
 func (z *normalizer) pruneInputs(n *logical.Node, op logical.Operator) *logical.Node {
 	z.use(op.Reads())
-	return rebuild(n, op, scalar.Map(n.Inputs, func(input *logical.Node) *logical.Node { return z.prune(input, counted) })...)
+	prune := func(input *logical.Node) *logical.Node { return z.prune(input, counted) }
+	return rebuild(n, op, scalar.Map(n.Inputs, prune)...)
 }
 
 func (z *normalizer) pruneProject(n *logical.Node, op logical.Project, dups duplicates) *logical.Node {
-	pass := z.live(op.Pass)
-	if pass != op.Pass && !z.Fire(pruneColumns) {
+	pass := z.Live(op.Pass)
+	if !z.prunes {
 		pass = op.Pass
 		z.use(pass)
 	}
@@ -165,7 +181,8 @@ func (z *normalizer) pruneProject(n *logical.Node, op logical.Project, dups dupl
 	// What is left of the project may now merge or move, or its neighbors may once it is gone.
 	z.untidy = z.untidy || len(dropped) > 0 && !isLeaf(input)
 	switch {
-	case len(items) == 0 && z.Fire(removeRenames):
+	case len(items) == 0 && z.Enabled(removeRenames):
+		z.Fire(removeRenames)
 		return input
 	case len(dropped) == 0 && pass == op.Pass:
 		return withInputs(n, input)
@@ -173,9 +190,40 @@ func (z *normalizer) pruneProject(n *logical.Node, op logical.Project, dups dupl
 	return logical.New(logical.Project{Pass: pass, Items: items}, input)
 }
 
+func (z *normalizer) pruneJoin(n *logical.Node, op logical.Join, dups duplicates) *logical.Node {
+	if op.Kind == logical.MarkJoin && !z.effects(n) && !z.keeps(op.Mark, 0) {
+		z.Again()
+		return z.prune(n.Inputs[0], dups)
+	}
+	z.use(op.Reads())
+	// Only a read of a CTE is told that a join's duplicates are ignored. Another input would drop a DISTINCT that
+	// keeps the join small.
+	passes := dups == ignored && op.Movable() && (op.Kind == logical.InnerJoin || op.Kind == logical.SemiJoin)
+	hidden := !op.Kind.KeepsRight() && op.Movable()
+	left := z.prune(n.Inputs[0], duplicates(passes && is[logical.Consumer](n.Inputs[0])))
+	return withInputs(n, left, z.prune(n.Inputs[1], duplicates(hidden || passes && is[logical.Consumer](n.Inputs[1]))))
+}
+
+func (z *normalizer) pruneAggregate(n *logical.Node, op logical.Aggregate) *logical.Node {
+	calls := z.keptCalls(op.Calls)
+	if len(calls) == 0 && op.Keys.Empty() && !z.effects(n) && z.prunes {
+		z.Again()
+		return oneRow()
+	}
+	if len(calls) < len(op.Calls) {
+		op.Calls = calls
+		n = logical.New(op, n.Inputs...)
+	}
+	z.use(op.Reads())
+	counts := func(c logical.Call) bool {
+		return !c.Distinct && !c.Func.IgnoresDuplicates || c.Traits().Has(scalar.Volatile)
+	}
+	return withInputs(n, z.prune(n.Inputs[0], duplicates(!slices.ContainsFunc(calls, counts))))
+}
+
 // isLeaf reports whether n has no inputs, or is a filter on such a node.
 func isLeaf(n *logical.Node) bool {
-	if _, ok := n.Op.(logical.Filter); ok {
+	if is[logical.Filter](n) {
 		n = n.Inputs[0]
 	}
 	return len(n.Inputs) == 0

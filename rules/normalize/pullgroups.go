@@ -11,13 +11,14 @@ import (
 // row's rows from another's, by which the operator must group too, and the operator without its outer references.
 func (d *decorrelator) partitioned(n *logical.Node) (p pulled, keys scalar.ColSet, op logical.Operator) {
 	p, op = d.pull(n.Inputs[0]), n.Op
-	reads, risky := op.Reads(), n.Props().Traits.Has(scalar.Fallible) && hasRiskyExpr(op)
+	reads := op.Reads()
 	inner := p.node.Props().Cols
 	blocks := func(cond *scalar.Expr) bool {
 		_, isEquality := logical.EqualityBetween(cond, d.outer, inner)
 		return !isEquality && cond.Cols().Intersects(inner)
 	}
-	if p.single || risky || reads.Intersects(d.outer) || reads.Intersects(define(p.items).cols) || slices.ContainsFunc(p.conds, blocks) {
+	if p.single || hasFallibleExpr(n) || reads.Intersects(d.outer.Union(define(p.items).cols)) ||
+		slices.ContainsFunc(p.conds, blocks) {
 		p = d.bind(p, reads)
 		op = op.Remap(d.inside(p.domain))
 	}
@@ -77,7 +78,8 @@ func onEmpty(c logical.Call) *scalar.Expr {
 func onlyWhere(calls []logical.Call, cond *scalar.Expr) []logical.Call {
 	calls = slices.Clone(calls)
 	for i, call := range calls {
-		if calls[i].Filter = cond; call.Filter != nil {
+		calls[i].Filter = cond
+		if call.Filter != nil {
 			calls[i].Filter = both(cond, call.Filter)
 		}
 	}
@@ -92,7 +94,8 @@ func (d *decorrelator) pullGroupingSets(n *logical.Node, op logical.GroupingSets
 	wanted := []*scalar.Expr{scalar.Compare(scalar.OpGt, d.Columns.Ref(rows.Col), logical.Rows(0).Expr())}
 	dom, sets := d.like(p.domain), make([]scalar.ColSet, len(op.Sets))
 	for i, set := range op.Sets {
-		if sets[i] = set.Union(scalar.Cols(p.domain.cols...)); set.Empty() {
+		sets[i] = set.Union(scalar.Cols(p.domain.cols...))
+		if set.Empty() {
 			wanted = append(wanted, scalar.Eq(d.Columns.Ref(op.SetCol), scalar.Literal(scalar.IntValue(int64(i)))))
 		}
 	}

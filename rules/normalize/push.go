@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -13,12 +14,15 @@ import (
 // Some operator above discards the rows that have a NULL in one of the rejected columns, so n need not yield them.
 func (z *normalizer) push(n *logical.Node, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
 	z.poll()
-	if op, ok := n.Op.(logical.Join); ok && op.Kind == logical.InnerJoin {
-		return z.pushInnerJoins(n, conds, rejected)
-	}
-	if (len(conds) > 0 || !rejected.Empty()) && z.effects(n) {
+	if (len(conds) > 0 || !rejected.Empty()) && z.effects(n) && !isInnerJoin(n) {
 		return z.where(z.push(n, nil, scalar.ColSet{}), conds)
 	}
+	if len(n.Inputs) == 2 && !isInnerJoin(n) {
+		rejected = z.rejecting(rejected, conds)
+	}
+	z.Conds, z.Rejected = conds, rejected
+	n = z.rewrittenAbove(rules.Push, n)
+	z.Conds, z.Rejected = nil, scalar.ColSet{}
 	switch op := n.Op.(type) {
 	case logical.Scan:
 		return z.where(n, conds)
@@ -28,7 +32,13 @@ func (z *normalizer) push(n *logical.Node, conds []*scalar.Expr, rejected scalar
 	case logical.Project:
 		return z.pushProject(n, op, conds, rejected)
 	case logical.Join:
+		if op.Kind == logical.InnerJoin {
+			return z.pushInnerJoins(n, conds, rejected)
+		}
 		return z.pushJoin(n, op, conds, rejected)
+	case logical.Fence:
+		stay, move := partition(conds, canFail)
+		return z.where(withInputs(n, z.push(n.Inputs[0], z.moving(move), z.rejecting(rejected, stay))), stay)
 	case logical.Apply:
 		return z.pushApply(n, op, conds, rejected)
 	case logical.Aggregate:
@@ -92,10 +102,12 @@ func (z *normalizer) pushProject(n *logical.Node, op logical.Project, conds []*s
 		return withInputs(n, z.push(input, nil, rejected))
 	}
 	defs := define(op.Items)
-	// An item that may fail is not computed before the joins below have dropped the rows on which it would.
 	move, stay := partition(conds, func(cond *scalar.Expr) bool {
-		return !cond.Cols().Intersects(defs.cols) ||
-			(!hidesJoin(input) || !readsRisky(cond, op.Items)) && z.affords(maxGrowth-max(spendOnArgs(cond, maxGrowth), 0)) && defs.canInline(cond)
+		if !cond.Cols().Intersects(defs.cols) {
+			return true
+		}
+		size := maxGrowth - max(spendOnArgs(cond, maxGrowth), 0)
+		return !holdsBack(z.Context, n, cond.Cols()) && affords(z.Context, size) && defs.canInline(cond)
 	})
 	if inlined := defs.inlineAll(z.moving(move)); !scalar.Same(inlined, move) {
 		z.over(input, nil)
@@ -104,10 +116,6 @@ func (z *normalizer) pushProject(n *logical.Node, op logical.Project, conds []*s
 	// With the filter gone from above it, the project may merge with another or leave a join tree.
 	z.untidy = z.untidy || len(stay) == 0
 	return z.where(withInputs(n, z.push(input, move, rejected)), stay)
-}
-
-func readsRisky(e *scalar.Expr, items []logical.Item) bool {
-	return slices.ContainsFunc(items, func(item logical.Item) bool { return e.Cols().Has(item.Col) && item.Expr.IsRisky() })
 }
 
 // pushOnKeys passes the conditions that keep or drop whole groups.

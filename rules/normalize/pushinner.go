@@ -9,13 +9,10 @@ import (
 
 // joinTree is a tree of inner joins and filters, whose conditions may stand anywhere that has their columns.
 //
-// Its places are numbered from left to right: leaf i is place 2i, and the join between leaves i and i+1 is place 2i+1.
-// The lowest join over several leaves is then the shallowest place between the first and the last of them.
+// Its places are numbered from left to right: input i is place 2i, and the join between inputs i and i+1 is place 2i+1.
 type joinTree struct {
-	leaves []*logical.Node
-	// depths[i] is the depth of the join at place 2i+1.
-	depths []int32
-	conds  []*scalar.Expr
+	logical.Region[*logical.Node]
+	conds []*scalar.Expr
 	// ends[p] is where the conditions of place p end, once conds is sorted by place.
 	ends     []int32
 	rejected scalar.ColSet
@@ -24,102 +21,76 @@ type joinTree struct {
 }
 
 func (z *normalizer) pushInnerJoins(n *logical.Node, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
-	t := joinTree{leaves: make([]*logical.Node, 0, 16), depths: make([]int32, 0, 16), conds: make([]*scalar.Expr, 0, len(conds)+8)}
-	t.gather(n, 0)
-	t.conds = append(t.conds, z.moving(conds)...)
-	for i, leaf := range t.leaves {
-		for col := range leaf.Props().Cols.All() {
-			z.col(col).leaf = int32(i)
-		}
+	t := joinTree{conds: make([]*scalar.Expr, 0, len(conds)+8)}
+	t.Flatten(n.Op, n.Inputs, openInner)
+	for _, step := range t.Steps {
+		_, movable := partition(step.Op.Conds, isVolatile)
+		t.conds = append(t.conds, movable...)
 	}
+	t.conds = append(t.conds, z.moving(conds)...)
 	for _, cond := range t.conds {
 		if cond.Op() != scalar.OpOr {
 			continue
 		}
-		first, last := z.span(cond)
+		first, last := t.span(cond)
 		for i := first; first < last && i <= last; i++ {
-			t.conds = z.appendImplied(t.conds, cond, t.leaves[i].Props().Cols)
+			t.conds = z.appendImplied(t.conds, cond, t.Inputs[i].Props().Cols)
 		}
 	}
-	t.conds = append(t.conds, z.inferred(t.conds, t.leaves...)...)
+	t.conds = append(t.conds, z.inferred(t.conds, t.Inputs...)...)
 	t.rejected = z.rejecting(rejected, t.conds)
-	z.sortByPlace(&t)
+	t.sortByPlace(z.copyGates(&t))
 	return z.rebuildTree(&t, n)
+}
+
+func isInnerJoin(n *logical.Node) bool {
+	join, ok := n.Op.(logical.Join)
+	return ok && join.Kind == logical.InnerJoin
 }
 
 // inTree reports whether n is an inner join, or a filter whose conditions may all move.
 func inTree(n *logical.Node) bool {
-	switch op := n.Op.(type) {
-	case logical.Join:
-		return op.Kind == logical.InnerJoin
-	case logical.Filter:
+	if op, ok := n.Op.(logical.Filter); ok {
 		return !slices.ContainsFunc(op.Conds, isVolatile)
 	}
-	return false
+	return isInnerJoin(n)
 }
 
-func (t *joinTree) gather(n *logical.Node, depth int32) {
-	if !inTree(n) {
-		t.leaves = append(t.leaves, n)
-		return
+func openInner(n *logical.Node, _ bool) (logical.Operator, []*logical.Node, *logical.Props) {
+	if inTree(n) {
+		return n.Op, n.Inputs, nil
 	}
-	t.gather(n.Inputs[0], depth+1)
-	switch op := n.Op.(type) {
-	case logical.Filter:
-		t.conds = append(t.conds, op.Conds...)
-	case logical.Join:
-		t.depths = append(t.depths, depth)
-		t.gather(n.Inputs[1], depth+1)
-		_, move := partition(op.Conds, isVolatile)
-		t.conds = append(t.conds, move...)
-	}
+	return nil, nil, n.Props()
 }
 
-// span returns the first and last leaf that cond reads: the first of all if it reads none.
-func (z *normalizer) span(cond *scalar.Expr) (first, last int32) {
+// span returns the first and last input that cond reads: the first of all if it reads none.
+func (t *joinTree) span(cond *scalar.Expr) (first, last int) {
 	first = -1
-	for col := range cond.Cols().Minus(z.outer).All() {
-		leaf := z.col(col).leaf
-		if last = max(last, leaf); first < 0 || leaf < first {
-			first = leaf
+	for col := range cond.Cols().All() {
+		input := t.Owner(col)
+		last = max(last, input)
+		if input >= 0 && (first < 0 || input < first) {
+			first = input
 		}
 	}
 	return max(first, 0), last
 }
 
-// copyGates repeats a condition that reads no leaf before each later one that it may guard, as in $1 <> 0 AND x > 6 / $1:
-// alone it would go to the first leaf. It returns, for each condition, the one whose place it takes.
-func (z *normalizer) copyGates(t *joinTree) (anchors []*scalar.Expr) {
-	isGate := func(cond *scalar.Expr) bool { return cond.Cols().SubsetOf(z.outer) }
-	if len(t.leaves) == 1 || !slices.ContainsFunc(t.conds, (*scalar.Expr).IsRisky) || !slices.ContainsFunc(t.conds, isGate) {
-		return t.conds
-	}
-	var conds, gates []*scalar.Expr
-	for _, cond := range t.conds {
-		if _, last := z.span(cond); last > 0 && cond.IsRisky() {
-			conds = append(conds, gates...)
-		} else if isGate(cond) && !slices.ContainsFunc(gates, cond.Equal) {
-			gates = append(gates, cond)
-		}
-		conds = append(conds, cond)
-		for len(anchors) < len(conds) {
-			anchors = append(anchors, cond)
+// sortByPlace gives each condition the place of its anchor. It is a counting sort, which keeps their order there.
+func (t *joinTree) sortByPlace(anchors []*scalar.Expr) {
+	room := make([]int32, len(t.conds)+3*len(t.Inputs))
+	places, heights, starts := room[:len(t.conds)], room[len(t.conds):][:len(t.Inputs)], room[len(t.conds)+len(t.Inputs):]
+	// Of the joins between two inputs, the last to be evaluated is the lowest that has both.
+	for i := range t.Steps {
+		if right := t.Steps[i].Right; !right.Empty() {
+			heights[right.First()-1] = int32(i)
 		}
 	}
-	t.conds = conds
-	return anchors
-}
-
-// sortByPlace is a counting sort, which keeps the order of the conditions in one place.
-func (z *normalizer) sortByPlace(t *joinTree) {
-	anchors := z.copyGates(t)
-	room := make([]int32, len(t.conds)+2*len(t.leaves))
-	places, starts := room[:len(t.conds)], room[len(t.conds):]
 	for i, cond := range anchors {
-		first, last := z.span(cond)
-		if places[i] = 2 * first; first < last {
-			between := t.depths[first:last]
-			places[i] += 2*int32(slices.Index(between, slices.Min(between))) + 1
+		first, last := t.span(cond)
+		places[i] = int32(2 * first)
+		if between := heights[first:last]; first < last {
+			places[i] += int32(2*slices.Index(between, slices.Max(between)) + 1)
 		}
 		starts[places[i]+1]++
 	}

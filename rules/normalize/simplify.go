@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -27,7 +28,34 @@ func (z *normalizer) simplifyQuery(q *logical.Query) {
 //
 // Columns may be renamed on the way, so an operator's own columns are mapped after its inputs are simplified.
 func (z *normalizer) simplify(n *logical.Node) (*logical.Node, logical.Ordering) {
-	z.poll()
+	n, order := z.simplifyOperator(n)
+	for {
+		z.poll()
+		after := z.ApplyRewrite(&z.Rewriter, rules.Simplify, n)
+		if after == nil {
+			return n, z.mapper.Order(order)
+		}
+		n, z.unpushed = z.refolded(after), z.unpushed || len(n.Inputs) > 1 || is[logical.Filter](after)
+	}
+}
+
+// refolded simplifies the expressions at the top of what a rewrite has made.
+func (z *normalizer) refolded(n *logical.Node) *logical.Node {
+	switch op := n.Op.(type) {
+	case logical.Filter:
+		z.over(n.Inputs[0], nil)
+		return filter(n.Inputs[0], z.conditions(op.Conds)...)
+	case logical.Project:
+		z.over(n.Inputs[0], nil)
+		op.Items = mapItems(op.Items, z.expr)
+		return z.project(z.withoutRenames(op, n.Inputs[0]), n.Inputs[0])
+	case logical.UnionAll:
+		return n
+	}
+	return z.remap(n, n.Inputs...)
+}
+
+func (z *normalizer) simplifyOperator(n *logical.Node) (*logical.Node, logical.Ordering) {
 	switch op := n.Op.(type) {
 	case logical.Scan, logical.WorkTable:
 		return n, nil
@@ -48,13 +76,18 @@ func (z *normalizer) simplify(n *logical.Node) (*logical.Node, logical.Ordering)
 	case logical.Apply:
 		return z.simplifyJoin(n, op.Join), nil
 	case logical.UnionAll:
-		return z.simplifyUnion(n, op), nil
+		return z.remap(n, scalar.Map(n.Inputs, z.unordered)...), nil
+	case logical.Fence:
+		input, order := z.simplify(n.Inputs[0])
+		return z.fenced(input), order
 	case logical.Aggregate:
 		return z.simplifyAggregate(n, op), nil
 	case logical.GroupingSets:
 		return z.simplifyGroupingSets(n, op), nil
-	case logical.Window, logical.PartitionLimit:
-		return z.emptyWithInput(z.remap(n, z.unordered(n.Inputs[0]))), nil
+	case logical.Window:
+		return z.simplifyWindow(n, op)
+	case logical.PartitionLimit:
+		return z.simplifyPartitionLimit(n, op), nil
 	case logical.Recursive:
 		z.recursions++
 		defer func() { z.recursions-- }()
@@ -72,7 +105,8 @@ func (z *normalizer) unordered(n *logical.Node) *logical.Node {
 
 // remap returns n's operator, with its expressions simplified and its subqueries joined, over simplified inputs.
 func (z *normalizer) remap(n *logical.Node, inputs ...*logical.Node) *logical.Node {
-	if z.over(nil, nil); len(inputs) == 1 {
+	z.over(nil, nil)
+	if len(inputs) == 1 {
 		z.over(inputs[0], nil)
 	}
 	subqueries := z.subqueries
@@ -81,13 +115,6 @@ func (z *normalizer) remap(n *logical.Node, inputs ...*logical.Node) *logical.No
 		return n
 	}
 	return z.unnestOperator(n)
-}
-
-func (z *normalizer) emptyWithInput(n *logical.Node) *logical.Node {
-	if len(n.Inputs) == 1 && isEmpty(n.Inputs[0]) {
-		return z.emptied(n)
-	}
-	return n
 }
 
 // keepColumns gives the new input of an unknown operator just the columns of the old one.
@@ -109,17 +136,11 @@ func (z *normalizer) simplifyFilter(n *logical.Node, op logical.Filter) (*logica
 	input, order := z.simplify(n.Inputs[0])
 	z.over(input, nil)
 	conds := z.conditions(op.Conds)
-	_, stacked := input.Op.(logical.Filter)
 	switch {
 	case slices.ContainsFunc(conds, hasSubquery):
-		n = z.unnestFilter(input, conds)
-	case stacked || len(conds) == 0 || !scalar.Same(conds, op.Conds):
-		n = filter(input, conds...)
-	default:
-		n = withInputs(n, input)
+		return z.unnestFilter(input, conds), order
+	case is[logical.Filter](input) || len(conds) == 0 || !scalar.Same(conds, op.Conds):
+		return filter(input, conds...), order
 	}
-	if isEmpty(input) || slices.ContainsFunc(conds, neverTrue) {
-		n = z.emptied(n)
-	}
-	return n, order
+	return withInputs(n, input), order
 }

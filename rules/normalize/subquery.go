@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -20,16 +21,16 @@ func (z *normalizer) simplifySubquery(e *scalar.Expr) *scalar.Expr {
 	z.subqueries++
 	switch e.Op() {
 	case scalar.OpExists:
-		return scalar.Exists(z.existence(n))
+		return scalar.Exists(n)
 	case scalar.OpAny:
 		return scalar.Any(n, z.expr(e.Arg(0)))
 	}
 	return scalar.Subquery(n, z.expr(e.Arg(0)))
 }
 
-// existence strips the operators that yield a row just when their input has one.
-func (z *normalizer) existence(n *logical.Node) *logical.Node {
-	needless := false
+// simplifyExists strips an operator that yields a row just when its input has one.
+var simplifyExists = rules.RewriteExpr("SimplifyExists", func(_ *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
+	n, needless := relation(e), false
 	switch op := n.Op.(type) {
 	case logical.Project, logical.Window:
 		needless = true
@@ -39,16 +40,18 @@ func (z *normalizer) existence(n *logical.Node) *logical.Node {
 		count, _ := op.Count.Const()
 		needless = count > 0 && !op.Offset.IsSet()
 	}
-	if needless && !z.effects(n) && z.Fire(simplifyExists) {
-		return z.existence(n.Inputs[0])
+	if !needless || hasEffects(n) {
+		return nil
 	}
-	return n
-}
+	return scalar.Exists(n.Inputs[0])
+}, scalar.OpExists).Doc("Drops the select list, grouping and limit under EXISTS.")
 
 // unnester replaces subqueries by columns, which it joins to its input.
 type unnester struct {
 	*normalizer
 	input *logical.Node
+	// reads are the columns of the condition that is being unnested, if it is one.
+	reads scalar.ColSet
 }
 
 func (u *unnester) unnest(e *scalar.Expr) *scalar.Expr { return u.unnestUnder(e, nil) }
@@ -65,7 +68,7 @@ func (u *unnester) unnestUnder(e *scalar.Expr, g *guard) *scalar.Expr {
 			test = u.guardExpr(test, g)
 		}
 		mark := u.Columns.New("found", scalar.Bool)
-		u.input = u.apply(logical.Join{Kind: logical.MarkJoin, Mark: mark, Test: test}, u.input, right)
+		u.joinOnDemand(logical.Join{Kind: logical.MarkJoin, Mark: mark, Test: test}, right)
 		return u.Columns.Ref(mark)
 	}
 	args := slices.Clone(e.Args())
@@ -84,7 +87,7 @@ func (u *unnester) open(e *scalar.Expr, g *guard) (n *logical.Node, arg *scalar.
 		arg = e.Arg(0)
 	}
 	if hasSubquery(arg) && subqueryCols(arg).Intersects(n.Props().Cols) {
-		inner := unnester{u.normalizer, n}
+		inner := unnester{normalizer: u.normalizer, input: n}
 		arg = inner.unnest(arg)
 		n = inner.input
 	}
@@ -112,23 +115,12 @@ func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
 		result = scalar.Call(scalar.Builtin(singleRow, scalar.BigInt, t), u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
 	case facts.MinRows == 0:
 		op.Kind = logical.LeftJoin
+		fallthrough
 	default:
-		n, result = deferRisk(n, result)
+		n, result = deferLastStep(n, result)
 	}
-	u.input = u.apply(op, u.input, n)
+	u.joinOnDemand(op, n)
 	return result
-}
-
-// deferRisk takes a last step that may fail, such as the division of two counts, out of a subquery of exactly one row.
-// Above the join it is not computed unless an outer row asks for it.
-func deferRisk(n *logical.Node, result *scalar.Expr) (*logical.Node, *scalar.Expr) {
-	if op, ok := n.Op.(logical.Project); ok && n.Props().Outer.Empty() && !n.Props().Traits.Has(scalar.Volatile) {
-		defs := define(op.Items)
-		if last := defs.inline(result); last.IsRisky() {
-			return n.Inputs[0], last
-		}
-	}
-	return n, result
 }
 
 // subqueryCols returns the columns that must be at hand where e's subqueries are joined, those of their guards too.
@@ -149,19 +141,21 @@ func subqueryCols(e *scalar.Expr) scalar.ColSet {
 // unnestFilter applies the plain conditions first, so that subqueries are joined to as few rows as can be.
 func (z *normalizer) unnestFilter(input *logical.Node, conds []*scalar.Expr) *logical.Node {
 	later, plain := partition(conds, func(e *scalar.Expr) bool { return hasSubquery(e) || isVolatile(e) })
-	u := unnester{z, filter(input, plain...)}
+	u := unnester{normalizer: z, input: filter(input, plain...)}
 	for _, cond := range later {
+		u.reads = cond.Cols()
 		kind, sub := logical.SemiJoin, cond
 		if cond.Op() == scalar.OpNot {
 			kind, sub = logical.AntiJoin, cond.Arg(0)
 		}
-		if sub.Op() != scalar.OpExists && sub.Op() != scalar.OpAny || !z.Fire(subqueryToSemiJoin) {
+		if sub.Op() != scalar.OpExists && sub.Op() != scalar.OpAny || !z.Enabled(subqueryToSemiJoin) {
 			cond = u.unnest(cond)
 			u.input = filter(u.input, cond)
 			continue
 		}
+		z.Fire(subqueryToSemiJoin)
 		right, test := u.open(sub, nil)
-		u.input = z.apply(logical.Join{Kind: kind, Conds: matching(kind, test, u.input, right)}, u.input, right)
+		u.joinOnDemand(logical.Join{Kind: kind, Conds: matching(kind, test, u.input, right)}, right)
 	}
 	return u.input
 }
@@ -187,7 +181,7 @@ func matching(kind logical.JoinKind, test *scalar.Expr, left, right *logical.Nod
 
 // unnestOperator joins the subqueries of an operator that is neither a filter, a project nor a join.
 func (z *normalizer) unnestOperator(n *logical.Node) *logical.Node {
-	u := unnester{z, oneRow()}
+	u := unnester{normalizer: z, input: oneRow()}
 	perRow := evaluatesPerRow(n)
 	if perRow {
 		u.input = n.Inputs[0]
@@ -246,7 +240,7 @@ func (z *normalizer) unnestJoin(op logical.Join, left, right *logical.Node) *log
 }
 
 func (z *normalizer) unnestOnSides(op logical.Join, left, right *logical.Node) *logical.Node {
-	l, r := unnester{z, left}, unnester{z, right}
+	l, r := unnester{normalizer: z, input: left}, unnester{normalizer: z, input: right}
 	unnest := func(e *scalar.Expr) *scalar.Expr {
 		if subqueryCols(e).Intersects(right.Props().Cols) {
 			return r.unnest(e)

@@ -8,11 +8,7 @@ import (
 )
 
 // read is a SourceScan in the memo. Its input, the plain scan, gives it properties and statistics, and is never run.
-type read struct {
-	physical.SourceScan
-	// examined is how many rows the source looks at, and ranked how many of them its top-N chooses among.
-	examined, ranked float64
-}
+type read struct{ physical.SourceScan }
 
 func (read) Name() string { return "SourceRead" }
 

@@ -34,23 +34,24 @@ var pushFilter = rules.Explore("FilterToSource", func(b *rules.Builder, filter r
 		return
 	}
 	table, guaranteed := scan.Group(), op.CondsWith(catalog.Guaranteed)
+	op.Examined = table.Rows()
 	rest := slices.DeleteFunc(slices.Clone(filter.Op.Conds), func(cond *scalar.Expr) bool { return slices.Contains(guaranteed, cond) })
 	if len(rest) == 0 {
-		b.Yield(read{SourceScan: op, examined: table.Rows()}, table)
+		b.Yield(read{op}, table)
 		return
 	}
 	rows := filter.Group().Rows()
 	if len(op.Conds) < len(filter.Op.Conds) {
 		rows = implement.FilteredRows(b.Context, table, op.Conds)
 	}
-	b.Yield(logical.Filter{Conds: rest}, b.AddSized(rows, read{SourceScan: op, examined: table.Rows()}, table))
+	b.Yield(logical.Filter{Conds: rest}, b.AddSized(rows, read{op}, table))
 }).Doc("Have a table's source apply the conditions that it accepts")
 
 // offerable leaves out what is volatile or reads an outer row, and what may fail unless an earlier condition guards it.
 func offerable(scan rules.Match[logical.Scan], conds []*scalar.Expr) (offered []*scalar.Expr) {
 	for i, cond := range conds {
-		if traits := cond.Traits(); cond.Cols().SubsetOf(scan.Group().Props.Cols) && !traits.Has(scalar.Volatile) &&
-			(i == 0 || !traits.Has(scalar.Fallible)) {
+		if cond.Cols().SubsetOf(scan.Group().Props.Cols) && !cond.Traits().Has(scalar.Volatile) &&
+			!logical.Guarded(cond, conds[:i], scalar.ColSet{}) {
 			offered = append(offered, cond)
 		}
 	}
@@ -61,10 +62,10 @@ func offerable(scan rules.Match[logical.Scan], conds []*scalar.Expr) (offered []
 var pushLimit = rules.Explore("LimitToSource", func(b *rules.Builder, limit rules.Match[logical.Limit]) {
 	input, whole := limit.Input(0), limit.Op
 	scan, conds, ok := implement.TableOf(input)
-	if !ok || !hasSource(b.Context, scan.Op) || whole.Phase != logical.Whole {
+	if !ok || !hasSource(b.Context, scan.Op) || whole.Phase != logical.Whole || limit.Expr.Settled {
 		return
 	}
-	need, rest, ok := whole.PushDown()
+	need, ok := whole.PushDown()
 	if b.Unless(ok && !need.Ties && scalar.ColsOf(need.Count.Expr()).Empty(), "the limit has ties, or no count that a source can take") ||
 		b.Unless(len(conds) == 0 || b.Enabled(pushFilter) && guaranteesAll(scan, conds), "a filter is left between the limit and the source") {
 		return
@@ -74,14 +75,15 @@ var pushLimit = rules.Explore("LimitToSource", func(b *rules.Builder, limit rule
 		return
 	}
 	table := scan.Group()
-	rows, examined := min(input.Rows(), need.Count.Guess(input.Rows())*float64(b.Workers)), table.Rows()
+	rows := min(input.Rows(), need.Count.Guess(input.Rows())*float64(b.Workers))
+	op.Examined, op.Ranked = table.Rows(), input.Rows()
 	if len(need.Order) == 0 && rows < input.Rows() {
-		examined *= rows / input.Rows()
+		op.Examined *= rows / input.Rows()
 	}
 	if op.Answer.Limit == catalog.Guaranteed && b.Workers == 1 && !whole.Offset.IsSet() {
-		b.Yield(read{op, examined, input.Rows()}, table)
+		b.Yield(read{op}, table)
 	} else {
-		b.Yield(rest, b.AddSized(rows, read{op, examined, input.Rows()}, table))
+		b.YieldSettled(whole, b.AddSized(rows, read{op}, table))
 	}
 }).Doc("Have a table's source stop at a limit, or keep a top-N")
 
@@ -93,9 +95,12 @@ var pushColumns = rules.Implement("ColumnsToSource", func(b *rules.Implementer, 
 	if !hasSource(b.Context, scan.Op) || len(scan.Op.Cols) == len(scan.Op.Table.Columns) {
 		return
 	}
-	if op := ask(scan.Op, nil, logical.Limit{}); !b.Unless(op.Answer.Columns, "the source yields whole rows") {
-		offer(b, read{SourceScan: op, examined: b.Group.Rows()})
+	op := ask(scan.Op, nil, logical.Limit{})
+	if b.Unless(op.Answer.Columns, "the source yields whole rows") {
+		return
 	}
+	op.Examined = b.Group.Rows()
+	offer(b, read{op})
 }).Offers("SourceScan").Doc("Have a table's source leave out the columns that nothing reads")
 
 var sourceScan = rules.Implement("SourceScan", func(b *rules.Implementer, m rules.Match[read]) {
@@ -109,10 +114,10 @@ func hasSource(c *rules.Context, scan logical.Scan) bool {
 func offer(b *rules.Implementer, r read) {
 	spread := implement.Placement(b.Context, r.Scan)
 	if b.RowGoal > 0 && len(r.Limit.Order) == 0 {
-		r.examined *= b.RowGoal / b.Group.Rows()
+		r.Examined *= b.RowGoal / b.Group.Rows()
 	}
 	if b.Accepts(r.Order(), spread) {
-		b.Offer(r.SourceScan, rules.Figure(r.examined), rules.Figure(r.ranked))
+		b.Offer(r.SourceScan)
 	}
 }
 

@@ -50,7 +50,8 @@ func Finish(name string, steps ...func(*rules.Context, *physical.Plan)) *rules.R
 
 // Set adds a setting to the plan in the name of a rule, if that is switched on.
 func Set(c *rules.Context, rule *rules.Rule, plan *physical.Plan, setting physical.Setting) {
-	if c.Fire(rule) {
+	if c.Enabled(rule) {
+		c.Fire(rule)
 		setting.Rule = rule.Name()
 		plan.Settings = append(plan.Settings, setting)
 	}

@@ -199,19 +199,3 @@ func (g *Guide) addCTE(h hint.CTE) error {
 	}
 	return putOnce(g.ctes, h.Name, h)
 }
-
-// CTE returns the hint on a CTE.
-func (g *Guide) CTE(cte *logical.CTE) (hint.CTE, bool) {
-	h, ok := g.ctes[cte.Name]
-	return h, ok
-}
-
-// Overrule returns the CTE's materialization as hints leave it. It serves normalization, which precedes Resolve.
-func Overrule(hints []hint.Hint, cte *logical.CTE) logical.Materialization {
-	for _, h := range hints {
-		if h, ok := h.(hint.CTE); ok && h.Name == cte.Name && h.Supply != hint.Inline {
-			return logical.Materialized
-		}
-	}
-	return cte.Materialization
-}

@@ -87,18 +87,17 @@ func (s *sizer) inherited(set joinorder.Set) float64 {
 
 // sizeJoin sizes a join of the memo as the enumerator would.
 func (e *estimation) sizeJoin(join *relation) float64 {
-	var tree stats.JoinTree
-	var add func(r *relation) joinorder.Set
-	add = func(r *relation) joinorder.Set {
+	open := func(r *relation, _ bool) (logical.Operator, []*relation, *logical.Props) {
 		if r.join == nil {
-			tree.Inputs = append(tree.Inputs, stats.JoinInput{Relation: r, Props: r.props})
-			return joinorder.SetOf(len(tree.Inputs) - 1)
+			return nil, nil, r.props
 		}
-		left := add(r.left)
-		right := add(r.right)
-		tree.Joins = append(tree.Joins, stats.TreeJoin{Op: *r.join, Left: left, Right: right})
-		return left.Union(right)
+		return *r.join, []*relation{r.left, r.right}, nil
 	}
-	all := add(join)
-	return e.Joins(tree).Rows(all)
+	var region logical.Region[*relation]
+	region.Flatten(*join.join, []*relation{join.left, join.right}, open)
+	tree := stats.JoinTree{Joins: region.Steps}
+	for _, r := range region.Inputs {
+		tree.Inputs = append(tree.Inputs, stats.JoinInput{Relation: r, Props: r.props})
+	}
+	return e.Joins(tree).Rows(region.All())
 }

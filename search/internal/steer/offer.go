@@ -2,7 +2,6 @@ package steer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/hint"
@@ -48,7 +47,7 @@ func (g *Guide) Allows(op physical.Operator, e *group.Expr, first *group.Group) 
 	if hash, ok := op.(physical.HashJoin); first != outer || ok && hash.BuildLeft {
 		outer, inner = inner, outer
 	}
-	if _, looksUp := op.(physical.IndexLookupJoin); looksUp && !g.allowsScan(op, g.readsOf(inner)) {
+	if uses(op, hint.IndexJoin) && !g.allowsScan(op, g.readsOf(inner)) {
 		return false
 	}
 	return g.allowsJoin(op, g.readsOf(outer), g.readsOf(inner))
@@ -56,8 +55,7 @@ func (g *Guide) Allows(op physical.Operator, e *group.Expr, first *group.Group) 
 
 func (g *Guide) allowsScan(op physical.Operator, reads joinorder.Set) bool {
 	h, hinted := g.scans[reads]
-	// Scans of other packages are known only by name.
-	sequential := strings.HasSuffix(op.Name(), "TableScan") || op.Name() == physical.SourceScan{}.Name()
+	_, sequential := op.(physical.Sequential)
 	return !hinted || h.Indexed != sequential
 }
 
@@ -73,18 +71,10 @@ func (g *Guide) allowsJoin(op physical.Operator, outer, inner joinorder.Set) boo
 	})
 }
 
+// uses reports whether op joins by a method. As in PostgreSQL, a lookup is a nested loop too.
 func uses(op physical.Operator, m hint.Method) bool {
-	switch op.(type) {
-	case physical.HashJoin:
-		return m == hint.HashJoin
-	case physical.MergeJoin:
-		return m == hint.MergeJoin
-	case physical.NestedLoopJoin, physical.Apply:
-		return m == hint.NestLoop
-	case physical.IndexLookupJoin:
-		return m == hint.NestLoop || m == hint.IndexJoin
-	}
-	return false
+	join, ok := op.(physical.Joiner)
+	return ok && (join.Method() == m || join.Method() == hint.IndexJoin && m == hint.NestLoop)
 }
 
 // Constrain tells the graph of a join tree, whose relations are the inputs, which of them must be joined together.

@@ -129,11 +129,11 @@ func (ns *names) appendInputs(inputs []joinorder.Set, n *logical.Node) []joinord
 	return append(inputs, reads)
 }
 
-// groups reports whether op is an aggregate as the query wrote it.
+// groups reports whether op is a whole aggregate.
 func groups(op logical.Operator) bool {
 	aggregate, ok := op.(logical.Aggregate)
 	_, sets := op.(logical.GroupingSets)
-	return sets || ok && aggregate.Phase == logical.Whole && !aggregate.Pushed
+	return sets || ok && aggregate.Phase == logical.Whole
 }
 
 // reads returns the read with a name. For a CTE that has been merged into its reader, it returns the reads within.

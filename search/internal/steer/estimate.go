@@ -138,6 +138,8 @@ func (e *estimation) derive(op logical.Operator, p *logical.Props, inputs []*rel
 		r.reads, r.altered, r.grouped = r.reads.Union(input.reads), r.altered || input.altered, input.grouped
 	}
 	switch op := op.(type) {
+	case logical.Fence:
+		return inputs[0]
 	case logical.With:
 		return inputs[1]
 	case logical.Filter, logical.Project, logical.Consumer:
@@ -169,7 +171,7 @@ func (e *estimation) deriveOther(r *relation, op logical.Operator, inputs []*rel
 	}
 	r.base = e.base.Derive(op, r.props, seen)
 	r.size = r.base.Rows
-	if !groups(op) {
+	if !groups(op) || !e.aggregates[r.reads] {
 		r.altered = r.altered || !e.own[r.props]
 		return
 	}

@@ -1,0 +1,66 @@
+package validate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/weir/weir/logical"
+)
+
+// Outline is the part of Query that costs next to nothing, and so precedes every optimization: each operator has its
+// inputs, and they have the columns that it reads. Where that fails, the error is the one that Query gives.
+func Outline(q *logical.Query) error {
+	if err := outline(q.Columns, q.Root); err != nil {
+		return err
+	}
+	if p := q.Root.Props(); p.Outer.Empty() && p.Producers.Empty() && q.Needs().SubsetOf(p.Cols) {
+		return nil
+	}
+	return Query(q)
+}
+
+func outline(columns *logical.Columns, n *logical.Node) error {
+	if n == nil || n.Op == nil {
+		return errors.New("a node is nil, or has no operator")
+	}
+	inputs := make([]*logical.Props, 0, 4)
+	for _, input := range n.Inputs {
+		if err := outline(columns, input); err != nil {
+			return err
+		}
+		inputs = append(inputs, input.Props())
+	}
+	if err := operator(columns, n.Op, inputs); err != nil {
+		return fmt.Errorf("%s: %w", n.Op.Name(), err)
+	}
+	return nil
+}
+
+// arity returns how many inputs an operator has, or -1 for any number.
+func arity(op logical.Operator) int {
+	switch op := op.(type) {
+	case logical.Scan, logical.Values, logical.Series, logical.Consumer, logical.WorkTable:
+		return 0
+	case logical.Filter, logical.Project, logical.Aggregate, logical.GroupingSets, logical.Window, logical.Limit,
+		logical.PartitionLimit, logical.Sort, logical.Fence:
+		return 1
+	case logical.Join, logical.Apply, logical.With, logical.Recursive:
+		return 2
+	case logical.UnionAll:
+		return len(op.From)
+	}
+	return -1
+}
+
+// scanned checks that a scan's columns are those of its table.
+func scanned(columns *logical.Columns, op logical.Scan) error {
+	if op.Table == nil || len(op.Cols) != len(op.Ordinals) {
+		return errors.New("it needs a table, and an ordinal for each column")
+	}
+	for i, col := range op.Cols {
+		if col < 1 || int(col) > columns.Len() || op.Ordinals[i] < 0 || op.Ordinals[i] >= len(op.Table.Columns) {
+			return fmt.Errorf("column %s is not one of %s", name(columns, col), op.Table.Name)
+		}
+	}
+	return nil
+}

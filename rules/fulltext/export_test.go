@@ -1,0 +1,4 @@
+package fulltext
+
+// BindScores lets the tests run the pass alone.
+var BindScores = bindScores

@@ -1,0 +1,77 @@
+package sqlgen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+// Engines evaluate conditions in any order, and as early as they can. One that can fail must still meet only the rows
+// that it meets in the plan.
+
+// guardedFilter is filter for the rows of input. What can fail stays behind a barrier, if it could pass other work.
+func (g *generator) guardedFilter(input *physical.Node, conds []*scalar.Expr) *block {
+	b := g.node(input)
+	at := slices.IndexFunc(conds, func(cond *scalar.Expr) bool {
+		return sinks(cond.Cols().Intersect(input.Props.Cols), cond.Traits(), input)
+	})
+	if at < 0 {
+		return g.filter(b, conds)
+	}
+	b = g.upTo(windowing, g.filter(b, conds[:at]))
+	b.limit = g.dialect.barrier
+	return g.filter(g.nest(b), conds[at:])
+}
+
+// sinks reports whether a condition on some columns of n could be evaluated, and fail, before a join or a CTE there
+// has dropped its rows. Engines put the expressions of computed columns into it on the way.
+func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
+	if !(traits | n.Props.Traits).Has(scalar.Fallible) {
+		return false
+	}
+	switch op := n.Op.(type) {
+	case physical.Limit, physical.TopN, physical.TopNAggregate:
+		return false
+	case physical.CTEConsumer, physical.IndexLookupJoin:
+		return traits.Has(scalar.Fallible)
+	case physical.UnionAll:
+		return true
+	case physical.Project:
+		for _, item := range op.Items {
+			if cols.Has(item.Col) {
+				cols = cols.Without(item.Col).Union(item.Expr.Cols().Intersect(n.Inputs[0].Props.Cols))
+				traits |= item.Expr.Traits()
+			}
+		}
+	}
+	_, joins := n.Op.(physical.Joiner)
+	return slices.ContainsFunc(n.Inputs, func(input *physical.Node) bool {
+		return cols.SubsetOf(input.Props.Cols) && (joins && traits.Has(scalar.Fallible) || sinks(cols, traits, input))
+	})
+}
+
+// conditions writes a conjunction, with each part that can fail under those before it that may be its guards, as in
+// n <> 0 AND 6 / n > 1.
+func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {
+	// The bound keeps the text of a long conjunction linear.
+	const maxGuards = 32
+	plain := g.exprs(b, conds)
+	written := slices.Clone(plain)
+	for i, cond := range conds {
+		var guards []term
+		var text strings.Builder
+		for k := max(i-maxGuards, 0); k < i; k++ {
+			if logical.Guarded(cond, conds[k:k+1], scalar.ColSet{}) && !plain[k].volatile {
+				guards = append(guards, plain[k])
+				text.WriteString(" WHEN NOT coalesce(" + plain[k].sql + ", FALSE) THEN FALSE")
+			}
+		}
+		if len(guards) > 0 {
+			written[i] = combine("CASE"+text.String()+" ELSE "+plain[i].sql+" END", computed, append(guards, plain[i])...)
+		}
+	}
+	return written
+}
