@@ -25,7 +25,7 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 		return b.convert(e, t, value)
 	}
 	field := intervalField(c.TypeName.Typmods[0].GetAConst().GetIval().GetIval())
-	if e.Op() != scalar.OpConst || e.Type() != scalar.Unknown || e.Value().IsNull() {
+	if e.Op() != scalar.OpConst || e.Type() != scalar.Unknown || e.Value().IsNull() || isForSession(e) {
 		e = b.must(scalar.Cast(e, t))
 		if field == "" || field == "second" {
 			return e
@@ -35,6 +35,16 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	v, err := scalar.ParseInterval(e.Value().Text(), field)
 	check(b.here(), err)
 	return b.must(scalar.Cast(scalar.Const(v, scalar.Interval), t))
+}
+
+// isForSession reports whether the session must read an interval's literal, in which every number has its unit.
+func isForSession(literal *scalar.Expr) bool {
+	text := strings.TrimSpace(literal.Value().Text())
+	if !strings.Contains(text, ":") && strings.TrimRight(text, "0123456789.") != text {
+		return false
+	}
+	e, err := scalar.Cast(literal, scalar.Interval)
+	return err == nil && e.Traits().Has(scalar.Stable)
 }
 
 // convert casts e to a type, and gives the result the type that it computes as: a domain's base type, or an opaque

@@ -104,6 +104,9 @@ func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
 
 // aggregateCall writes the call of an aggregate or window function, followed by over.
 func (g *generator) aggregateCall(b *block, call logical.Call, over string) term {
+	if over != "" && g.dialect.lacksWindowFilter {
+		call = withoutFilter(call)
+	}
 	args := g.filteredArgs(b, call)
 	if !g.checkCallable(call.Func) {
 		return g.plainCall(b, call, g.quote(call.Func.Name), args, over).scaled(scaleOf(call.Func.Result))
@@ -136,8 +139,10 @@ func (g *generator) composedAggregate(
 	if g.dialect.native || len(args) != 1 || args[0].volatile {
 		return term{}, false
 	}
+	defer g.taking(g.careFor(call.Col))()
 	// DuckDB's own average of whole numbers is as good, and in a window it is much faster.
-	ownWillDo := args[0].scale == floating || g.dialect.floatsQuotients && (args[0].scale == 0 || windowed)
+	ownWillDo := args[0].scale == floating ||
+		g.dialect.floatsQuotients && (args[0].scale == 0 || windowed || g.care == onlyShown)
 	switch of := args[0]; {
 	case name == "avg" && result.Kind == scalar.KindDecimal && !ownWillDo:
 		if !g.dialect.floatsQuotients && of.scale == 0 {

@@ -179,8 +179,11 @@ func (g *generator) project(b *block, p logical.Project) *block {
 	}
 	b = g.upTo(last, b)
 	for _, it := range p.Items {
+		restore := g.taking(g.careFor(it.Col))
 		t := g.expr(b, it.Expr)
-		if b.cols[it.Col] = t; t.volatile || len(t.sql) > maxCopied {
+		restore()
+		b.cols[it.Col] = t
+		if t.volatile || len(t.sql) > maxCopied {
 			b.stage = sealed
 		}
 	}

@@ -55,6 +55,9 @@ func (g *generator) collate(t term, from *scalar.Collation, to scalar.Type) term
 	if g.dialect.native {
 		return combine("("+t.operand()+" COLLATE "+g.text(c.String())+")", computed, t)
 	}
+	if g.dialect.ownCollations && isNamed(c) && c.Schema == "" && c.Compare == nil {
+		return combine("("+t.operand()+" COLLATE "+g.quote(c.Name)+")", computed, t)
+	}
 	if !to.InByteOrder() || !scalar.Text.Collated(from).InByteOrder() {
 		return g.unsupported("a change of collation from %s to %s", from, c)
 	}

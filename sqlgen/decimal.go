@@ -77,6 +77,8 @@ func (g *generator) toDecimal(t term, from scalar.Type) term {
 		return t.as(decimalType(19, 0))
 	case scalar.KindReal, scalar.KindDouble:
 		t = g.reliableDigits(t, from)
+	case scalar.KindText:
+		t = g.spell("short number", from, []term{t})
 	}
 	return t.as("DOUBLE").scaled(floating)
 }
@@ -241,6 +243,8 @@ func (g *generator) roundToPlaces(e *scalar.Expr, args []term) scale {
 	s := g.roundedScale(e)
 	switch {
 	case args[0].scale != floating:
+	case e.Func().Name == "round" && s > 0 && args[0].fraction != nil:
+		args[0] = g.rounded(*args[0].fraction, int(s)).written().atScale(s)
 	case e.Func().Name == "round" && s > 0:
 		args[0] = args[0].written().atScale(s)
 	default:

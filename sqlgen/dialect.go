@@ -51,6 +51,13 @@ type Dialect struct {
 	ordersNaN bool
 	// mergesEqualConstants says that expressions count as the same if their constants are equal.
 	mergesEqualConstants bool
+	// ownCollations says that COLLATE takes those that its catalog reports.
+	ownCollations bool
+	// cutsTimes says that the client keeps neither picoseconds nor the offset of a time.
+	cutsTimes bool
+	// keepsZones says that each timestamptz has a zone, in which a frame counts its days.
+	keepsZones        bool
+	lacksWindowFilter bool
 	// These say that it has $1, ILIKE and strftime.
 	numbersParams, hasILike, hasStrftime bool
 }
@@ -81,6 +88,9 @@ var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMulti
 
 // limitNeed is NULL, for all rows, where the count is NULL or the sum would overflow.
 const limitNeed = "nullif(least($1, 9223372036854775807 - coalesce($2, 0)) + coalesce($2, 0), 9223372036854775807)"
+
+// longNumber is the error for a text that would lose digits, as a numeric without a scale is a double in the engine.
+const longNumber = "a cast to numeric needs a precision and scale to keep the digits of "
 
 // standard holds what DuckDB and Trino spell alike.
 func standard() spellings {

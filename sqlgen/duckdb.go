@@ -23,6 +23,8 @@ var DuckDB = &Dialect{
 		"~*": "regexp_matches($1, $2, 'si')", "!~*": "NOT regexp_matches($1, $2, 'si')",
 		"octet_length": "strlen($1)", "lpad/2": "lpad($1, $2, ' ')", "rpad/2": "rpad($1, $2, ' ')",
 		"text of a floating decimal": duckdbNumberText, "text:double": duckdbFloatText,
+		"short number": `CASE WHEN length(trim(regexp_replace($1, '[eE].*|\D', '', 'g'), '0')) > 15 ` +
+			`AND CAST(CAST($1 AS DOUBLE) AS VARCHAR) <> $1 THEN error('` + longNumber + `' || $1) ELSE $1 END`,
 		"digits": "printf('%.15g', $1)", "digits of a real": "printf('%.6g', $1)", "is_nan": "isnan($1)",
 
 		"limit": "$1", "generate_series": "generate_series($*)", "generate_series:numeric": "",
@@ -43,7 +45,7 @@ var DuckDB = &Dialect{
 	},
 	joinsByIn: true, materializes: true, filtersScans: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, narrowsProducts: true,
-	ordersNaN: true, mergesEqualConstants: true,
+	ordersNaN: true, mergesEqualConstants: true, ownCollations: true,
 }
 
 // duckdbNumberText writes a double without a needless ".0", and spells out what is not finite.

@@ -136,6 +136,7 @@ func TestOnTrino(t *testing.T) {
 	require.ErrorIs(t, err, sqlgen.ErrUnsupported)
 	checkFunctions(t, db, 3)
 	checkValuesOn(t, db)
+	checkTrinoValues(t, db)
 	checkCluster(t, db)
 }
 
@@ -161,4 +162,38 @@ func checkCluster(t *testing.T, db *trino.DB) {
 	rows, err = engine.Query(t.Context(), db, "SELECT error_code FROM system.runtime.queries WHERE query LIKE 'SELECT max(l_comment)%'")
 	require.NoError(t, err)
 	assert.Equal(t, "[[USER_CANCELED]]", fmt.Sprint(rows))
+}
+
+func checkTrinoValues(t *testing.T, db *trino.DB) {
+	for _, command := range []string{
+		`CREATE SCHEMA public`, `CREATE TABLE public.t AS SELECT 'public' AS id`,
+		`CREATE TABLE odd AS SELECT 1 AS id, TIMESTAMP '2024-01-01 00:00:00.123456789' AS ns,
+			TIMESTAMP '2024-01-01 00:00:00.123456789012' AS ps, TIME '10:00:00.123456789' AS fine,
+			TIMESTAMP '2024-07-01 01:00:00 Asia/Tokyo' AS zoned, TIME '10:00:00+05:00' AS clock,
+			ARRAY['a b', NULL] AS list, MAP(ARRAY['k'], ARRAY[12345678901234567890.5]) AS pairs,
+			CAST(ROW(1, ARRAY[DATE '2024-01-02']) AS ROW(a INT, b ARRAY(DATE))) AS nested, REAL '180.1' AS r,
+			JSON '{"id":12345678901234567890}' AS j, UUID '550e8400-e29b-41d4-a716-446655440000' AS u, X'6100' AS b,
+			TIMESTAMP '2024-03-10 02:30:00' AS skipped`,
+	} {
+		_, err := engine.Query(t.Context(), db, command)
+		require.NoError(t, err)
+	}
+	for sql, want := range map[string]string{
+		"SELECT id FROM public.t": "[[public]]",
+		"SELECT min(id) FROM t":   "[[1]]",
+		"SELECT ns, ps, fine, clock FROM odd": "[[2024-01-01 00:00:00.123456789 2024-01-01 00:00:00.123456789012 " +
+			"10:00:00.123456789 10:00:00+05:00]]",
+		"SELECT id FROM odd WHERE ns = '2024-01-01 00:00:00.123456789'": "[[1]]",
+		"SELECT zoned, zoned::date, extract(hour FROM zoned), skipped FROM odd": "[[2024-06-30 16:00:00+00 2024-06-30 12 " +
+			"2024-03-10 02:30:00]]",
+		"SELECT list, pairs, nested FROM odd": "[[[a b, NULL] {k=12345678901234567890.5} {a=1, b=[2024-01-02]}]]",
+		"SELECT r, j, u, b FROM odd":          `[[180.1 {"id":12345678901234567890} 550e8400-e29b-41d4-a716-446655440000 \x6100]]`,
+		"SELECT price / 7, avg(price) OVER (), rate / 3, 1000 * price / 7 FROM t WHERE id = 3": "[[" +
+			"0.28714285714285714286 2.01000000000000000000 0.66666666666666666667 287.14285714285714290000]]",
+	} {
+		rows, err := engine.Collect(engine.Execute(t.Context(), db, planFor(t, db, sql)))
+		if assert.NoError(t, err, sql) {
+			assert.Equal(t, want, fmt.Sprint(rows), sql)
+		}
+	}
 }

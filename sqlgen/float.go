@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"math"
+	"strings"
 
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
@@ -61,7 +62,11 @@ func (g *generator) framed(b *block, w logical.Window, frame logical.Frame) stri
 	format := func() string { return frame.Format(func(e *scalar.Expr) string { return g.expr(b, e).operand() }) }
 	start, end := g.isEndless(frame.Start), g.isEndless(frame.End)
 	if !start && !end {
-		return g.over(b, w.Partition, w.Order, format())
+		if frame.Unit != logical.RangeFrame || frame.Start.Offset == nil && frame.End.Offset == nil {
+			return g.over(b, w.Partition, w.Order, format())
+		}
+		g.checkDays(w.Order[0].Col, frame.Start.Offset, frame.End.Offset)
+		return g.overRange(b, w, "", format())
 	}
 	key := w.Order[0]
 	if start && frame.Start.Kind != logical.Preceding || end && frame.End.Kind != logical.Following ||
@@ -75,11 +80,43 @@ func (g *generator) framed(b *block, w logical.Window, frame logical.Frame) stri
 	if end {
 		frame.End = logical.FrameBound{Kind: logical.UnboundedFollowing}
 	}
-	classes := g.spell("is_nan", scalar.Double, []term{g.column(b, key.Col)}).sql
-	if !w.Partition.Empty() {
-		classes += ", " + g.columnList(b, w.Partition.Slice())
+	return g.overRange(b, w, g.spell("is_nan", scalar.Double, []term{g.column(b, key.Col)}).sql, format())
+}
+
+// overRange is over for a frame with an offset, which allows only one sort key. Class, unless empty, partitions further.
+func (g *generator) overRange(b *block, w logical.Window, class, frame string) string {
+	partition := strings.Trim(class+", "+g.columnList(b, w.Partition.Slice()), ", ")
+	if partition != "" {
+		partition = "PARTITION BY " + partition + " "
 	}
-	return " OVER (PARTITION BY " + classes + " ORDER BY " + g.sortKeys(b, w.Order, true) + " " + format() + ")"
+	key := w.Order[0]
+	return " OVER (" + partition + "ORDER BY " + g.column(b, key.Col).operand() + direction(key) + " " + frame + ")"
+}
+
+// checkDays refuses a frame that would count days or months in another zone than the session's.
+func (g *generator) checkDays(key scalar.ColID, offsets ...*scalar.Expr) {
+	for _, offset := range offsets {
+		if offset == nil || !g.dialect.keepsZones || g.typeOf(key).Kind != scalar.KindTimestampTZ {
+			continue
+		}
+		offset = g.bind(offset)
+		if offset.Op() != scalar.OpConst || hasDays(offset.Value()) {
+			g.unsupported("a frame of days or months over a timestamptz")
+		}
+	}
+}
+
+func hasDays(interval scalar.Value) bool {
+	months, days, _ := interval.Interval()
+	return months != 0 || days != 0
+}
+
+// nanKey returns the sort key that must precede one of floating-point numbers, if the engine sorts NaN beside NULL.
+func (g *generator) nanKey(key logical.SortKey, t term) string {
+	if g.dialect.ordersNaN || !isFloat(g.typeOf(key.Col)) || t.volatile {
+		return ""
+	}
+	return g.spell("is_nan", scalar.Double, []term{t}).sql + direction(key) + ", "
 }
 
 func (g *generator) isEndless(bound logical.FrameBound) bool {

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/weir/weir/scalar"
@@ -8,8 +9,8 @@ import (
 
 // DuckDB divides decimals in double precision, so that 0.3 / 0.1 is a little less than 3. But a double holds a whole
 // number of 15 digits exactly, and 3 / 1 is right. So arithmetic on floating decimals is written twice: as the engine
-// would do it, and as a fraction of whole numbers. The fraction gives the result where it is short and comes out even,
-// and the engine's own answer stands everywhere else. No digit is ever guessed.
+// would do it, and as a fraction of whole numbers. The fraction gives the result where it is short, and the engine's
+// own answer stands everywhere else. No digit is ever guessed.
 
 // fraction is a decimal as num / den / 10^places, where num and den are whole doubles. Num is NULL where that is not
 // known. An absent den is one.
@@ -86,7 +87,7 @@ func (g *generator) times(a, b term) term {
 	switch {
 	case a.sql == "":
 		return b
-	case b.sql == "":
+	case b.sql == "", b.sql == "1e0":
 		return a
 	}
 	return g.expand("$1 * $2", a, b)
@@ -96,7 +97,8 @@ func (g *generator) times(a, b term) term {
 func (g *generator) floatingArithmetic(name string, args []term) term {
 	template, _ := g.dialect.functions.find(name, len(args), scalar.Double, scalar.Double)
 	own := g.expand(template, scalar.Map(args, term.own)...).scaled(floating)
-	if own.volatile {
+	// What was computed in double precision is seldom short, and seldom divides evenly if it is.
+	if own.volatile || g.care == onlyShown || name == "/" && slices.ContainsFunc(args, isBareDouble) {
 		return own
 	}
 	a, b := g.fractionOf(args[0]), g.fractionOf(args[len(args)-1])
@@ -124,18 +126,29 @@ func (g *generator) floatingArithmetic(name string, args []term) term {
 	return g.settled(f)
 }
 
+func isBareDouble(t term) bool { return t.scale == floating && t.fraction == nil }
+
 // settled returns the value of a fraction where that is exact, and elsewhere the engine's own.
 func (g *generator) settled(f fraction) term {
 	num, divisor := g.shifted(f.num, -f.places), g.shifted(f.den, f.places)
 	switch {
 	case len(num.sql)+len(divisor.sql) > maxFractionText:
 		return f.own
-	case divisor.sql == "":
+	case divisor.sql == "" && num.sql == f.own.sql:
 		return f.own.whole()
-	case f.den.sql == "":
-		return g.expand("CASE WHEN abs($1) < 1e15 THEN $1 / $2 ELSE $3 END", num, divisor, f.own).scaled(floating).with(f)
+	case divisor.sql == "":
+		return g.expand("CASE WHEN abs($1) < 1e15 THEN $1 ELSE $2 END", num, f.own).whole()
+	case f.den.sql == "", g.care == onlyDecides:
+		const template = "CASE WHEN abs($1) < 1e15 THEN $1 / $2 ELSE $3 END"
+		return g.expand(template, num, divisor, f.own).scaled(floating).with(f)
 	}
 	// Below this bound the product is exact, as a remainder always is.
 	const template = "CASE WHEN abs($1) < 5e11 AND $1 * 1e6 % $4 = 0 THEN $1 / $2 ELSE $3 END"
 	return g.expand(template, num, divisor, f.own, f.den).scaled(floating).with(f)
+}
+
+// rounded returns a fraction to so many places. Shifted first, a half is a double that rounds the right way.
+func (g *generator) rounded(f fraction, places int) term {
+	f.places, f.own = f.places-places, g.shifted(f.own, places)
+	return g.expand("round($1) / $2", g.settled(f), g.shifted(term{}, places)).scaled(floating)
 }

@@ -42,7 +42,7 @@ func (g *generator) statement() (Statement, error) {
 	statement := Statement{Settings: dialect.settingsFor(plan), Types: []scalar.Type{}}
 	var list []item
 	for _, out := range plan.Output {
-		list = append(list, item{g.column(root, out.Col), g.quote(cmp.Or(out.Name, "?column?"))})
+		list = append(list, item{g.result(root, out.Col), g.quote(cmp.Or(out.Name, "?column?"))})
 		statement.Types = append(statement.Types, g.typeOf(out.Col))
 	}
 	text := with(g.hoisted) + root.render(list)
@@ -72,6 +72,9 @@ type generator struct {
 	intervals map[scalar.Hash]scalar.Value
 	// narrow records that a product may overflow the engine's narrow decimals, and wide asks for none such.
 	narrow, wide bool
+	// care is what the value that is being written needs. Uses are found when a decimal first asks.
+	care care
+	uses *uses
 }
 
 func (g *generator) unsupported(format string, args ...any) term {

@@ -14,11 +14,24 @@ import (
 // guardCount returns how many of a list's parts come before the last one that can fail, and so must be tried first.
 func (g *generator) guardCount(parts []*scalar.Expr) int {
 	for i := len(parts) - 1; i > 0 && !g.dialect.native; i-- {
-		if parts[i].Traits().Has(scalar.Fallible) {
+		if failsAfter(parts[0], parts[i]) {
 			return i
 		}
 	}
 	return 0
+}
+
+// failsAfter reports whether e can fail on a row for which first has not, as it cannot in a - b > 0 AND a - b < 9.
+func failsAfter(first, e *scalar.Expr) bool {
+	switch {
+	case !e.Traits().Has(scalar.Fallible):
+		return false
+	case !e.Op().IsComparison() || !first.Op().IsComparison() || e.Traits().Has(scalar.Volatile):
+		return true
+	}
+	return slices.ContainsFunc(e.Args(), func(side *scalar.Expr) bool {
+		return side.Traits().Has(scalar.Fallible) && !slices.ContainsFunc(first.Args(), side.Equal)
+	})
 }
 
 // guarded returns a CASE that tries each guard by a template of its WHEN and THEN, and otherwise gives the last term.
@@ -87,4 +100,19 @@ func (g *generator) filteredArgs(b *block, call logical.Call) []term {
 		}
 	}
 	return args
+}
+
+// withoutFilter moves the FILTER of a strict aggregate into its arguments, since it skips the rows where one is NULL.
+func withoutFilter(call logical.Call) logical.Call {
+	if call.Filter == nil || !call.Func.Strict {
+		return call
+	}
+	if len(call.Args) == 0 {
+		call.Args = []*scalar.Expr{scalar.True}
+	}
+	call.Args = scalar.Map(call.Args, func(arg *scalar.Expr) *scalar.Expr {
+		return scalar.New(scalar.OpCase, arg.Type(), call.Filter, arg, scalar.Const(scalar.Null, arg.Type()))
+	})
+	call.Filter = nil
+	return call
 }

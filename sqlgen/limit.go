@@ -18,17 +18,20 @@ func (g *generator) sortKeys(b *block, order logical.Ordering, all bool) string 
 		if !t.varies && !all {
 			continue
 		}
-		text := t.operand()
-		if key.Desc {
-			text += " DESC"
-		}
-		if key.NullsFirst {
-			keys = append(keys, text+" NULLS FIRST")
-		} else {
-			keys = append(keys, text+" NULLS LAST")
-		}
+		keys = append(keys, g.nanKey(key, t)+t.operand()+direction(key))
 	}
 	return strings.Join(keys, ", ")
+}
+
+// direction returns what follows a sort key.
+func direction(key logical.SortKey) (text string) {
+	if key.Desc {
+		text = " DESC"
+	}
+	if key.NullsFirst {
+		return text + " NULLS FIRST"
+	}
+	return text + " NULLS LAST"
 }
 
 // ordered returns b, or a block around it, that yields its rows in order.

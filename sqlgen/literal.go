@@ -134,3 +134,11 @@ func (g *generator) castToText(t term, from, to scalar.Type) term {
 	}
 	return t
 }
+
+// result returns a column of the query's result. Trino's client would cut the times that Weir has no type for.
+func (g *generator) result(b *block, col scalar.ColID) term {
+	if t := g.typeOf(col); g.dialect.cutsTimes && t.Kind == scalar.KindOpaque && strings.HasPrefix(t.String(), "time") {
+		return g.column(b, col).as("VARCHAR")
+	}
+	return g.column(b, col)
+}

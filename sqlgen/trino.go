@@ -24,9 +24,10 @@ var Trino = &Dialect{
 		"&": "bitwise_and($*)", "|": "bitwise_or($*)", "#": "bitwise_xor($*)", "~/1": "bitwise_not($1)",
 		"round:double": "CASE WHEN abs($1 - truncate($1)) = 0.5 THEN 2 * round($1 / 2) ELSE round($1) END",
 		"trunc":        "truncate($*)",
-		// Trino's own give NULL for any NULL.
-		"greatest": "array_max(filter(ARRAY[$*], x -> x IS NOT NULL))", "least": "array_min(filter(ARRAY[$*], x -> x IS NOT NULL))",
-		"concat": "concat_ws('', $*)",
+		// Trino's own give NULL for any NULL, and its array_max passes over NaN.
+		"greatest": "element_at(array_sort(filter(ARRAY[$*], x -> x IS NOT NULL)), -1)",
+		"least":    "array_min(filter(ARRAY[$*], x -> x IS NOT NULL))",
+		"concat":   "concat_ws('', $*)",
 
 		"~": "regexp_like($1, '(?s)' || $2)", "!~": "NOT regexp_like($1, '(?s)' || $2)", "regexp_like/2": "regexp_like($1, '(?s)' || $2)",
 		"~*": "regexp_like($1, '(?si)' || $2)", "!~*": "NOT regexp_like($1, '(?si)' || $2)",
@@ -39,6 +40,8 @@ var Trino = &Dialect{
 		"split_part": "CASE WHEN $1 IS NOT NULL AND $2 IS NOT NULL AND $3 IS NOT NULL " +
 			"THEN coalesce(element_at(split($1, coalesce(nullif($2, ''), chr(0))), $3), '') END",
 		"text:double": "", "text:time": "", "text:timestamp": "", "text:timestamptz": "", "text:interval": "",
+		"short number": `CASE WHEN length(trim(regexp_replace($1, '[eE].*|\D'), '0')) > 15 ` +
+			`THEN fail('` + longNumber + `' || $1) ELSE $1 END`,
 		"digits": "nullif(format('%.14e', $1), 'null')", "digits of a real": "nullif(format('%.5e', $1), 'null')",
 		"is_nan": "is_nan($1)", "bits": "to_ieee754_64(CAST($1 AS DOUBLE) + 0e0)", // the sum makes -0 into 0
 		"nullif:double,double": "CASE WHEN is_nan($1) AND is_nan($2) THEN NULL ELSE nullif($1, $2) END",
@@ -57,13 +60,13 @@ var Trino = &Dialect{
 			return fmt.Sprintf("INTERVAL '%d' MONTH", months)
 		case months == 0 && micros == 0:
 			return fmt.Sprintf("INTERVAL '%d' DAY", days)
-		case months == 0 && micros%1000 == 0:
+		case months == 0 && micros%1000 == 0 && (days == 0 || days < 0 == (micros < 0)):
 			return fmt.Sprintf("INTERVAL '%s' SECOND", scalar.DecimalValue((days*microsPerDay+micros)/1000, 3))
 		}
 		return ""
 	},
 	let:       "transform(ARRAY[$1], $2 -> $3)[1]",
-	joinsByIn: true,
+	joinsByIn: true, cutsTimes: true, keepsZones: true, lacksWindowFilter: true,
 }
 
 // trinoQuotient divides to the places that PostgreSQL chooses, which give it 16 digits as counted in groups of four:

@@ -181,4 +181,24 @@ func TestValuesOnDuckDB(t *testing.T) {
 	defer db.Close()
 	require.NoError(t, db.SetTimeZone(summerZone))
 	checkValuesOn(t, db)
+
+	// Where PostgreSQL's digits cannot be had, or nothing depends on them, they are DuckDB's.
+	const from = ` FROM (VALUES (0.10, 3.0), (1.10, 0.7), (98765432109876.54, 0.3)) AS t (a, b) `
+	for _, sql := range []string{
+		"SELECT a / b, a / b * 100, sqrt(a / b) + 1" + from + "ORDER BY a",
+		"SELECT DISTINCT a / b" + from + "ORDER BY 1",
+		"SELECT avg(a)" + from,
+	} {
+		own, err := engine.Query(t.Context(), db, sql)
+		require.NoError(t, err)
+		rows, err := onEngine(db, nil)(t.Context(), sql)
+		require.NoError(t, err)
+		for i, row := range rows {
+			for k, v := range row {
+				want, err := scalar.Parse(own[i][k].String(), scalar.Decimal)
+				require.NoError(t, err)
+				assert.Zero(t, want.Compare(v), "%s gives %s, and not %s", sql, v, want)
+			}
+		}
+	}
 }

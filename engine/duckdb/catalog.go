@@ -68,7 +68,7 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 	}
 	if strings.Contains(found[0][2].Text(), " COLLATE ") ||
 		strings.HasPrefix(found[0][2].Text(), "CREATE VIEW") && db.folder.parquetOf(t) == nil {
-		if err := db.hideCollated(t); err != nil {
+		if err := db.readCollations(t, found[0][2].Text()); err != nil {
 			return nil, "", err
 		}
 	}
@@ -89,25 +89,6 @@ func (db *DB) columnsOf(from string) ([]catalog.Column, error) {
 	return columns, err
 }
 
-// hideCollated makes opaque the text columns that DuckDB does not compare by their bytes.
-// Its catalog does not list collations, so each column is asked to compare texts that one would get wrong.
-func (db *DB) hideCollated(t *catalog.Table) error {
-	for i, c := range t.Columns {
-		if c.Type.Kind != scalar.KindText {
-			continue
-		}
-		rows, err := db.query(fmt.Sprintf(`SELECT v > 'Z' AND v > 'f' AND v <> 'É' AND v <> 'e' || chr(769)
-			FROM ((SELECT %s AS v FROM %s LIMIT 0) UNION ALL SELECT 'é')`, sqlgen.Quote(c.Name), sqlgen.QuoteName(t.FullName())))
-		if err != nil {
-			return err
-		}
-		if !rows[0][0].Bool() {
-			t.Columns[i].Type = scalar.Opaque("VARCHAR")
-		}
-	}
-	return nil
-}
-
 // readConstraints adds the table's constraints, all of which DuckDB enforces.
 func (db *DB) readConstraints(t *catalog.Table) error {
 	rows, err := db.query(`SELECT constraint_type, array_to_string(constraint_column_names, chr(0)), referenced_table,
@@ -121,7 +102,7 @@ func (db *DB) readConstraints(t *catalog.Table) error {
 		case slices.Contains(ordinals, -1):
 		case kind == "NOT NULL":
 			t.Columns[ordinals[0]].NotNull = true
-		case slices.ContainsFunc(ordinals, func(i int) bool { return t.Columns[i].Type == scalar.Opaque("VARCHAR") }):
+		case slices.ContainsFunc(ordinals, func(i int) bool { return isCollated(t.Columns[i].Type) }):
 			// The index behind a key ignores the collation that joins and groups use.
 		case kind == "PRIMARY KEY", kind == "UNIQUE":
 			t.Keys = append(t.Keys, catalog.Key{Columns: ordinals, Primary: kind == "PRIMARY KEY"})

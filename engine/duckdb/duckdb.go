@@ -23,6 +23,8 @@ type DB struct {
 	pool   *sql.DB
 	tables source.Catalog
 	folder *folder
+	// collations is filled while a table is described, which the catalog does for one at a time.
+	collations map[string]*scalar.Collation
 	// turns lets a statement with settings run alone, since they are global to the instance.
 	turns sync.RWMutex
 }
@@ -65,7 +67,7 @@ func open(commands ...string) (*DB, error) {
 	if err := pool.Ping(); err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	db := &DB{pool: pool}
+	db := &DB{pool: pool, collations: map[string]*scalar.Collation{}}
 	db.tables.Describe, db.tables.Expands = db.describe, meansTheSame
 	return db, nil
 }

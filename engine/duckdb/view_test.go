@@ -95,7 +95,9 @@ func TestValuesPassUnchanged(t *testing.T) {
 		INSERT INTO t VALUES (1, '2024-01-01 23:59:59.999999901', '-infinity', 'infinity', '24:00:00', '10:00:00.123456789',
 			{a: 1, b: ['x y', NULL]}, MAP {'k': 'nan'}, 'a\x00', '101', '123456789012345678901234567890123456789012', 7, 1.5,
 			'Ann', 9999999999999999.99);
-		INSERT INTO t (id, ns, name) VALUES (2, '2024-01-01 23:59:59.999999902', 'ANN'), (3, 'infinity', 'bob')`)
+		INSERT INTO t (id, ns, name) VALUES (2, '2024-01-01 23:59:59.999999902', 'ANN'), (3, 'infinity', 'bob');
+		CREATE TABLE plain (word TEXT, bare TEXT COLLATE nocase.noaccent); INSERT INTO plain VALUES ('aNN', 'É');
+		CREATE VIEW named AS SELECT name FROM t ORDER BY id`)
 	for query, want := range map[string]string{
 		"SELECT ms, sec, c, fine FROM t WHERE id = 1":   "[[-infinity infinity 24:00:00 10:00:00.123456789]]",
 		"SELECT st, m, b, bits FROM t WHERE id = 1":     `[[{'a': 1, 'b': [x y, NULL]} {k=nan} a\x00 101]]`,
@@ -112,11 +114,17 @@ func TestValuesPassUnchanged(t *testing.T) {
 			"2024-01-01 23:59:59.999999901]]",
 		"SELECT extract(year FROM ns) FROM t WHERE id = 1": "[[2024]]",
 
-		"SELECT count(*) FROM t WHERE name = 'ann'":                      "[[2]]",
-		"SELECT count(*) FROM t a JOIN t b USING (name)":                 "[[5]]",
-		"SELECT count(*) FROM t WHERE name = 'ann' AND name = 'ANN'":     "[[2]]",
-		"SELECT name || '!' FROM t WHERE name > 'Bn'":                    "[[bob!]]",
-		"SELECT count(*) FROM (SELECT name FROM t GROUP BY name) AS one": "[[2]]",
+		"SELECT count(*) FROM t JOIN plain ON name = word WHERE name = 'ann'":                             "[[2]]",
+		"SELECT count(*) FROM t JOIN plain ON name = word WHERE word = 'aNN'":                             "[[2]]",
+		"SELECT count(*) FROM (SELECT name FROM t UNION ALL SELECT word FROM plain) u WHERE name = 'ann'": "[[3]]",
+		"SELECT count(*) FROM plain WHERE word = 'ann'":                                                   "[[0]]",
+		"SELECT count(*) FROM plain WHERE bare = 'e'":                                                     "[[1]]",
+		"SELECT count(*) FROM named WHERE name = 'ann'":                                                   "[[2]]",
+		"SELECT count(*) FROM t WHERE name = 'ann'":                                                       "[[2]]",
+		"SELECT count(*) FROM t a JOIN t b USING (name)":                                                  "[[5]]",
+		"SELECT count(*) FROM t WHERE name = 'ann' AND name = 'ANN'":                                      "[[2]]",
+		"SELECT name || '!', length(name) FROM t WHERE name > 'Bn'":                                       "[[bob! 3]]",
+		"SELECT count(*) FROM (SELECT name FROM t GROUP BY name) AS one":                                  "[[2]]",
 	} {
 		assert.Equal(t, want, throughWeir(t, db, query), query)
 	}

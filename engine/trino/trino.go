@@ -8,7 +8,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -31,6 +30,7 @@ type DB struct {
 	tables  source.Catalog
 	stats   source.Statistics
 	workers int
+	zone    string
 }
 
 // Open connects to trino://user:password@host:port/catalog/schema. It speaks HTTPS if there is a password or the URL
@@ -61,11 +61,13 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	config.RequestRetryTimeout = cmp.Or(config.RequestRetryTimeout, new(5*time.Second))
 	db := &DB{config: *config}
 	db.tables.Describe, db.stats.Read = db.describe, db.readStatistics
-	nodes, err := engine.Query(ctx, db, "SELECT count(*) FROM system.runtime.nodes WHERE state = 'active'")
+	nodes, err := engine.Query(ctx, db, "SELECT count(*), current_timezone() FROM system.runtime.nodes WHERE state = 'active'")
 	if err != nil {
 		return nil, err
 	}
-	db.workers = int(nodes[0][0].Int())
+	db.workers, db.zone = int(nodes[0][0].Int()), nodes[0][1].Text()
+	// The client reads a plain timestamp in its own zone, where some do not exist. So only the server gets the user's.
+	db.config.TimeZone = "UTC"
 	return db, nil
 }
 
@@ -85,12 +87,8 @@ func (db *DB) Tune(o *weir.Options) {
 }
 
 // Settings implements engine.Configured.
-func (db *DB) Settings(ctx context.Context) (*scalar.Settings, error) {
-	rows, err := engine.Query(ctx, db, "SELECT current_timezone()")
-	if err != nil {
-		return nil, err
-	}
-	zone := rows[0][0].Text()
+func (db *DB) Settings(context.Context) (*scalar.Settings, error) {
+	zone := db.zone
 	if !strings.Contains(zone, "/") { // PostgreSQL counts offsets westward
 		zone = strings.NewReplacer("+", "-", "-", "+").Replace(zone)
 	}
@@ -109,6 +107,9 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 		config := db.config
 		config.SessionProperties = map[string]string{}
 		maps.Copy(config.SessionProperties, db.config.SessionProperties)
+		if db.zone != "" {
+			config.SessionProperties["time_zone_id"] = db.zone
+		}
 		for _, setting := range statement.Settings {
 			config.SessionProperties[setting.Name] = setting.Value
 		}
@@ -124,40 +125,4 @@ func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
 		}
 		return source.Emit(rows, decode, statement.Types, emit)
 	})
-}
-
-func decode(raw any, typeName string) (scalar.Value, error) {
-	switch v := raw.(type) {
-	case bool:
-		return scalar.BoolValue(v), nil
-	case int64:
-		return scalar.IntValue(v), nil
-	case float64:
-		return scalar.DoubleValue(v), nil
-	case time.Time:
-		return source.TimeValue(v, typeOf(typeName)), nil
-	case []byte:
-		return scalar.TextValue(fmt.Sprintf(`\x%x`, v)), nil
-	case string:
-		if strings.HasPrefix(typeName, "CHAR") {
-			v = strings.TrimRight(v, " ")
-		}
-		if rest, negative := strings.CutPrefix(v, "-"); negative && typeName == "INTERVAL DAY TO SECOND" {
-			v = "-" + strings.Replace(rest, " ", " -", 1) // the sign is for the time too
-		}
-		return scalar.Parse(v, typeOf(typeName).Base())
-	}
-	return scalar.TextValue(fmt.Sprint(raw)), nil
-}
-
-func typeOf(name string) scalar.Type {
-	switch name = strings.ToLower(name); {
-	case name == "tinyint":
-		return scalar.SmallInt
-	case strings.HasPrefix(name, "interval "):
-		return scalar.Interval
-	case strings.HasPrefix(name, "varchar"), strings.HasPrefix(name, "char"):
-		return scalar.Text
-	}
-	return source.TypeNamed(name)
 }

@@ -14,6 +14,7 @@ SELECT sum(6 / x) FILTER (WHERE x > 0), max(6 / x) FILTER (WHERE x > 1), avg(s::
 SELECT count(DISTINCT 6 / x) FILTER (WHERE x > 0), count(x + 1) FILTER (WHERE x < 9), count(*) FROM t
 SELECT x = 0, sum(6 / x) FILTER (WHERE x > 0) FROM t GROUP BY ROLLUP (1)
 SELECT x, sum(6 / x) FILTER (WHERE x > 0) OVER (ORDER BY x), min(s::int) FILTER (WHERE s <> 'a') OVER () FROM t
+SELECT x, count(*) FILTER (WHERE x > 0) OVER (ORDER BY x) FROM t
 SELECT string_agg(s, ',' ORDER BY 6 / x) FILTER (WHERE x > 0) FROM t -- not on Trino
 SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY 6 / x) FILTER (WHERE x > 0) FROM t -- not on Trino
 SELECT sum(6 / x) FILTER (WHERE x >= 0) FROM t

@@ -36,4 +36,4 @@ WITH t (a, b) AS (VALUES (timestamp '2024-01-01', timestamp '2024-01-02 03:00'),
 b - a, extract(epoch FROM b - a), extract(day FROM b - a), b - a > interval '1 day', b::date - a::date
 age(b, a), b::time - a::time, b::time::interval -- not on Trino
 SELECT extract(epoch FROM sum(b - a)), max(b - a) FROM t
-SELECT sum(b - a), avg(b - a) FROM t -- not on Trino
+SELECT sum(b - a), avg(b - a) FROM t WHERE a < '2024-02-01'

@@ -46,11 +46,13 @@ f, r, f < 1, NOT (f < 1), f > 1, f >= f, f = f, f <> f, r <= 'inf', f = 'NaN', f
 f, f > r, f = r, f IS DISTINCT FROM r, nullif(f, 'NaN'), greatest(f, 1), least(f, 1)
 f, f + 1, f * 0, -f, abs(f), sign(f), round(f), floor(f), f / 2
 f::text, r::text -- not on Trino
-f, f::numeric, r::numeric -- not on Trino
+f, f::numeric, r::numeric
 SELECT r::numeric = 180.1, r::numeric(12,7), r::numeric * 3 FROM t WHERE r BETWEEN 0 AND 1e7
 SELECT f FROM t WHERE NOT (f < 1)
 SELECT min(f), max(f), max(r), sum(f), count(DISTINCT f) FROM t
 SELECT f, rank() OVER (ORDER BY f DESC), max(f) OVER (ORDER BY r DESC) FROM t
+SELECT f FROM t ORDER BY f DESC NULLS LAST LIMIT 2
+SELECT f FROM t ORDER BY f NULLS FIRST LIMIT 3
 SELECT a.f FROM t a JOIN t b ON a.f = b.f
 SELECT a.f, count(*) FROM t a JOIN t b ON a.f < b.f GROUP BY 1
 SELECT f FROM t WHERE f IN (SELECT r FROM t)

@@ -5,7 +5,8 @@ WITH t (at) AS (VALUES (timestamptz '2024-03-09 17:00Z'), ('2024-03-09 07:30Z'),
 at, at::date, at::timestamp, at::time, date(at)
 at::text, 'on ' || at, concat(at::date, '/', at::timestamp) -- not on Trino
 at, at + interval '1 day', at + interval '24 hours', at - interval '1 month', interval '90 minutes' + at
-at, at + interval '1 month 1 day 1 hour', at - interval '1 day 90 minutes'
+at, at + interval '1 month 1 day 1 hour' -- not on Trino
+at, at - interval '1 day 90 minutes'
 at, at - timestamptz '2024-03-09 12:00'
 at, age(at, timestamptz '2023-12-31 23:00') -- not on Trino
 at, at < '2024-02-01', at = '2024-11-03 01:30', at = '2024-03-10 02:30', at >= date '2024-03-10'
@@ -17,13 +18,14 @@ at, extract(hour FROM at), extract(day FROM at), extract(dow FROM at), date_part
 at, extract(epoch FROM at), extract(second FROM at)
 at, extract(timezone FROM at), extract(timezone_hour FROM at), extract(timezone_minute FROM at)
 at, to_char(at, 'YYYY-MM-DD HH24:MI') -- not on Trino
-at, at AT TIME ZONE 'UTC', at AT TIME ZONE 'Europe/Paris', at AT TIME ZONE 'asia/tokyo', at AT LOCAL
+at, at AT TIME ZONE 'UTC', at AT TIME ZONE 'Europe/Paris', at AT LOCAL
+at, at AT TIME ZONE 'asia/tokyo' -- not on Trino
 at, at AT TIME ZONE 'CET', at AT TIME ZONE 'PST', at AT TIME ZONE 'UTC+3', at AT TIME ZONE '-05:30'
 at, at AT TIME ZONE interval '-3 hours -30 minutes'
 at AT TIME ZONE 'Mars/Olympus'
 SELECT at::date, count(*) FROM t GROUP BY 1
 SELECT array_agg(at ORDER BY at) FROM t -- not on DuckDB, Trino
-SELECT at, count(*) OVER (ORDER BY at RANGE interval '1 day' PRECEDING) FROM t
+SELECT at, count(*) OVER (ORDER BY at RANGE interval '1 day' PRECEDING) FROM t -- not on Trino
 SELECT generate_series(timestamptz '2024-03-09', '2024-03-12', interval '1 day') -- not on Trino
 SELECT to_timestamp('2024-07-01 10:00', 'YYYY-MM-DD HH24:MI') -- not on DuckDB, Trino
 SELECT current_date = now()::date, localtimestamp = now()::timestamp, date 'today' = current_date
@@ -50,7 +52,8 @@ timestamptz '2024-07-01 12:00 Europe/Paris', timestamptz '2024-07-01 12:00 PDT',
 timestamptz '2024-07-01', timestamptz 'epoch', time 'allballs', time '2024-01-01 10:00', time '10:00+03'
 timestamp '2024-01-01 00:00:00.0000005', timestamp '2024-01-01 00:00:00.0000015'
 date '2024-02-30'
-interval '-1 day 2 hours', interval '-1 2:03:04', interval '-1 day +2 hours', interval '-1-2'
+interval '-1 day 2 hours', interval '-1 2:03:04', interval '-1 day +2 hours', interval '-1-2' -- not on Trino
+interval '-1 2:03:04' day to minute, interval '-1 day 2 hours' hour -- not on Trino
 (date '2024-01-02')::text, (timestamp '2024-01-02 03:04')::text -- not on Trino
 
 WITH t (s) AS (VALUES ('01/02/03'), ('2024-02-01'), ('February 1, 2024')) -- not on DuckDB, Trino
