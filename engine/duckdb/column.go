@@ -116,6 +116,8 @@ func (c *column) learn(cell string, line int) *example {
 	c.examples, c.padded = append(c.examples, e), c.padded || e.cell != cell
 	if c.Type.IsNumeric() {
 		e.cell = padding.ReplaceAllString(e.cell, "$1$2")
+	} else if c.declared {
+		e.cell = nanos.ReplaceAllString(e.cell, "$1")
 	}
 	c.fitting = slices.DeleteFunc(c.fitting, func(p spelling) bool { return !p.pattern.MatchString(e.cell) })
 	if len(c.fitting) == 0 && c.misfit == nil {

@@ -73,7 +73,11 @@ func TestCSVThatCannotBeTrusted(t *testing.T) {
 		"Lisbon,5\nOsaka,6\n":                  "needs a header row",
 		"tags\nred;blue\ngreen;red\n":          `"tags", may be a title or the header`,
 		"name,\nAnn,x\nBo,y\n":                 `"name,", may be a title or the header`,
+		"a,,\nx,y,z\np,q,r\n":                  `"a,,", may be a title or the header`,
+		",a,\nx,2020,z\np,2021,r\n":            `",a,", may be a title or the header`,
+		"t\nx\na\tb\nc\td\ne\tf\n":             `"t", may be a title or the header`,
 		"title\nHome\nAbout\nShop,Acme\n":      `"title", may be a title or the header`,
+		"Report\n\"\"\nname\nAnn\n":            `"Report", may be a title or the header`,
 		"Report\n\nname\nAnn\n":                `"Report", may be a title or the header`,
 		"a,b\n1,\"open\n2,x\n":                 "quotes that pair up",
 		"a,b\r\n1,x\n2,\"open\r\n3,x\n":        "quote",
@@ -98,6 +102,25 @@ func TestDeclaredTypesApply(t *testing.T) {
 	require.ErrorContains(t, err, `"2.5", is not a whole number`)
 	_, err = readCSV(t, text, catalog.Column{Name: "city", Type: scalar.Text})
 	require.ErrorContains(t, err, `declares a column "city"`)
+	got, err = readCSV(t, "at\n2024-01-13 10:00:00.1234561\n", catalog.Column{Name: "at", Type: scalar.Timestamp})
+	require.NoError(t, err)
+	assert.Equal(t, "at timestamp [[2024-01-13 10:00:00.123456]]", got)
+}
+
+func TestDeclaredColumnsSettleTheHeader(t *testing.T) {
+	for text, want := range map[string]string{
+		"a,,\nx,y,z\np,q,r\n":      "a text, column2 text, column3 text [[x y z] [p q r]]",
+		"Report,,\na,b,c\np,q,r\n": "a text, b text, c text [[p q r]]",
+		"A\nred;blue\ngreen;red\n": "a text [[red;blue] [green;red]]",
+	} {
+		got, err := readCSV(t, text, catalog.Column{Name: "a", Type: scalar.Text})
+		require.NoError(t, err, text)
+		assert.Equal(t, want, got)
+	}
+	got, err := readCSV(t, "Sales\nid;sales\n1;2\n",
+		catalog.Column{Name: "id", Type: scalar.Int}, catalog.Column{Name: "sales", Type: scalar.Int})
+	require.NoError(t, err)
+	assert.Equal(t, "id integer, sales integer [[1 2]]", got, "a title may be one of the names")
 }
 
 func TestCSVKeepsEveryRow(t *testing.T) {
@@ -113,6 +136,12 @@ func TestCSVKeepsEveryRow(t *testing.T) {
 		"Report\nname,city\nAnn,Oslo\n":              "name text, city text [[Ann Oslo]]",
 		"\ufeff\"i\nd\",s\r\n1,a\r\n":                "i\nd bigint, s text [[1 a]]",
 		"\ufeff\"A, b\"\n\n,\nid,s\n1,a\n":           "id bigint, s text [[1 a]]",
+		"Report,\n,\nname,city\nAnn,Oslo\n":          "name text, city text [[Ann Oslo]]",
+		"n\n1\n\"\"\n\n3\n":                          "n bigint [[1] [NULL] [3]]",
+		"Report\n\"\"\nid,s\n1,a\n\"\"\n":            "id bigint, s text [[1 a]]",
+		"word\nthe\nword\n":                          "word text [[the] [word]]",
+		"# of: x\nred\nblue\n":                       "# of: x text [[red] [blue]]",
+		"size 5\";b\n1;x\n2;y\n":                     "size 5\" bigint, b text [[1 x] [2 y]]",
 		"a,b\n":                                      "a text, b text []",
 		"\"a\nb\"\nx\n":                              "a\nb text [[x]]",
 		"\"a\"\" FROM x; --\",@'\n1,NA\n2, 3\n":      "a\" from x; -- bigint, @' bigint [[1 NULL] [2 3]]",
@@ -135,6 +164,8 @@ func TestCSVCellsLoseNothing(t *testing.T) {
 		strings.Repeat("9", 39):           "text [[" + strings.Repeat("9", 39) + "]]",
 		"12345678901234567890":            "numeric(38,0) [[12345678901234567890]]",
 		"0.12345678901234567890123":       "numeric(38,23) [[0.12345678901234567890123]]",
+		"2024-01-13 10:00:00.123456789":   "text [[2024-01-13 10:00:00.123456789]]",
+		"10:00:00.1234567":                "text [[10:00:00.1234567]]",
 		"1.5e3|2":                         "double precision [[1500] [2]]",
 		"1.234.567|12":                    "bigint [[1234567] [12]]",
 		"TRUE| false":                     "boolean [[t] [f]]",
@@ -160,13 +191,18 @@ func TestCSVLateRowsCountAsEarlyOnes(t *testing.T) {
 		"1,":            {"2,7", "2,x"},
 		"1,NA":          {"2,7"},
 		"1,2024-01-05":  {"2,2024-01-05 10:00:00", "2,05/01/2024", "2,2024-02-30", "2,2024-1-5"},
+		"1,10:00:00.5":  {"2,10:00:00.123456789"},
+		"1":             {`""`, "", " ", "x"},
 		"1,01/01/2024":  {"2,01/02/2024", "2,01/13/2024"},
 		"x,y":           {"a,b", "z,caf\xe9", "z,\"open"},
 	} {
-		bulk := strings.Repeat(usual+"\n", 10100)
+		start, bulk := "a,b\n"+usual+"\n", strings.Repeat(usual+"\n", 10100)
+		if !strings.Contains(usual, ",") {
+			start = "a\n" + usual + "\n"
+		}
 		for _, row := range odd {
-			early, earlyErr := readCSV(t, "a,b\n"+usual+"\n"+row+"\n"+bulk)
-			late, lateErr := readCSV(t, "a,b\n"+usual+"\n"+bulk+row+"\n")
+			early, earlyErr := readCSV(t, start+row+"\n"+bulk)
+			late, lateErr := readCSV(t, start+bulk+row+"\n")
 			require.Equal(t, earlyErr == nil, lateErr == nil, "%q among %q: %v, %v", row, usual, earlyErr, lateErr)
 			assert.Equal(t, tally(early), tally(late), "%q among %q", row, usual)
 		}

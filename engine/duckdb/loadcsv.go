@@ -85,7 +85,10 @@ func (s *sheet) dataRows() string {
 		name := fmt.Sprint("c", i)
 		cell := name
 		if s.spaced {
-			cell = "nullif(ltrim(" + name + "), '')"
+			cell = "ltrim(" + name + ")"
+		}
+		if s.spaced || s.width == 1 {
+			cell = "nullif(" + cell + ", '')"
 		}
 		names, list = append(names, name), append(list, cell+" AS "+name)
 		if s.partial {
@@ -97,7 +100,9 @@ func (s *sheet) dataRows() string {
 		keep = `CASE WHEN c0 BETWEEN '!' AND '~' THEN true ELSE regexp_matches(concat(` +
 			strings.Join(names, ", ") + `), '[^\s\v\x85\pZ]') END`
 	}
-	if s.partial && !slices.ContainsFunc(s.columns, (*column).typed) { // a typed column would refuse its own name
+	if s.width == 1 {
+		keep = "(c0 = '' OR " + keep + ")"
+	} else if s.partial && !slices.ContainsFunc(s.columns, (*column).typed) { // a typed column refuses its own name
 		keep = fmt.Sprintf("CASE WHEN ltrim(c%d) = ltrim(%s) THEN error('a second header') ELSE %s END",
 			s.named-1, scalar.QuoteLiteral(s.header.cells[s.named-1]), keep)
 	}
@@ -119,8 +124,8 @@ func (s *sheet) readCall(names []string) string {
 	}
 	// Strict mode is the default. Asked for by name beside new_line, it reads no row of a file with CRLF.
 	options := fmt.Sprintf(`auto_detect = false, hive_partitioning = false, header = false, skip = %d, delim = %s,
-		quote = '"', escape = '"', columns = {%s: 'VARCHAR'}`,
-		skip, scalar.QuoteLiteral(s.delimiter), strings.Join(names, ": 'VARCHAR', "))
+		quote = '"', escape = '"', allow_quoted_nulls = %t, columns = {%s: 'VARCHAR'}`,
+		skip, scalar.QuoteLiteral(s.delimiter), s.width > 1, strings.Join(names, ": 'VARCHAR', "))
 	if s.gzipped() { // whatever the case of its extension
 		options += ", compression = 'gzip'"
 	}

@@ -42,7 +42,7 @@ type sheet struct {
 	columns []*column
 	// named counts the columns up to the last that has a name, and used up to the last that has a name or a value.
 	named, used int
-	// rows counts those of data, first is the line of the first, and width counts the cells of the longest row.
+	// rows counts those of data, first is the line of the first with a value, and width counts the longest row's cells.
 	rows, first, width int
 	// uneven says that some row is blank or of another length than the header.
 	uneven bool
@@ -148,7 +148,7 @@ func (s *sheet) newReader(ctx context.Context, file *os.File) (*csv.Reader, erro
 	s.unskippable = trickyStart.Match(head)
 	s.uneven = s.unskippable
 	head = bytes.TrimPrefix(head, []byte(byteOrderMark))
-	s.dialect = guessDialect(string(head))
+	s.dialect = guessDialect(string(head), s.declared)
 	in = io.MultiReader(bytes.NewReader(head), in)
 	if s.newline == "\r" { // which package csv does not know
 		in = watched{in, func(p []byte) error {
@@ -172,12 +172,16 @@ func (s *sheet) next(reader *csv.Reader) (record, error) {
 			return record{}, err
 		}
 		line, _ := reader.FieldPos(0)
-		if s.width = max(s.width, len(cells)); slices.ContainsFunc(cells, isFilled) {
+		s.width = max(s.width, len(cells))
+		if slices.ContainsFunc(cells, isFilled) || s.width == 1 && isNull(cells) {
 			return record{cells, line}, nil
 		}
 		s.uneven = true
 	}
 }
+
+// isNull tells the row "", by which pandas and Python's csv keep a missing value in one column from being a blank line.
+func isNull(row []string) bool { return len(row) == 1 && row[0] == "" }
 
 // readHeader reads the titles and names the columns. Where no header follows them, the first of the titles is one.
 func (s *sheet) readHeader(reader *csv.Reader) error {
@@ -196,8 +200,8 @@ func (s *sheet) readHeader(reader *csv.Reader) error {
 		}
 		s.above++
 		switch {
-		case isTitle(r.cells) && len(rows) == 0 && preamble.MatchString(r.cells[0]):
-		case isTitle(r.cells):
+		case len(rows) == 0 && (isNull(r.cells) || s.isTitle(r.cells) && preamble.MatchString(r.cells[0])):
+		case isNull(r.cells), s.isTitle(r.cells):
 			rows = append(rows, r)
 		case len(rows) == 1 && isDataBelow(rows[0], r):
 			s.header, rows = rows[0], []record{r}
@@ -249,10 +253,10 @@ func (s *sheet) add(r record) error {
 	case slices.ContainsFunc(r.cells[len(cells):], isFilled):
 		return s.fault(r, fmt.Sprintf("has more cells than the header's %d: put quotes around a cell that has a %q",
 			len(cells), s.delimiter))
-	case slices.EqualFunc(cells[:s.named], s.header.cells[:s.named], sameName):
+	case s.named > 1 && slices.EqualFunc(cells[:s.named], s.header.cells[:s.named], sameName):
 		return s.fault(r, "repeats the header: remove it")
 	}
-	if s.rows == 0 {
+	if s.first == 0 && !isNull(cells) {
 		s.first = r.line
 	}
 	s.rows, s.uneven = s.rows+1, s.uneven || len(r.cells) != len(s.columns)

@@ -23,7 +23,7 @@ const (
 	groups  = `-?[1-9]\d?\d?`
 	month   = `(0?\d|1[0-2])`
 	isoDate = `\d{4}-\d\d?-\d\d?`
-	clock   = `\d\d?:\d\d(:\d\d(\.\d+)?)?`
+	clock   = `\d\d?:\d\d(:\d\d(\.\d{1,6})?)?` // DuckDB would cut off any more digits
 )
 
 var (
@@ -42,7 +42,7 @@ var (
 		{scalar.KindTimestampTZ, whole(isoDate + `[ T]` + clock + `(Z| UTC|[+-]\d\d(:?\d\d)?)`), "@", ""},
 		{scalar.KindTimestampTZ, whole(isoDate + `[ T]` + clock + ` ?(Z|UTC|[+-]\d\d(:?\d\d)?)`),
 			`regexp_replace(replace(@, 'UTC', 'Z'), ' ([Z+-])', '\1')`, ""},
-		{scalar.KindTime, whole(`\d\d:\d\d:\d\d(\.\d+)?`), "@", ""},
+		{scalar.KindTime, whole(`\d\d:\d\d:\d\d(\.\d{1,6})?`), "@", ""},
 	}, dates(`\d\d?_`+month+`_\d{4}`, "%d_%m_%Y"), dates(month+`_\d\d?_\d{4}`, "%m_%d_%Y"),
 		dates(`\d{4}_`+month+`_\d\d?`, "%Y_%m_%d"),
 		dates(`(\d\d?_`+monthName+`|`+monthName+`_\d\d?)_\d{4}`, "%d_%b_%Y", "%d_%B_%Y", "%b_%d_%Y", "%B_%d_%Y"))
@@ -50,6 +50,7 @@ var (
 	monthName = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
 	missing   = whole(`|NULL|NA|#?N/A|\\N`)
 	dateLike  = whole(`(\d\d?[-/. ](\d\d?|[a-z]{3})[-/. ]\d\d(\d\d)?|\d{4}[-/.]\d\d?[-/.]\d\d?)([ T]\d\d?:.*)?`)
+	nanos     = regexp.MustCompile(`(:\d\d\.\d{6})\d+`)
 	codeLike  = whole(`[\w./ +-]*\d[\w./ -]*`)
 )
 
@@ -78,7 +79,8 @@ func (c *column) rivals(delimiter string) []spelling {
 // checkText refuses to take for text, and so to sort as text, dates that cannot be read, or numbers with a few stray
 // cells such as a total's label. Codes like 007 or 12A show that a column is text.
 func (c *column) checkText() error {
-	if !slices.ContainsFunc(c.examples, func(e *example) bool { return !dateLike.MatchString(e.cell) }) {
+	other := func(e *example) bool { return !dateLike.MatchString(e.cell) || nanos.MatchString(e.cell) }
+	if !slices.ContainsFunc(c.examples, other) {
 		return c.misfit.fault("is not a date in the column's one spelling: write dates as 2024-12-31" + orText)
 	}
 	numbers, strays, stray := 0, 0, c.misfit
