@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/internal/source"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
@@ -71,6 +72,8 @@ func parquetFiles(dir string) (paths []string, err error) {
 			paths = append(paths, more...)
 		case ext == ".parquet", ext == ".parq", ext == ".pq", ext == "" && startsAsParquet(path):
 			paths = append(paths, path)
+		case startsAsParquet(path):
+			return nil, fmt.Errorf("%s is Parquet under another name: end it in .parquet, or move it out", path)
 		case tableName(name) != "":
 			return nil, fmt.Errorf("%s is not Parquet, as each file of a folder must be: move it out", path)
 		}
@@ -118,6 +121,34 @@ func unescape(text string) string {
 	return text
 }
 
+// checkWidening refuses a value that changes when its column takes the type that all the files share, as a large
+// integer does beside another file's doubles. It reads only the columns of the files that have another type.
+func (db *DB) checkWidening(ctx context.Context, files string, columns []catalog.Column) error {
+	numbers, err := engine.Query(ctx, db, `SELECT lower(name), duckdb_type, string_agg(file_name, chr(0))
+		FROM parquet_schema(`+files+`) WHERE duckdb_type SIMILAR TO '.*INT|.*INTEGER|DECIMAL.*\)' GROUP BY ALL`)
+	if err != nil {
+		return err
+	}
+	for _, number := range numbers {
+		at, own := source.Ordinal(&catalog.Table{Columns: columns}, number[0].Text()), number[1].Text()
+		if at < 0 || !columns[at].Type.IsNumeric() || columns[at].Type.IsInteger() || columns[at].Type == typeOf(own) {
+			continue
+		}
+		c, paths := columns[at], scalar.Map(strings.Split(number[2].Text(), "\x00"), escapePattern)
+		changed, err := engine.Query(ctx, db, fmt.Sprintf(`SELECT %s FROM read_parquet(%s, union_by_name = true,
+			hive_partitioning = false) WHERE TRY_CAST(TRY_CAST(%[1]s AS %[3]s) AS %s) IS DISTINCT FROM %[1]s LIMIT 1`,
+			sqlgen.Quote(c.Name), textList(paths), c.Type, own))
+		if err != nil {
+			return err
+		}
+		if len(changed) > 0 {
+			return fmt.Errorf("column %q: the files differ in its type, and %s would change as %s: write them with one",
+				c.Name, changed[0][0], c.Type)
+		}
+	}
+	return nil
+}
+
 // loadParquet makes a view, so that a query reads only the files, columns and row groups that it needs.
 // Root is the one file, or the folder of them.
 func (db *DB) loadParquet(ctx context.Context, name, root string, declared *catalog.Table) (*parquetTable, error) {
@@ -140,6 +171,11 @@ func (db *DB) loadParquet(ctx context.Context, name, root string, declared *cata
 	columns, err := db.columnsOf(t.from)
 	if err != nil {
 		return nil, err
+	}
+	if len(paths) > 1 {
+		if err := db.checkWidening(ctx, t.files, columns); err != nil {
+			return nil, err
+		}
 	}
 	if len(keys) > 0 { // DuckDB also finds keys in the folders above the table's
 		above := partitions("", []string{filepath.Join(root, "file")}, declared)

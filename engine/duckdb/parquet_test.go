@@ -69,9 +69,22 @@ func TestAFolderOfParquetFilesIsOneTable(t *testing.T) {
 	assert.Equal(t, sales, got, "the table's own folder serves too")
 }
 
+func TestAFolderWhoseTypesWouldChangeAValueIsRefused(t *testing.T) {
+	for value, other := range map[string]string{
+		"9007199254740993": "1.5::DOUBLE", "16777217": "1.5::FLOAT", "1.5": "1::DECIMAL(38, 0)",
+	} {
+		dir := writeFiles(t, map[string]string{
+			"t/a.parquet": "SELECT " + value + " AS n", "t/b.parquet": "SELECT " + other + " AS N",
+		})
+		_, err := dump(t, openDir(t, dir), "t")
+		assert.ErrorContains(t, err, value+" would change")
+	}
+}
+
 func TestAFolderThatMayHoldOtherRowsIsRefused(t *testing.T) {
 	for other, cause := range map[string]string{
 		"t/b.csv": "b.csv is not Parquet", "t/_delta_log/0.parquet": "obsolete", "t/k=1/b.parquet": "partition",
+		"t/b.parquet.gzip": "Parquet under another name",
 	} {
 		dir := writeFiles(t, map[string]string{"t/a.parquet": "SELECT 1 AS n", other: "SELECT 2 AS n"})
 		_, err := dump(t, openDir(t, dir), "t")
