@@ -27,15 +27,13 @@ type database struct {
 	collected stats.Set
 	// prepared has the tables that are verified.
 	prepared map[*catalog.Table]bool
-	// isFolder says that it is --data, whose statistics are collected column by column.
-	isFolder bool
 	progress io.Writer
 }
 
 func (d *database) connect(ctx context.Context, f *sourceFlags, declared catalog.Catalog) (err error) {
 	switch scheme, _, isURL := strings.Cut(f.db, "://"); {
 	case f.data != "":
-		d.kind, d.isFolder = duckdbEngine, true
+		d.kind = duckdbEngine
 		options := duckdb.DirOptions{Declared: declared, Progress: loadProgress(d.progress)}
 		d.Database, err = duckdb.OpenDirContext(ctx, f.data, options)
 	case !isURL:
@@ -73,11 +71,10 @@ func (d *database) Prepare(ctx context.Context, tables []*catalog.Table, queries
 	var err error
 	switch {
 	case len(fresh) == 0:
-	case d.given != nil, d.isFolder:
+	case d.given != nil, d.kind == duckdbEngine:
 		err = d.verify(ctx, fresh)
 	default:
-		// Those that are prepared already go along, for the statistics of their joins with the others.
-		err = d.collect(ctx, tables)
+		err = d.collect(ctx, fresh)
 	}
 	if err != nil {
 		return err
@@ -85,7 +82,7 @@ func (d *database) Prepare(ctx context.Context, tables []*catalog.Table, queries
 	for _, t := range fresh {
 		d.prepared[t] = true
 	}
-	if d.isFolder && d.given == nil {
+	if d.kind == duckdbEngine && d.given == nil {
 		return d.sketch(ctx, tables, columnsRead(queries))
 	}
 	return nil

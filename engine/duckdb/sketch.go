@@ -104,11 +104,12 @@ func (r dataReader) sampleStretches(ctx context.Context, t *catalog.Table, rows,
 	return sample, scanned, err
 }
 
-// hasRowIDs reports whether a table is a CSV file's, none of whose columns hides rowid.
+// hasRowIDs reports whether a table is stored, and not a view, and none of its columns hides rowid.
 func (db *DB) hasRowIDs(t *catalog.Table) bool {
 	relation, _ := db.Relation(t.FullName())
 	whole, ok := relation.(*catalog.Table)
-	return ok && db.Files(t.FullName()) != nil && source.Ordinal(whole, "rowid") < 0
+	stored, _ := db.query("SELECT 1 FROM duckdb_tables() WHERE " + named(t.FullName()))
+	return ok && len(stored) > 0 && source.Ordinal(whole, "rowid") < 0
 }
 
 // hasPositions reports whether no column hides those by which DuckDB numbers files and their rows.

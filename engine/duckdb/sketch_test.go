@@ -39,6 +39,19 @@ func TestSketchEstimatesTheColumnsAskedFor(t *testing.T) {
 	}
 }
 
+func TestSketchOfADatabaseFile(t *testing.T) {
+	db := openScript(t, `CREATE SCHEMA s; CREATE TABLE s.t AS SELECT i % 7 AS n FROM range(50000) r (i);
+		CREATE VIEW v AS SELECT n // 1 AS n FROM s.t`)
+	for _, name := range []catalog.Name{{Schema: "s", Name: "t"}, {Name: "v"}} {
+		relation, err := db.Relation(name)
+		require.NoError(t, err)
+		sketch, err := db.Sketch(t.Context(), relation.(*catalog.Table), []int{0})
+		require.NoError(t, err)
+		assert.InDelta(t, 50000, sketch.Rows, 0)
+		assert.Len(t, sketch.Columns["n"].Frequent, 7)
+	}
+}
+
 func TestSketchOfColumnsNamedLikePositions(t *testing.T) {
 	const query = "SELECT i % 7 AS n, 'x' AS rowid, 'x' AS file_row_number FROM range(800000) r (i)"
 	db := openDir(t, writeFiles(t, map[string]string{"a.csv": query, "b.parquet": query}))
