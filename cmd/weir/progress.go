@@ -12,9 +12,14 @@ import (
 	"github.com/weir/weir/internal/printable"
 )
 
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // progressBar draws on w if that is a terminal, and leaves no trace once it is finished.
 func progressBar(w io.Writer) (report func(done, total int, step string), finish func()) {
-	if file, ok := w.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(w) {
 		return func(int, int, string) {}, func() {}
 	}
 	const stepWidth = 32
@@ -28,8 +33,11 @@ func progressBar(w io.Writer) (report func(done, total int, step string), finish
 	}, func() { _ = bar.Clear() }
 }
 
-// loadProgress draws a bar for each file while it loads.
+// loadProgress draws a bar for each file while it loads. It is nil off a terminal, since counting rows takes time.
 func loadProgress(w io.Writer) func(path string, share float64) {
+	if !isTerminal(w) {
+		return nil
+	}
 	const steps = 100
 	report, finish := progressBar(w)
 	drawn := 0

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/scalar"
@@ -43,8 +44,13 @@ func (c *column) value(ctx context.Context, db *DB, cell, delimiter string, part
 		value = "CAST(" + strings.ReplaceAll(read, "@", text) + " AS " + storageType(t, defaultScale) + ")"
 	}
 	if partial && fits != "true" {
-		if t.IsInteger() && read == "@" && !c.padded && len(c.examples) > 0 { // faster than a pattern
-			fits, value = "CAST("+cell+asInteger+" AS VARCHAR) = @", "CAST("+cell+asInteger+" AS "+t.String()+")"
+		if read == "@" && !c.padded && len(c.examples) > 0 { // these checks are faster than a pattern
+			if t.IsInteger() {
+				fits, value = "CAST("+cell+"_bigint AS VARCHAR) = @", "CAST("+cell+"_bigint AS "+t.String()+")"
+			} else if t.Kind == scalar.KindDate && !slices.ContainsFunc(c.examples, notPlainDate) {
+				value = cell + "_date"
+				fits = "strlen(@) = 10 AND " + value + " BETWEEN '1000-01-01' AND '9999-12-31'"
+			}
 		}
 		value = fmt.Sprintf("CASE WHEN %s THEN %s WHEN %s IS NOT NULL THEN error('a new spelling') END",
 			strings.ReplaceAll(fits, "@", text), value, cell)
@@ -55,8 +61,7 @@ func (c *column) value(ctx context.Context, db *DB, cell, delimiter string, part
 	return value, err
 }
 
-// asInteger ends the name of a column that has a cell's value as an integer, or NULL.
-const asInteger = "_integer"
+func notPlainDate(e *example) bool { return len(e.cell) != len(time.DateOnly) || e.cell[0] == '0' }
 
 // guard returns SQL that tells whether the cell @ has the spelling, and loses nothing as type t.
 func (p spelling) guard(t scalar.Type) string {
@@ -64,8 +69,6 @@ func (p spelling) guard(t scalar.Type) string {
 	switch {
 	case t == scalar.Text:
 		return "true"
-	case t.Kind == scalar.KindDate && p.read == "@":
-		return "@ LIKE '____-__-__' OR " + matches
 	case t.Kind == scalar.KindDecimal && p.read == "@":
 		return fmt.Sprintf(`regexp_full_match(@, '%s(\.\d{0,%d})?')`, integer, t.Scale)
 	case t.IsInteger(), t.Kind == scalar.KindDecimal:

@@ -39,9 +39,6 @@ func OpenDirContext(ctx context.Context, dir string, options DirOptions) (*DB, e
 	if err != nil {
 		return nil, err
 	}
-	if options.Progress == nil {
-		options.Progress = func(string, float64) {}
-	}
 	db.folder = &folder{
 		DirOptions: options, ctx: ctx, roots: roots, loaded: map[string]bool{}, parquet: map[string]*parquetTable{},
 	}
@@ -165,9 +162,12 @@ func (f *folder) read(db *DB, name, root string) error {
 		return err
 	}
 	if !isDir(path) && !isParquet(path) {
-		defer f.Progress(root, 1)
-		report := func(share float64) { f.Progress(root, min(share, 0.99)) }
-		return db.loadCSV(f.ctx, csvFile{table: name, path: path, declared: declared, report: report})
+		file := csvFile{table: name, path: path, declared: declared}
+		if f.Progress != nil {
+			defer f.Progress(root, 1)
+			file.report = func(share float64) { f.Progress(root, min(share, 0.99)) }
+		}
+		return db.loadCSV(f.ctx, file)
 	}
 	table, err := db.loadParquet(f.ctx, name, path, declared)
 	if err == nil {

@@ -78,7 +78,7 @@ func (db *DB) loadSheet(ctx context.Context, file csvFile) error {
 }
 
 // dataRows returns a query for the rows below the header that are not blank, as texts named c0, c1 and so on.
-// It ends in a WHERE clause.
+// It ends in a WHERE clause. For the checks of a partial sheet it adds c0_bigint and c0_date, NULL where a cast fails.
 func (s *sheet) dataRows() string {
 	var names, list []string
 	for i := range s.width {
@@ -92,7 +92,8 @@ func (s *sheet) dataRows() string {
 		}
 		names, list = append(names, name), append(list, cell+" AS "+name)
 		if s.partial {
-			list = append(list, "TRY_CAST("+name+" AS BIGINT) AS "+name+asInteger)
+			const casts = "TRY_CAST(@ AS BIGINT) AS @_bigint, TRY_CAST(@ AS DATE) AS @_date"
+			list = append(list, strings.ReplaceAll(casts, "@", name))
 		}
 	}
 	keep := "true"

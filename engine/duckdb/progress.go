@@ -13,7 +13,7 @@ import (
 func (db *DB) watchRows(ctx context.Context, expected float64, report func(float64)) (
 	tick string, stop func(), err error,
 ) {
-	if expected <= firstRows {
+	if report == nil || expected <= firstRows {
 		return "true", func() {}, nil
 	}
 	if err := db.exec(`CREATE OR REPLACE SEQUENCE "$rows"`); err != nil {

@@ -23,7 +23,7 @@ import (
 type csvFile struct {
 	table, path string
 	declared    *catalog.Table
-	report      func(share float64)
+	report      func(share float64) // may be nil
 	// limit is the most rows to look at.
 	limit int
 	// mixed allows several kinds of line ending. DuckDB then checks no quotes, so package csv must.
@@ -131,7 +131,7 @@ func (s *sheet) newReader(ctx context.Context, file *os.File) (*csv.Reader, erro
 	}
 	var in io.Reader = watched{file, func(p []byte) error {
 		s.share += float64(len(p)) / float64(max(1, info.Size()))
-		if s.rows > firstRows {
+		if s.report != nil && s.rows > firstRows {
 			s.report(s.share)
 		}
 		return ctx.Err()
