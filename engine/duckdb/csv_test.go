@@ -92,6 +92,11 @@ func TestCSVThatCannotBeTrusted(t *testing.T) {
 	}
 }
 
+func TestCSVRowThatIsTooLong(t *testing.T) {
+	_, err := readCSV(t, "a,b\n1,"+strings.Repeat("x", 3<<20)+"\n")
+	assert.ErrorContains(t, err, "longer than the 2 MB")
+}
+
 func TestDeclaredTypesApply(t *testing.T) {
 	const text = "zip,n\n01234,7\n10001,2.5\n"
 	got, err := readCSV(t, text,
@@ -166,6 +171,7 @@ func TestCSVCellsLoseNothing(t *testing.T) {
 		"0.12345678901234567890123":       "numeric(38,23) [[0.12345678901234567890123]]",
 		"2024-01-13 10:00:00.123456789":   "text [[2024-01-13 10:00:00.123456789]]",
 		"10:00:00.1234567":                "text [[10:00:00.1234567]]",
+		`"1,5"|1e+05|"2,5e-01"`:           "double precision [[1.5] [100000] [0.25]]",
 		"1.5e3|2":                         "double precision [[1500] [2]]",
 		"1.234.567|12":                    "bigint [[1234567] [12]]",
 		"TRUE| false":                     "boolean [[t] [f]]",

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -141,21 +140,20 @@ func (s *sheet) readCall(names []string) string {
 	return "read_csv(" + scalar.QuoteLiteral(escapePattern(s.path)) + ", " + options + ")"
 }
 
-// cellName is DuckDB's mention of a column, by a name that the user has never seen.
-var cellName = regexp.MustCompile(`Error when converting column "c\d+"\.`)
-
 // explainLoad keeps the cause of a failed load, without the SQL and the advice on options that the user cannot set.
 func explainLoad(err error) error {
 	cause := err.Error()
-	for _, tail := range []string{"\nPossible ", "\nLINE ", "\nColumn ", " when casting from source column"} {
+	for _, tail := range []string{"\nPossible ", "\nLINE ", " when casting from source column"} {
 		cause, _, _ = strings.Cut(cause, tail)
 	}
-	cause = strings.Join(strings.Fields(cellName.ReplaceAllString(cause, "")), " ")
+	cause = strings.Join(strings.Fields(cause), " ")
 	switch {
 	case strings.HasPrefix(cause, "Conversion Error"), strings.Contains(cause, "Could not parse"):
 		return fmt.Errorf("%.400s: mend the cell%s", cause, orText)
 	case strings.Contains(cause, "state machine"):
 		return errLineEndings
+	case strings.Contains(cause, "Maximum line size"):
+		return errors.New("a row is longer than the 2 MB that DuckDB reads: write the table as Parquet")
 	case strings.Contains(cause, "CSV Error"):
 		return fmt.Errorf("the file is not CSV: %s: %.400s", wellFormed, cause)
 	}

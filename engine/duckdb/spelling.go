@@ -36,6 +36,7 @@ var (
 			`([ \x{a0}\x{202f}]\d{3})+(,\d+)?)`), `replace(regexp_replace(@, '[^-0-9,]', '', 'g'), ',', '.')`, ","},
 		{scalar.KindDouble, whole(`-?((0|[1-9]\d{0,14})(\.\d{0,20})?|\.\d{1,20})(e[+-]?0?\d\d?)?|` +
 			`[+-]?(inf(inity)?|nan)|-?\d(\.\d{0,20})?e[+-]?([12]\d\d|30[0-7])`), "@", "."},
+		{scalar.KindDouble, whole(`-?(0|[1-9]\d{0,14})(,\d{1,20})?(e[+-]\d\d)?`), "replace(@, ',', '.')", ""},
 		{scalar.KindBool, whole(`true|false`), "@", ""},
 		{scalar.KindDate, whole(isoDate + `([ T]00:00(:00(\.0+)?)?)?`), "@", ""},
 		{scalar.KindTimestamp, whole(isoDate + `([ T]` + clock + `)?`), "@", ""},
