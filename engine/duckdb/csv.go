@@ -18,7 +18,7 @@ var (
 	quoted   = regexp.MustCompile(`(^|[\r\n\t,;|] *)("[^"]*("|$))+`) // a quote later in a cell, as in 5", opens nothing
 	unnamed  = whole(`column\d+`)
 	yearName = whole(`(19|20)\d\d`)
-	preamble = whole(`sep=.?`) // Excel's, and a title beyond doubt
+	preamble = whole(`sep=.?|# .*: .*`) // a title beyond doubt
 )
 
 // guessDialect picks the separator that most lines of the file's head have outside quotes.
@@ -74,7 +74,7 @@ func (s *sheet) checkHeader() error {
 		proven = proven || c.declared || c.typed() && !fits && name != ""
 		value = value || fits && (i == 0 || !yearName.MatchString(name)) && !isBlank(s.header.cells[0])
 	}
-	const doubt = "may be a title or the header: remove a title, or declare the table's columns"
+	const doubt = "may be a title or the header: remove a title, name each column, or declare the columns"
 	// A title may be the header of the next row if it is padded, or if that row may be one cell of text.
 	n := len(s.titles)
 	mayBeRow := s.delimiter != "," || s.spaced || n > 0 && len(s.titles[0].cells) > 1

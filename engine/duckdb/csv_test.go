@@ -145,7 +145,7 @@ func TestCSVKeepsEveryRow(t *testing.T) {
 		"n\n1\n\"\"\n\n3\n":                          "n bigint [[1] [NULL] [3]]",
 		"Report\n\"\"\nid,s\n1,a\n\"\"\n":            "id bigint, s text [[1 a]]",
 		"word\nthe\nword\n":                          "word text [[the] [word]]",
-		"# of: x\nred\nblue\n":                       "# of: x text [[red] [blue]]",
+		"# exported: today\nname\nAnn\n":             "name text [[Ann]]",
 		"size 5\";b\n1;x\n2;y\n":                     "size 5\" bigint, b text [[1 x] [2 y]]",
 		"a,b\n":                                      "a text, b text []",
 		"\"a\nb\"\nx\n":                              "a\nb text [[x]]",
