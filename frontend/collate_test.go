@@ -111,7 +111,13 @@ func TestKeysHoldUnderTheirOwnEquality(t *testing.T) {
 func TestUnknownCollationsAreRefusedByName(t *testing.T) {
 	cat, err := frontend.Schema(collatedSchema)
 	require.NoError(t, err)
+	const words = ` FROM (VALUES ('a' COLLATE "en-x-icu"), ('B')) AS v (s)`
 	for sql, name := range map[string]string{
+		"SELECT s" + words + " ORDER BY s":                                     `"en-x-icu"`,
+		"SELECT min(s)" + words:                                                `"en-x-icu"`,
+		"SELECT rank() OVER (ORDER BY s)" + words:                              `"en-x-icu"`,
+		"SELECT string_agg('', '' ORDER BY s)" + words:                         `"en-x-icu"`,
+		"SELECT * FROM (SELECT s" + words + " ORDER BY s LIMIT 1) AS f":        `"en-x-icu"`,
 		`SELECT 'a' < 'B' COLLATE "en-x-icu"`:                                  `"en-x-icu"`,
 		`SELECT upper('i' COLLATE "en-x-icu")`:                                 `"en-x-icu"`,
 		`SELECT 'a' = 'A' COLLATE ci`:                                          "public.ci",

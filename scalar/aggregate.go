@@ -21,8 +21,8 @@ func (l library) addAggregates() {
 
 	for name, direction := range map[string]int{"min": -1, "max": 1} {
 		l.idempotent(name, AnyType, nil).comparesBy(func(f *Func, compare comparator) {
-			step := func(a, b Value) (Value, error) { return further(a, b, compare, direction), nil }
-			f.Accumulate = func() Accumulator { return &folded{step: step} }
+			start := folded{step: func(a, b Value) (Value, error) { return further(a, b, compare, direction), nil }}
+			f.Accumulate = func() Accumulator { return new(start) }
 		})
 	}
 	l.idempotent("any_value", AnyType, func(a, _ Value) (Value, error) { return a, nil }).IgnoresOrder = false

@@ -20,6 +20,9 @@ func newAccumulator(call *logical.Call) *accumulator {
 	if call.Func.Accumulate == nil {
 		failf("aggregate %s cannot be evaluated here", call.Func.Name)
 	}
+	if call.Func.ComparesArguments() {
+		requireOrder(call.Func.Result)
+	}
 	a := &accumulator{call: call, state: call.Func.Accumulate()}
 	if call.Distinct {
 		a.seen.types = mapped(call.Args, (*scalar.Expr).Type)
@@ -31,6 +34,7 @@ func (a *accumulator) add(row *Row) {
 	switch {
 	case a.call.Filter != nil && !row.eval(a.call.Filter).Bool():
 	case len(a.call.Order) > 0:
+		row.scope.requireOrders(a.call.Order)
 		a.held = append(a.held, row)
 	default:
 		a.feed(row)

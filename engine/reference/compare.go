@@ -2,6 +2,7 @@ package reference
 
 import (
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -50,4 +51,18 @@ func (x *execution) typesOf(cols []scalar.ColID) keyTypes { return mapped(cols, 
 
 func typesAt(table *catalog.Table, ordinals []int) keyTypes {
 	return mapped(ordinals, func(i int) scalar.Type { return table.Columns[i].Type })
+}
+
+// requireOrder fails on a text whose order only its own engine knows.
+func requireOrder(t scalar.Type) {
+	if t.Kind == scalar.KindText && !t.KnowsOrder() {
+		failf("the reference engine does not know the order of collation %s", t.Collation())
+	}
+}
+
+// requireOrders is for an ordering that shows in the answer, and does not just bring equal values together.
+func (x *execution) requireOrders(order logical.Ordering) {
+	for _, key := range order {
+		requireOrder(x.typeOf(key.Col))
+	}
 }

@@ -47,7 +47,10 @@ type Result struct {
 // Run runs a plan. The parameters must have the types that the query gives them.
 func (e *Engine) Run(ctx context.Context, plan *physical.Plan, params ...scalar.Value) (*Result, error) {
 	x := e.begin(ctx, plan.Columns, plan.Workers, params)
-	result, err := x.answer(plan.Output, func(s *scope) Rows { return s.open(plan.Root)(0) })
+	result, err := x.answer(plan.Output, func(s *scope) Rows {
+		s.requireOrders(plan.Order)
+		return s.open(plan.Root)(0)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +64,7 @@ func (e *Engine) Run(ctx context.Context, plan *physical.Plan, params ...scalar.
 // Interpret evaluates a query without optimizing it.
 func (e *Engine) Interpret(ctx context.Context, q *logical.Query, params ...scalar.Value) (*Result, error) {
 	return e.begin(ctx, q.Columns, 1, params).answer(q.Output, func(s *scope) Rows {
+		s.requireOrders(q.Order)
 		return sorted(s.interpret(q.Root), q.Order)
 	})
 }

@@ -26,6 +26,7 @@ func partiallySorted(input Rows, order logical.Ordering, presorted int) Rows {
 
 // bounds evaluates a limit's count and offset. No stream is as long as the count that stands for none.
 func (s *scope) bounds(op logical.Limit) (count, offset uint64) {
+	s.requireOrders(op.Order[:min(len(op.Order), 1)]) // a rule may have added the other keys, to break ties
 	value := func(clause string, c logical.Count, absent uint64) uint64 {
 		if !c.IsSet() {
 			return absent

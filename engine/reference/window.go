@@ -46,6 +46,7 @@ func (p *partition) rank(ranking logical.Ranking, i int) int64 {
 func window(input Rows, op logical.Window) Rows {
 	cols := mapped(op.Calls, func(call logical.WindowCall) scalar.ColID { return call.Col })
 	return flatten(runs(input, ascending(op.Partition)), func(rows []*Row) Rows {
+		rows[0].scope.requireOrders(op.Order)
 		funcs := mapped(op.Calls, newPartition(rows, op.Order).function)
 		return func(yield func(*Row) bool) {
 			for i, row := range rows {
