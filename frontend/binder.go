@@ -110,6 +110,13 @@ type relation struct {
 	from []*item
 }
 
+func (r *relation) setLiteral(i int, e *scalar.Expr) {
+	if r.literals == nil {
+		r.literals = make([]*scalar.Expr, len(r.outputs))
+	}
+	r.literals[i] = e
+}
+
 func (r relation) names() []string {
 	names := make([]string, len(r.outputs))
 	for i, out := range r.outputs {

@@ -138,7 +138,8 @@ func TestUnknownCollationsAreRefusedByName(t *testing.T) {
 func TestOnlyWhatIsSureIsFolded(t *testing.T) {
 	for expr, want := range map[string]string{
 		"lower('AB' || 'C')": "'abc'", "'ab' ILIKE 'A%'": "TRUE", "'ab' ~ '^a.*'": "TRUE", "'é' < 'z'": "FALSE",
-		"lower('É')": "lower('É')", "'é' ILIKE 'É'": "'é' ILIKE 'É'", "'a' ~ '[[:alpha:]]'": "'a' ~ '[[:alpha:]]'",
+		"lower('É')": "lower('É')", "'é' ILIKE 'É'": "'é' ILIKE 'É'",
+		"'a' ~ '[[:alpha:]]'": "'a' ~ '[[:alpha:]]'",
 	} {
 		plan := planOf(t, catalog.NewMemory(), weir.Options{}, "SELECT "+expr+" AS x")
 		statement, err := sqlgen.Generate(plan, sqlgen.Postgres)

@@ -130,13 +130,6 @@ func (b *binder) project(s *scope, out *output) {
 	}
 }
 
-func (out *output) setLiteral(i int, e *scalar.Expr) {
-	if out.literals == nil {
-		out.literals = make([]*scalar.Expr, len(out.outputs))
-	}
-	out.literals[i] = e
-}
-
 // separateTwins makes two columns of one that is listed twice, since grouping sets above may treat them differently.
 func (b *binder) separateTwins(s *scope, out *output) {
 	listed := make(map[scalar.ColID]bool, len(s.targets))

@@ -26,7 +26,37 @@ func (b *binder) setOperation(parent *scope, stmt *ast.SelectStmt) relation {
 	if b.workReads > workReads && (op == logical.Except || op == logical.Intersect && stmt.All) {
 		fail(b.here(), "a recursive reference must not appear within %s", op)
 	}
+	if stmt == b.shown && op == logical.Union && stmt.All && stmt.SortClause == nil {
+		b.showArmBlanks(arms)
+	}
 	return b.combine(op, stmt.All, arms...)
+}
+
+// showArmBlanks is showBlanks for a UNION ALL, in whose result each arm has the length of its own char(n).
+func (b *binder) showArmBlanks(arms []relation) {
+	for k, out := range arms[0].outputs {
+		first := b.columns.Get(out.Col).Type()
+		if !first.Padded {
+			continue
+		}
+		var shown []*scalar.Expr
+		mixed := false
+		for _, r := range arms {
+			if len(r.outputs) <= k {
+				return
+			}
+			value := b.columns.Ref(r.outputs[k].Col)
+			if r.literals != nil && r.literals[k] != nil {
+				value = r.literals[k]
+			}
+			mixed, shown = mixed || value.Type() != first, append(shown, scalar.WithBlanks(value))
+		}
+		if mixed && !slices.Contains(shown, nil) {
+			for i := range arms {
+				arms[i].setLiteral(k, shown[i])
+			}
+		}
+	}
 }
 
 // isBare reports whether a set operation has no clauses of its own.

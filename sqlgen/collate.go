@@ -93,7 +93,9 @@ func (g *generator) caseOfASCII(b *block, e *scalar.Expr) term {
 		case "upper":
 			return g.expand("translate($1, "+small+", "+capital+")", g.expr(b, e.Arg(0)))
 		case "~~*":
-			lower := func(arg *scalar.Expr) *scalar.Expr { return scalar.Call(scalar.Builtin("lower", scalar.Text), arg) }
+			lower := func(arg *scalar.Expr) *scalar.Expr {
+				return scalar.Call(scalar.Builtin("lower", scalar.Text), arg)
+			}
 			return g.expr(b, scalar.New(scalar.OpLike, scalar.Bool, lower(e.Arg(0)), lower(e.Arg(1))))
 		}
 	}

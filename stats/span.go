@@ -76,7 +76,8 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 	if op != scalar.OpLike {
 		return col, typedSpan(t, op, constant.Value()), !isRange(op) || t.KnowsOrder()
 	}
-	// A prefix is a range of bytes under any deterministic collation, but would not intersect with one in another order.
+	// A prefix is a range of bytes under any deterministic collation, but cannot be intersected with a range
+	// in a comparator's order.
 	if !t.EqualMeansSame() || comparatorOf(t, scalar.OpLt) != (comparator{}) {
 		return 0, span{}, false
 	}
@@ -100,7 +101,8 @@ func columnOf(e *scalar.Expr) scalar.ColID {
 
 func (s span) intersect(o span) span {
 	s.by = cmp.Or(s.by, o.by)
-	if order := s.by.compare(o.low, s.low); !o.low.IsNull() && (s.low.IsNull() || order > 0 || order == 0 && o.lowOpen) {
+	order := s.by.compare(o.low, s.low)
+	if !o.low.IsNull() && (s.low.IsNull() || order > 0 || order == 0 && o.lowOpen) {
 		s.low, s.lowOpen = o.low, o.lowOpen
 	}
 	if order := s.by.compare(o.high, s.high); order < 0 || order == 0 && o.highOpen {

@@ -68,10 +68,11 @@ func (q *Query) CheckOrders() (err error) {
 		switch {
 		case t.KnowsOrder():
 		case t.Kind == scalar.KindText:
-			err = fmt.Errorf(`the reference engine does not know the order of collation %s; add COLLATE "C", or use another engine`,
-				t.Collation())
+			err = fmt.Errorf("the reference engine does not know the order of collation %s; "+
+				`add COLLATE "C", or use another engine`, t.Collation())
 		case !strings.EqualFold(t.String(), "uuid"):
-			err = fmt.Errorf("the reference engine does not know the order of type %s; cast it to text, or use another engine", t)
+			err = fmt.Errorf("the reference engine does not know the order of type %s; "+
+				"cast it to text, or use another engine", t)
 		}
 	}
 	checkKeys := func(order logical.Ordering) {

@@ -11,3 +11,6 @@ SELECT c = v, c = s, c = v::text, c IN (s, 'x'), nullif(c, s) FROM t WHERE id = 
 
 SELECT count(*) FROM (SELECT v FROM t UNION SELECT c FROM t) u;
 -- rows: [["3"]]
+
+SELECT c FROM t WHERE id = 1 UNION ALL SELECT w FROM t UNION ALL SELECT 'all ';
+-- rows: [["a  "], ["a    "], ["b    "], ["all "]]
