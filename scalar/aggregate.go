@@ -9,7 +9,9 @@ func (l library) addAggregates() {
 	// With DISTINCT this is count(DISTINCT (a, b)), in which a row of NULLs counts too.
 	rows := l.aggregate("count_rows", BigInt, count, AnyType)
 	rows.Variadic, rows.Strict = true, false
-	l.aggregate("sum_counts", BigInt, func() Accumulator { return &folded{IntValue(0), addBigInts} }, BigInt).Splitter = mergedBy("sum_counts")
+	l.aggregate("sum_counts", BigInt, func() Accumulator {
+		return &folded{IntValue(0), addBigInts}
+	}, BigInt).Splitter = mergedBy("sum_counts")
 
 	l.addSum(SmallInt, BigInt, addBigInts, Decimal)
 	l.addSum(Int, BigInt, addBigInts, Decimal)
@@ -55,7 +57,9 @@ func (l library) idempotent(name string, t Type, step func(a, b Value) (Value, e
 
 // addSum adds sum and avg for one type of argument.
 func (l library) addSum(arg, sum Type, add func(a, b Value) (Value, error), mean Type) {
-	l.aggregate("sum", sum, func() Accumulator { return &total{folded: folded{step: add}, as: sum} }, arg).Splitter = mergedBy("sum")
+	l.aggregate("sum", sum, func() Accumulator {
+		return &total{folded: folded{step: add}, as: sum}
+	}, arg).Splitter = mergedBy("sum")
 	wide, addWide, divide := mean, addDecimals, divideDecimals
 	switch mean {
 	case Double:
@@ -105,7 +109,8 @@ type total struct {
 }
 
 func (t *total) Add(args []Value) (err error) {
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.state, err = Convert(args[0], t.as)
 		return err
 	}

@@ -15,7 +15,9 @@ func (l library) addArithmetic() {
 		l.partial("-", t, onInts(t, subtractInts), t, t)
 		l.partial("*", t, onInts(t, multiplyInts), t, t)
 		l.partial("/", t, onDivisor(t, divideInts), t, t).CannotFail = safeDivisor
-		l.partial("%", t, onDivisor(t, func(a, b int64) (int64, bool) { return a % b, true }), t, t).CannotFail = safeDivisor
+		l.partial("%", t, onDivisor(t, func(a, b int64) (int64, bool) {
+			return a % b, true
+		}), t, t).CannotFail = safeDivisor
 		l.total("+", t, firstArg, t)
 		l.partial("-", t, onInt(t, func(n int64) int64 { return -n }), t)
 		l.partial("abs", t, onInt(t, func(n int64) int64 { return max(n, -n) }), t)
@@ -54,7 +56,9 @@ func (l library) addBitOperators(t Type) {
 	l.total("~", t, func(a []Value) (Value, error) { return IntValue(^a[0].n), nil }, t)
 	// As in PostgreSQL on common hardware, a shift wraps its count at the width of a register.
 	unused, mask := 64-t.Kind.bits(), int64(max(t.Kind.bits(), 32)-1)
-	l.total("<<", t, onInts(t, func(a, b int64) (int64, bool) { return a << (b & mask) << unused >> unused, true }), t, Int)
+	l.total("<<", t, onInts(t, func(a, b int64) (int64, bool) {
+		return a << (b & mask) << unused >> unused, true
+	}), t, Int)
 	l.total(">>", t, onInts(t, func(a, b int64) (int64, bool) { return a >> (b & mask), true }), t, Int)
 }
 

@@ -35,7 +35,9 @@ func (l library) addCalendar() {
 	l.partial("*", Interval, swapped(multiplyInterval), Double, Interval)
 	l.partial("/", Interval, dyadic(divideInterval), Interval, Double)
 
-	l.partial("make_date", Date, func(a []Value) (Value, error) { return makeDate(a[0].n, a[1].n, a[2].n) }, Int, Int, Int)
+	l.partial("make_date", Date, func(a []Value) (Value, error) {
+		return makeDate(a[0].n, a[1].n, a[2].n)
+	}, Int, Int, Int)
 	l.partial("make_time", Time, timeFromFields, Int, Int, Double)
 	l.partial("make_timestamp", Timestamp, timestampFromFields, Int, Int, Int, Int, Int, Double)
 	l.partial("to_timestamp", TimestampTZ, monadic(fromEpoch), Double)

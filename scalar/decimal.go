@@ -232,7 +232,8 @@ func (v Value) leadingGroup() (weight, first int) {
 	digits := v.digits()
 	exponent := len(digits) - 1 - v.scale()
 	for i := range exponent&3 + 1 {
-		if first *= 10; i < len(digits) {
+		first *= 10
+		if i < len(digits) {
 			first += int(digits[i] - '0')
 		}
 	}
@@ -275,7 +276,8 @@ const (
 	upward
 )
 
-// step returns what to add to a truncated quotient, given the sign of the part cut off and whether that is half or more.
+// step returns what to add to a truncated quotient, given the sign of the part cut off and whether that is half or
+// more.
 func (mode rounding) step(sign int, half bool) int64 {
 	if mode == halfAway && half || mode == downward && sign < 0 || mode == upward && sign > 0 {
 		return int64(sign)

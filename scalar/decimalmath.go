@@ -23,7 +23,9 @@ func (v Value) log10Size() float64 {
 }
 
 // approximate runs compute with enough digits for a result of about 10^magnitude, and rounds it to PostgreSQL's scale.
-func approximate(magnitude float64, a, b Value, compute func(c *apd.Context, result *apd.Decimal) (apd.Condition, error)) (Value, error) {
+func approximate(
+	magnitude float64, a, b Value, compute func(c *apd.Context, result *apd.Decimal) (apd.Condition, error),
+) (Value, error) {
 	switch {
 	case !(magnitude <= maxMagnitude):
 		return Null, errDecimalOverflow
@@ -91,11 +93,12 @@ func decimalLog(base, v Value) (Value, error) {
 	if base.Compare(IntValue(1)) == 0 {
 		return Null, errDivisionByZero
 	}
-	return approximate(lnMagnitude(v)-lnMagnitude(base), base, v, func(c *apd.Context, result *apd.Decimal) (apd.Condition, error) {
-		steps := apd.MakeErrDecimal(c)
-		steps.Quo(result, steps.Ln(new(apd.Decimal), v.toAPD()), steps.Ln(new(apd.Decimal), base.toAPD()))
-		return steps.Flags, steps.Err()
-	})
+	return approximate(lnMagnitude(v)-lnMagnitude(base), base, v,
+		func(c *apd.Context, result *apd.Decimal) (apd.Condition, error) {
+			steps := apd.MakeErrDecimal(c)
+			steps.Quo(result, steps.Ln(new(apd.Decimal), v.toAPD()), steps.Ln(new(apd.Decimal), base.toAPD()))
+			return steps.Flags, steps.Err()
+		})
 }
 
 func decimalPower(base, exponent Value) (Value, error) {
@@ -113,7 +116,8 @@ func decimalPower(base, exponent Value) (Value, error) {
 	case math.Abs(exponent.Float()) > math.MaxInt64:
 		return Null, errDecimalOverflow
 	}
-	return approximate(exponent.Float()*base.log10Size(), base, exponent, func(c *apd.Context, result *apd.Decimal) (apd.Condition, error) {
-		return c.Pow(result, base.toAPD(), exponent.toAPD())
-	})
+	return approximate(exponent.Float()*base.log10Size(), base, exponent,
+		func(c *apd.Context, result *apd.Decimal) (apd.Condition, error) {
+			return c.Pow(result, base.toAPD(), exponent.toAPD())
+		})
 }

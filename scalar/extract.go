@@ -24,7 +24,9 @@ func (l library) addFields() {
 }
 
 // addByUnit adds a function that fails for a wrong unit, whatever the value.
-func (l library) addByUnit(name string, result, t Type, eval func(unit, v Value, _ *time.Location) (Value, error)) *Func {
+func (l library) addByUnit(
+	name string, result, t Type, eval func(unit, v Value, _ *time.Location) (Value, error),
+) *Func {
 	f := l.stable(name, result, Fallible, func(s session, a []Value) (Value, error) {
 		return eval(a[0], a[1], s.Zone())
 	}, Text, t)

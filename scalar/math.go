@@ -20,7 +20,9 @@ func (l library) addMath() {
 	l.alias("ceiling", "ceil")
 	l.total("sign", Decimal, monadic(decimalSign), Decimal)
 	l.total("sign", Double, onFloat(floatSign), Double)
-	l.partial("div", Decimal, func(a []Value) (Value, error) { return divideAtScale(a[0], a[1], 0, towardZero) }, Decimal, Decimal)
+	l.partial("div", Decimal, func(a []Value) (Value, error) {
+		return divideAtScale(a[0], a[1], 0, towardZero)
+	}, Decimal, Decimal)
 	for _, t := range [...]Type{Int, BigInt} {
 		l.partial("gcd", t, onInts(t, greatestCommonDivisor), t, t)
 	}
@@ -38,7 +40,9 @@ func (l library) addMath() {
 	l.total("cbrt", Double, onFloat(math.Cbrt), Double)
 	l.addTrigonometry()
 
-	l.total("random", Double, func([]Value) (Value, error) { return DoubleValue(rand.Float64()), nil }).Traits = Volatile
+	l.total("random", Double, func([]Value) (Value, error) {
+		return DoubleValue(rand.Float64()), nil
+	}).Traits = Volatile
 	l.total("nextval", BigInt, nil, Text).Traits = Volatile | SideEffects | Fallible
 }
 
@@ -52,15 +56,21 @@ func (l library) addRounding(name string, mode rounding, roundFloat func(float64
 	l.total(name, Double, onFloat(roundFloat), Double)
 	l.total(name, Decimal, func(a []Value) (Value, error) { return roundDecimal(a[0], 0, mode), nil }, Decimal)
 	if mode == halfAway || mode == towardZero {
-		l.total(name, Decimal, func(a []Value) (Value, error) { return roundDecimal(a[0], int(a[1].n), mode), nil }, Decimal, Int)
+		l.total(name, Decimal, func(a []Value) (Value, error) {
+			return roundDecimal(a[0], int(a[1].n), mode), nil
+		}, Decimal, Int)
 	}
 }
 
 func (l library) addTrigonometry() {
 	const radiansPerDegree = math.Pi / 180
 	l.total("pi", Double, func([]Value) (Value, error) { return DoubleValue(math.Pi), nil })
-	l.partial("degrees", Double, func(a []Value) (Value, error) { return divideFloats(a[0], DoubleValue(radiansPerDegree)) }, Double)
-	l.partial("radians", Double, func(a []Value) (Value, error) { return multiplyFloats(a[0], DoubleValue(radiansPerDegree)) }, Double)
+	l.partial("degrees", Double, func(a []Value) (Value, error) {
+		return divideFloats(a[0], DoubleValue(radiansPerDegree))
+	}, Double)
+	l.partial("radians", Double, func(a []Value) (Value, error) {
+		return multiplyFloats(a[0], DoubleValue(radiansPerDegree))
+	}, Double)
 	l.partial("sin", Double, inDomain(math.Sin), Double)
 	l.partial("cos", Double, inDomain(math.Cos), Double)
 	l.partial("tan", Double, inDomain(math.Tan), Double)
@@ -68,7 +78,9 @@ func (l library) addTrigonometry() {
 	l.partial("asin", Double, inDomain(math.Asin), Double)
 	l.partial("acos", Double, inDomain(math.Acos), Double)
 	l.total("atan", Double, onFloat(math.Atan), Double)
-	l.total("atan2", Double, func(a []Value) (Value, error) { return DoubleValue(math.Atan2(a[0].Float(), a[1].Float())), nil }, Double, Double)
+	l.total("atan2", Double, func(a []Value) (Value, error) {
+		return DoubleValue(math.Atan2(a[0].Float(), a[1].Float())), nil
+	}, Double, Double)
 	l.total("sinh", Double, onFloat(math.Sinh), Double)
 	l.total("cosh", Double, onFloat(math.Cosh), Double)
 	l.total("tanh", Double, onFloat(math.Tanh), Double)

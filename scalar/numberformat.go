@@ -21,7 +21,8 @@ func parseNumberFormat(format string) (numberFormat, error) {
 	if m == nil {
 		return numberFormat{}, fmt.Errorf("the number format %.40q cannot be evaluated here", format)
 	}
-	return numberFormat{compact: m[1] != "", prefix: m[2], whole: m[3], point: m[4], fractional: m[5], suffix: m[6]}, nil
+	f := numberFormat{compact: m[1] != "", prefix: m[2], whole: m[3], point: m[4], fractional: m[5], suffix: m[6]}
+	return f, nil
 }
 
 func numberToChar(v, format Value) (Value, error) {

@@ -24,7 +24,9 @@ func (l library) addToChar() {
 
 // addNumberFormat adds a function whose format may ask, with G or D, for the separators of the session's locale.
 func (l library) addNumberFormat(name string, result Type, eval func(v, format Value) (Value, error), t Type) *Func {
-	f := l.stable(name, result, Fallible, func(_ session, a []Value) (Value, error) { return eval(a[0], a[1]) }, t, Text)
+	f := l.stable(name, result, Fallible, func(_ session, a []Value) (Value, error) {
+		return eval(a[0], a[1])
+	}, t, Text)
 	f.sure = constantAt(1, func(format Value) bool { return !strings.ContainsAny(format.s, "GD") })
 	return f
 }
@@ -72,7 +74,8 @@ func firstPrefix(text, words string) string {
 	for word := range strings.FieldsSeq(words) {
 		start := text[:min(len(word), len(text))]
 		if strings.EqualFold(start, word) &&
-			(start == word || start == strings.ToLower(word) || start == "Month" || start == "Mon" || start == "Day" || start == "Dy") {
+			(start == word || start == strings.ToLower(word) || start == "Month" || start == "Mon" || start == "Day" ||
+				start == "Dy") {
 			return start
 		}
 	}

@@ -46,7 +46,8 @@ func (f *dateFields) readNext(in, format *cursor) error {
 		quoted, format.rest, _ = strings.Cut(format.rest, `"`)
 		in.rest = in.rest[min(len(quoted), len(in.rest)):]
 	default:
-		if format.rest = rest[1:]; isAlphanumeric(rest[0]) || !isAlphanumeric(in.rest[0]) {
+		format.rest = rest[1:]
+		if isAlphanumeric(rest[0]) || !isAlphanumeric(in.rest[0]) {
 			in.rest = in.rest[1:]
 		}
 	}
@@ -77,7 +78,8 @@ func (f *dateFields) read(in *cursor, pattern string, fixedWidth bool) bool {
 	case "YYYY":
 		f.year = number()
 	case "YY":
-		if f.year = number(); f.year < 100 && before-len(in.rest) < 4 {
+		f.year = number()
+		if f.year < 100 && before-len(in.rest) < 4 {
 			f.year = 1970 + (f.year+30)%100
 		}
 	case "MM":
@@ -91,7 +93,9 @@ func (f *dateFields) read(in *cursor, pattern string, fixedWidth bool) bool {
 	case "HH24", "HH12", "HH":
 		f.hour, f.halfDays = number(), f.halfDays || pattern != "HH24"
 	case "AM", "PM":
-		f.halfDays, f.afternoon = true, in.name(pattern, 2, func(i int) time.Time { return time.Time{}.Add(time.Duration(i) * 12 * time.Hour) }) == 1
+		f.halfDays, f.afternoon = true, in.name(pattern, 2, func(i int) time.Time {
+			return time.Time{}.Add(time.Duration(i) * 12 * time.Hour)
+		}) == 1
 	case "MI":
 		f.minute = number()
 	case "SS":
@@ -122,7 +126,8 @@ func (f *dateFields) timestamp() (Value, error) {
 		return Null, errField
 	}
 	if f.halfDays {
-		if f.hour %= 12; f.afternoon {
+		f.hour %= 12
+		if f.afternoon {
 			f.hour += 12
 		}
 	}

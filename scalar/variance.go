@@ -44,7 +44,9 @@ func (l library) addRegression(name string, result func(*moments) float64) {
 // addSpread adds a variance, or with root a standard deviation. That of a sample loses one degree of freedom.
 func (l library) addSpread(name string, lost int64, root bool) {
 	for _, t := range [...]Type{SmallInt, Int, BigInt, Decimal} {
-		l.aggregate(name, Decimal, func() Accumulator { return &exactSpread{lost: lost, root: root} }, t).NeverNull = lost == 0
+		l.aggregate(name, Decimal, func() Accumulator {
+			return &exactSpread{lost: lost, root: root}
+		}, t).NeverNull = lost == 0
 	}
 	l.addMoment(name, lost, func(m *moments) Value {
 		variance := m.xx / (m.n - float64(lost))
@@ -56,7 +58,9 @@ func (l library) addSpread(name string, lost int64, root bool) {
 }
 
 func (l library) addMoment(name string, lost int64, result func(*moments) Value, params ...Type) {
-	l.aggregate(name, Double, func() Accumulator { return &moments{lost: lost, result: result} }, params...).NeverNull = lost == 0
+	l.aggregate(name, Double, func() Accumulator {
+		return &moments{lost: lost, result: result}
+	}, params...).NeverNull = lost == 0
 }
 
 // exactSpread computes (n Σx² - (Σx)²) / (n (n - lost)) in decimals.

@@ -103,8 +103,8 @@ func capitalized(name string) string {
 			b[i] -= 'a' - 'A'
 		}
 	}
-	return strings.NewReplacer("Us/", "US/", "Utc", "UTC", "Gmt", "GMT", "_Of_", "_of_", "_Es_", "_es_", "-Au-", "-au-").
-		Replace(string(b))
+	exceptions := []string{"Us/", "US/", "Utc", "UTC", "Gmt", "GMT", "_Of_", "_of_", "_Es_", "_es_", "-Au-", "-au-"}
+	return strings.NewReplacer(exceptions...).Replace(string(b))
 }
 
 // posixNotation matches a name, the hours that the zone is behind UTC, and any name and rules of its summer time.

@@ -73,7 +73,8 @@ func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
 		}
 		pairs = append(pairs, fmt.Sprintf("(%d, %d)", absent, i))
 		if !slices.Contains(s.Sets[:i], set) {
-			sets, whens = append(sets, "("+g.columnList(b, set.Slice())+")"), append(whens, fmt.Sprintf(" WHEN %d THEN %d", absent, i))
+			sets, whens = append(sets, "("+g.columnList(b, set.Slice())+")"),
+				append(whens, fmt.Sprintf(" WHEN %d THEN %d", absent, i))
 		}
 	}
 	mask := term{sql: "0", form: computed}
@@ -99,7 +100,8 @@ func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
 	alias := g.alias("sets")
 	on := g.expand("$1 = $2", b.cols[s.SetCol], referTo(alias, "absent", 0))
 	b.cols[s.SetCol] = referTo(alias, "number", 0)
-	return attach(b, "JOIN", &block{from: "(VALUES " + strings.Join(pairs, ", ") + ") AS " + alias + " (absent, number)"}, []term{on})
+	copies := &block{from: "(VALUES " + strings.Join(pairs, ", ") + ") AS " + alias + " (absent, number)"}
+	return attach(b, "JOIN", copies, []term{on})
 }
 
 // aggregateCall writes the call of an aggregate or window function, followed by over.
@@ -130,8 +132,8 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 	return t.scaled(s)
 }
 
-// composedAggregate writes an aggregate in terms of others, where the engine's own would give another answer. It reports
-// whether the call is one.
+// composedAggregate writes an aggregate in terms of others, where the engine's own would give another answer. It
+// reports whether the call is one.
 func (g *generator) composedAggregate(
 	call logical.Call, args []term, windowed bool, write func(name string, arg term) term,
 ) (term, bool) {

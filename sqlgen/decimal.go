@@ -148,7 +148,8 @@ func (g *generator) alignColumns(rows [][]term) {
 	}
 }
 
-// floatGrowing marks as floating the columns of a recursion that gain places in each round. It reports whether there were any.
+// floatGrowing marks as floating the columns of a recursion that gain places in each round. It reports whether there
+// were any.
 func (g *generator) floatGrowing(anchor, step []term) (changed bool) {
 	for i, t := range anchor {
 		grows := t.scale == unknownScale || commonScale([]term{t, step[i]}) != t.scale

@@ -56,7 +56,8 @@ type Dialect struct {
 	// cutsTimes says that the client keeps neither picoseconds nor the offset of a time.
 	cutsTimes bool
 	// keepsZones says that each timestamptz has a zone, in which a frame counts its days.
-	keepsZones        bool
+	keepsZones bool
+	// lacksWindowFilter says that a window function takes no FILTER.
 	lacksWindowFilter bool
 	// These say that it has $1, ILIKE and strftime.
 	numbersParams, hasILike, hasStrftime bool
@@ -84,7 +85,8 @@ func (d *Dialect) aggregate(f *scalar.Func) (name, finish string) {
 }
 
 // singleRowByCast raises its error by a cast that fails. PostgreSQL has no other way, and DuckDB's is volatile.
-var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMultipleRows.Error() + "' ELSE 't' END AS BOOLEAN) THEN $2 END"
+var singleRowByCast = "CASE WHEN CAST(CASE WHEN $1 > 1 THEN '" + scalar.ErrMultipleRows.Error() +
+	"' ELSE 't' END AS BOOLEAN) THEN $2 END"
 
 // limitNeed is NULL, for all rows, where the count is NULL or the sum would overflow.
 const limitNeed = "nullif(least($1, 9223372036854775807 - coalesce($2, 0)) + coalesce($2, 0), 9223372036854775807)"
@@ -95,11 +97,13 @@ const longNumber = "a cast to numeric needs a precision and scale to keep the di
 // standard holds what DuckDB and Trino spell alike.
 func standard() spellings {
 	s := spellings{
-		"+/1": "$1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "%": "$1 % $2", "mod": "$1 % $2",
-		"^": "power($*)", "pow": "power($*)", "ceiling": "ceil($1)", "log/1": "log10($1)", "||": "$1 || $2",
+		"+/1": "$1", "-/1": "- $1", "+": "$1 + $2", "-": "$1 - $2", "*": "$1 * $2", "/": "$1 / $2", "%": "$1 % $2",
+		"mod": "$1 % $2",
+		"^":   "power($*)", "pow": "power($*)", "ceiling": "ceil($1)", "log/1": "log10($1)", "||": "$1 || $2",
 		"char_length": "length($1)", "character_length": "length($1)", "position": "strpos($*)",
 		"substring": "substr($*)", "substring:text,text": "", "btrim": "trim($*)", "date": "CAST($1 AS DATE)",
-		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime", "localtimestamp": "localtimestamp",
+		"current_date": "current_date", "current_timestamp": "current_timestamp", "localtime": "localtime",
+		"localtimestamp":        "localtimestamp",
 		"transaction_timestamp": "now()", "statement_timestamp": "now()",
 		"text": "CAST($1 AS VARCHAR)",
 	}
@@ -108,6 +112,7 @@ func standard() spellings {
 		s["date_trunc "+field] = "date_trunc('" + field + "', $1)"
 	}
 	s["extract doy"], s["date_trunc second"] = "extract(doy FROM $1)", "date_trunc('second', $1)"
-	return s.alike(`abs acos asin atan atan2 cbrt ceil chr cos cosh degrees exp floor length ln log/2 log10 lower ltrim now nullif
-		pi power radians random replace reverse round rtrim sign sin sinh sqrt starts_with strpos substr tan tanh translate trim upper`)
+	return s.alike(`abs acos asin atan atan2 cbrt ceil chr cos cosh degrees exp floor length ln log/2 log10
+		lower ltrim now nullif pi power radians random replace reverse round rtrim sign sin sinh sqrt starts_with
+		strpos substr tan tanh translate trim upper`)
 }

@@ -19,8 +19,9 @@ var DuckDB = &Dialect{
 		"&":                 "$1 & $2", "|": "$1 | $2", "#": "xor($*)", "~/1": "~ $1",
 		"split_part":   "split_part($1, CASE WHEN $2 = '' THEN chr(0) ELSE $2 END, $3)",
 		"round:double": "round_even($1, 0)",
-		"~":            "regexp_matches($1, $2, 's')", "!~": "NOT regexp_matches($1, $2, 's')", "regexp_like/2": "regexp_matches($1, $2, 's')",
-		"~*": "regexp_matches($1, $2, 'si')", "!~*": "NOT regexp_matches($1, $2, 'si')",
+		"~":            "regexp_matches($1, $2, 's')", "!~": "NOT regexp_matches($1, $2, 's')",
+		"regexp_like/2": "regexp_matches($1, $2, 's')",
+		"~*":            "regexp_matches($1, $2, 'si')", "!~*": "NOT regexp_matches($1, $2, 'si')",
 		"octet_length": "strlen($1)", "lpad/2": "lpad($1, $2, ' ')", "rpad/2": "rpad($1, $2, ' ')",
 		"text of a floating decimal": duckdbNumberText, "text:double": duckdbFloatText,
 		"short number": `CASE WHEN length(trim(regexp_replace($1, '[eE].*|\D', '', 'g'), '0')) > 15 ` +
@@ -28,9 +29,10 @@ var DuckDB = &Dialect{
 		"digits": "printf('%.15g', $1)", "digits of a real": "printf('%.6g', $1)", "is_nan": "isnan($1)",
 
 		"limit": "$1", "generate_series": "generate_series($*)", "generate_series:numeric": "",
-		"substr_length": "CASE WHEN $2 < 0 THEN CAST('negative substring length not allowed: ' || $2 AS INTEGER) WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",
-		"single_row":    singleRowByCast,
-		"limit_need":    limitNeed,
+		"substr_length": "CASE WHEN $2 < 0 THEN CAST('negative substring length not allowed: ' || $2 AS INTEGER) " +
+			"WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",
+		"single_row": singleRowByCast,
+		"limit_need": limitNeed,
 	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_time md5 regexp_replace
 		repeat right rpad/3 to_timestamp/1 trunc`).and(duckdbTimes()).and(standard()),
 	aggregates: map[string]string{"every": "bool_and", "array_agg": "", "mode": ""},

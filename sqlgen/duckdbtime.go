@@ -29,7 +29,8 @@ func duckdbTimes() spellings {
 		"isfinite":    "isfinite($1)", "isfinite:interval": "$1 = $1",
 
 		"local/1": "CAST($1 AS TIMESTAMP)", "local/2": "timezone($2, $1)",
-		"instant/1": "CAST($1 AS TIMESTAMPTZ)", "instant/2": "timezone($2, $1)", "instant in UTC": "timezone('UTC', $1)",
+		"instant/1": "CAST($1 AS TIMESTAMPTZ)", "instant/2": "timezone($2, $1)",
+		"instant in UTC": "timezone('UTC', $1)",
 		"region": "CASE WHEN $1 NOT LIKE '%/%' AND upper($1) <> 'UTC' THEN error('a time zone that is not a constant " +
 			"must be a region on DuckDB: ' || $1) ELSE $1 END",
 		"less the minutes": "$1 - to_minutes(coalesce(minute($2), 0))",
@@ -62,7 +63,8 @@ func duckdbFields() spellings {
 			" WHEN $1 = '-infinity' THEN CAST('-inf' AS DOUBLE) ELSE " + beforeChrist + " END"
 	}
 	const offset = "date_diff('second', $2, $1)"
-	finite := "CASE WHEN isinf($1) THEN " + failure("a numeric epoch must be finite on DuckDB", "BIGINT") + " ELSE %s END"
+	finite := "CASE WHEN isinf($1) THEN " + failure("a numeric epoch must be finite on DuckDB", "BIGINT") +
+		" ELSE %s END"
 	return spellings{
 		"extract year":       growing("year($1)", "year($1) - 1"),
 		"extract isoyear":    growing("isoyear($1)", "isoyear($1) - 1"),
@@ -86,8 +88,9 @@ func duckdbIntervalFields() spellings {
 		"interval extract quarter": "month($1) // 3 + CASE WHEN " + monthsOf + " < 0 THEN -1 ELSE 1 END",
 		"interval extract week":    "day($1) // 7",
 		"interval extract decade":  "year($1) // 10", "interval extract century": "year($1) // 100",
-		"interval extract millennium": "year($1) // 1000",
-		"interval extract second":     "microsecond($1) * 0.000001", "interval extract millisecond": "microsecond($1) * 0.001",
+		"interval extract millennium":  "year($1) // 1000",
+		"interval extract second":      "microsecond($1) * 0.000001",
+		"interval extract millisecond": "microsecond($1) * 0.001",
 		// A year has 365.25 days here, and not twelve times 30.
 		"interval extract epoch": "CAST(year($1) * 31557600 + (month($1) * 30 + day($1)) * 86400 AS DECIMAL(19,0)) + " +
 			"CAST(" + microsOf + " AS DECIMAL(19,0)) * 0.000001",
@@ -106,9 +109,11 @@ func duckdbIntervalSum(g *generator, of term, distinct bool, write func(name str
 	sum := func(part string) term { return write("sum", g.expand(part, of)) }
 	if distinct { // which is of the intervals, and not of their parts
 		sum = func(part string) term {
-			return g.expand("list_sum(list_transform($1, lambda i: $2))", write("list", of), g.expand(part, term{sql: "i"}))
+			return g.expand("list_sum(list_transform($1, lambda i: $2))", write("list", of),
+				g.expand(part, term{sql: "i"}))
 		}
 	}
-	const template = "to_months(CAST($1 AS INTEGER)) + to_days(CAST($2 AS INTEGER)) + to_microseconds(CAST($3 AS BIGINT))"
+	const template = "to_months(CAST($1 AS INTEGER)) + to_days(CAST($2 AS INTEGER)) + " +
+		"to_microseconds(CAST($3 AS BIGINT))"
 	return g.expand(template, sum(monthsOf), sum(daysOf), sum(microsOf))
 }

@@ -25,7 +25,8 @@ import (
 
 var tables = []string{
 	`CREATE TABLE t (id INT, n INT, price DECIMAL(10,2), rate DECIMAL(6,4), s VARCHAR, day DATE)`,
-	`INSERT INTO t VALUES (1, 7, 0.30, 0.1000, 'a_b', DATE '2024-01-31'), (2, -7, 35.00, 0.0001, 'axb', DATE '2024-02-29'), (3, NULL, 2.01, 2, 'A\', NULL)`,
+	`INSERT INTO t VALUES (1, 7, 0.30, 0.1000, 'a_b', DATE '2024-01-31'),
+		(2, -7, 35.00, 0.0001, 'axb', DATE '2024-02-29'), (3, NULL, 2.01, 2, 'A\', NULL)`,
 	`CREATE TABLE "it's ""odd"";" ("select" INT, "a $1 b" VARCHAR)`,
 	`INSERT INTO "it's ""odd"";" VALUES (1, 'x''; --')`,
 	`CREATE TABLE c_2 (id INT)`,
@@ -44,20 +45,25 @@ var answers = [][2]string{
 	{`SELECT min(v) FROM (SELECT sum(price) AS v FROM t UNION ALL SELECT min(rate) FROM t) u`, "[[0.0001]]"},
 	{`SELECT CASE WHEN count(*) > 5 THEN sum(price) ELSE 0.001 END FROM t`, "[[0.001]]"},
 	{`SELECT id FROM t WHERE s LIKE 'a\_%' OR s LIKE '%\\' ORDER BY 1`, "[[1] [3]]"},
-	{`SELECT day + 1, day - DATE '2024-01-01', day + INTERVAL '1 month' FROM t WHERE id = 1`, "[[2024-02-01 30 2024-02-29 00:00:00]]"},
+	{`SELECT day + 1, day - DATE '2024-01-01', day + INTERVAL '1 month' FROM t WHERE id = 1`,
+		"[[2024-02-01 30 2024-02-29 00:00:00]]"},
 	{`SELECT "select", "a $1 b" || '
  ''' FROM "it's ""odd"";" WHERE "a $1 b" = 'x''; --'`, "[[1 x'; --\n ']]"},
 	{`SELECT id FROM t WHERE id NOT IN (SELECT id FROM c_2)`, "[]"},
-	{`SELECT id IN (SELECT id FROM c_2), EXISTS (SELECT FROM c_2 c WHERE c.id = t.id) FROM t ORDER BY id`, "[[NULL f] [t t] [NULL f]]"},
+	{`SELECT id IN (SELECT id FROM c_2), EXISTS (SELECT FROM c_2 c WHERE c.id = t.id) FROM t ORDER BY id`,
+		"[[NULL f] [t t] [NULL f]]"},
 	{`WITH c AS MATERIALIZED (SELECT id FROM t) SELECT count(*) FROM c a, c b, c_2 WHERE a.id = c_2.id`, "[[3]]"},
 	{`SELECT count(*) FROM (SELECT id FROM t ORDER BY id > 1 DESC FETCH FIRST 1 ROW WITH TIES) q`, "[[2]]"},
 	{`SELECT id FROM t GROUP BY id HAVING max(n) - 7 <> 0 AND 28 / (max(n) - 7) < 0`, "[[2]]"},
 	{`SELECT a.id, c.id FROM t a FULL JOIN c_2 c ON a.id < c.id ORDER BY 1`, "[[1 2] [2 NULL] [3 NULL] [NULL NULL]]"},
 	{`SELECT 1 FROM t HAVING count(*) > 0`, "[[1]]"},
-	{`SELECT id > 1, grouping(id > 1), count(*) FROM t GROUP BY GROUPING SETS ((id > 1), (), ()) ORDER BY 1`, "[[f 0 1] [t 0 2] [NULL 1 3] [NULL 1 3]]"},
-	{`SELECT id, sum(n) OVER (ORDER BY n DESC), lag(price, 1, 0.001) OVER (ORDER BY id) = 0.001 FROM t ORDER BY id`, "[[1 7 t] [2 0 f] [3 NULL f]]"},
+	{`SELECT id > 1, grouping(id > 1), count(*) FROM t GROUP BY GROUPING SETS ((id > 1), (), ()) ORDER BY 1`,
+		"[[f 0 1] [t 0 2] [NULL 1 3] [NULL 1 3]]"},
+	{`SELECT id, sum(n) OVER (ORDER BY n DESC), lag(price, 1, 0.001) OVER (ORDER BY id) = 0.001 FROM t ORDER BY id`,
+		"[[1 7 t] [2 0 f] [3 NULL f]]"},
 	{`SELECT count(*) FROM (SELECT random() AS r FROM t) q WHERE r = r`, "[[3]]"},
-	{`WITH RECURSIVE r (i, v) AS (SELECT 1, 1.0 UNION ALL SELECT i + 1, v * 1.05 FROM r WHERE i < 3) SELECT round(max(v), 4) FROM r`, "[[1.1025]]"},
+	{`WITH RECURSIVE r (i, v) AS (SELECT 1, 1.0 UNION ALL SELECT i + 1, v * 1.05 FROM r WHERE i < 3)
+		SELECT round(max(v), 4) FROM r`, "[[1.1025]]"},
 }
 
 var failures = [][2]string{
@@ -115,7 +121,8 @@ func TestOnDuckDB(t *testing.T) {
 
 func TestOnPostgres(t *testing.T) {
 	server := testserver.Require(t, testserver.Postgres)
-	require.NoError(t, testserver.Exec(t.Context(), server.URL, append(tables, "ALTER ROLE postgres SET standard_conforming_strings = off")...))
+	require.NoError(t, testserver.Exec(t.Context(), server.URL,
+		append(tables, "ALTER ROLE postgres SET standard_conforming_strings = off")...))
 	db, err := postgres.Open(t.Context(), server.URL)
 	require.NoError(t, err)
 	defer db.Close()
@@ -159,7 +166,8 @@ func checkCluster(t *testing.T, db *trino.DB) {
 	defer cancel()
 	_, err = engine.Query(ctx, db, "SELECT max(l_comment) FROM tpch.sf1000.lineitem")
 	require.ErrorIs(t, err, context.DeadlineExceeded)
-	rows, err = engine.Query(t.Context(), db, "SELECT error_code FROM system.runtime.queries WHERE query LIKE 'SELECT max(l_comment)%'")
+	rows, err = engine.Query(t.Context(), db,
+		"SELECT error_code FROM system.runtime.queries WHERE query LIKE 'SELECT max(l_comment)%'")
 	require.NoError(t, err)
 	assert.Equal(t, "[[USER_CANCELED]]", fmt.Sprint(rows))
 }
@@ -184,10 +192,11 @@ func checkTrinoValues(t *testing.T, db *trino.DB) {
 		"SELECT ns, ps, fine, clock FROM odd": "[[2024-01-01 00:00:00.123456789 2024-01-01 00:00:00.123456789012 " +
 			"10:00:00.123456789 10:00:00+05:00]]",
 		"SELECT id FROM odd WHERE ns = '2024-01-01 00:00:00.123456789'": "[[1]]",
-		"SELECT zoned, zoned::date, extract(hour FROM zoned), skipped FROM odd": "[[2024-06-30 16:00:00+00 2024-06-30 12 " +
-			"2024-03-10 02:30:00]]",
+		"SELECT zoned, zoned::date, extract(hour FROM zoned), skipped FROM odd": "[[" +
+			"2024-06-30 16:00:00+00 2024-06-30 12 2024-03-10 02:30:00]]",
 		"SELECT list, pairs, nested FROM odd": "[[[a b, NULL] {k=12345678901234567890.5} {a=1, b=[2024-01-02]}]]",
-		"SELECT r, j, u, b FROM odd":          `[[180.1 {"id":12345678901234567890} 550e8400-e29b-41d4-a716-446655440000 \x6100]]`,
+		"SELECT r, j, u, b FROM odd": `[[180.1 {"id":12345678901234567890} ` +
+			`550e8400-e29b-41d4-a716-446655440000 \x6100]]`,
 		"SELECT price / 7, avg(price) OVER (), rate / 3, 1000 * price / 7 FROM t WHERE id = 3": "[[" +
 			"0.28714285714285714286 2.01000000000000000000 0.66666666666666666667 287.14285714285714290000]]",
 	} {

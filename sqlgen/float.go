@@ -83,7 +83,8 @@ func (g *generator) framed(b *block, w logical.Window, frame logical.Frame) stri
 	return g.overRange(b, w, g.spell("is_nan", scalar.Double, []term{g.column(b, key.Col)}).sql, format())
 }
 
-// overRange is over for a frame with an offset, which allows only one sort key. Class, unless empty, partitions further.
+// overRange is over for a frame with an offset, which allows only one sort key. Class, unless empty, partitions
+// further.
 func (g *generator) overRange(b *block, w logical.Window, class, frame string) string {
 	partition := strings.Trim(class+", "+g.columnList(b, w.Partition.Slice()), ", ")
 	if partition != "" {

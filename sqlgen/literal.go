@@ -10,7 +10,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// number returns a numeric literal. A negative one is enclosed where it is an operand, as two minus signs start a comment.
+// number returns a numeric literal. A negative one is enclosed where it is an operand, as two minus signs start a
+// comment.
 func number(digits string) term {
 	if digits[0] == '-' {
 		return term{sql: digits, form: infix}

@@ -9,18 +9,21 @@ import (
 
 // datePattern divides a format of to_char into quoted texts, words and what stands between them.
 // A word is a name, or a run of one letter, so that no longer pattern passes for two short ones.
-var datePattern = regexp.MustCompile(`"[^"\\]*"|FMMonth|FMDay|Mon|Dy|HH24|HH12|IYYY|IW|MI|AM|PM|Y+|M+|D+|S+|Q|[^A-Za-z"\\]+|.`)
+var datePattern = regexp.MustCompile(
+	`"[^"\\]*"|FMMonth|FMDay|Mon|Dy|HH24|HH12|IYYY|IW|MI|AM|PM|Y+|M+|D+|S+|Q|[^A-Za-z"\\]+|.`)
 
 // strftimeCodes holds the patterns that mean the same in strftime.
 var strftimeCodes = map[string]string{
-	"YYYY": "%Y", "YY": "%y", "IYYY": "%G", "IW": "%V", "MM": "%m", "Mon": "%b", "FMMonth": "%B", "DD": "%d", "DDD": "%j",
-	"Dy": "%a", "FMDay": "%A", "HH24": "%H", "HH12": "%I", "MI": "%M", "SS": "%S", "AM": "%p", "PM": "%p",
+	"YYYY": "%Y", "YY": "%y", "IYYY": "%G", "IW": "%V", "MM": "%m", "Mon": "%b", "FMMonth": "%B", "DD": "%d",
+	"DDD": "%j",
+	"Dy":  "%a", "FMDay": "%A", "HH24": "%H", "HH12": "%I", "MI": "%M", "SS": "%S", "AM": "%p", "PM": "%p",
 }
 
 // strftime writes to_char of a timestamp and a constant format, for DuckDB.
 func (g *generator) strftime(of term, format *scalar.Expr) term {
 	const quarter = "\x01" // strftime has no code for it
-	if format.Op() != scalar.OpConst || format.Value().Text() == "" || strings.Contains(format.Value().Text(), quarter) {
+	if format.Op() != scalar.OpConst || format.Value().Text() == "" ||
+		strings.Contains(format.Value().Text(), quarter) {
 		return g.unsupported("to_char with a format that is not a constant text")
 	}
 	var codes strings.Builder

@@ -14,7 +14,8 @@ var Trino = &Dialect{
 	settings: trinoSettings,
 	scope:    "SESSION",
 	types: map[scalar.Kind]string{
-		scalar.KindText: "VARCHAR", scalar.KindDouble: "DOUBLE", scalar.KindTime: "TIME(6)", scalar.KindTimestamp: "TIMESTAMP(6)",
+		scalar.KindText: "VARCHAR", scalar.KindDouble: "DOUBLE", scalar.KindTime: "TIME(6)",
+		scalar.KindTimestamp:   "TIMESTAMP(6)",
 		scalar.KindTimestampTZ: "TIMESTAMP(6) WITH TIME ZONE", scalar.KindInterval: "INTERVAL DAY TO SECOND",
 	},
 	nanosType: "TIMESTAMP(9)",
@@ -29,8 +30,9 @@ var Trino = &Dialect{
 		"least":    "array_min(filter(ARRAY[$*], x -> x IS NOT NULL))",
 		"concat":   "concat_ws('', $*)",
 
-		"~": "regexp_like($1, '(?s)' || $2)", "!~": "NOT regexp_like($1, '(?s)' || $2)", "regexp_like/2": "regexp_like($1, '(?s)' || $2)",
-		"~*": "regexp_like($1, '(?si)' || $2)", "!~*": "NOT regexp_like($1, '(?si)' || $2)",
+		"~": "regexp_like($1, '(?s)' || $2)", "!~": "NOT regexp_like($1, '(?s)' || $2)",
+		"regexp_like/2": "regexp_like($1, '(?s)' || $2)",
+		"~*":            "regexp_like($1, '(?si)' || $2)", "!~*": "NOT regexp_like($1, '(?si)' || $2)",
 		"left":   "substr($1, 1, CASE WHEN $2 < 0 THEN length($1) + $2 ELSE $2 END)",
 		"right":  "reverse(substr(reverse($1), 1, CASE WHEN $2 < 0 THEN length($1) + $2 ELSE $2 END))",
 		"lpad/2": "lpad($1, greatest($2, 0), ' ')", "lpad/3": "lpad($1, greatest($2, 0), $3)",
@@ -48,11 +50,13 @@ var Trino = &Dialect{
 		"sign:double":          "CASE WHEN is_nan($1) THEN 0e0 ELSE sign($1) END",
 		"quotient":             trinoQuotient,
 
-		"substr_length": "CASE WHEN $2 < 0 THEN fail('negative substring length not allowed') WHEN $1 >= 1 THEN $2 ELSE $1 + $2 - 1 END",
-		"single_row":    "CASE WHEN $1 > 1 THEN fail('" + scalar.ErrMultipleRows.Error() + "') ELSE $2 END",
+		"substr_length": "CASE WHEN $2 < 0 THEN fail('negative substring length not allowed') " +
+			"WHEN $1 >= 1 THEN $2 ELSE $1 + $2 - 1 END",
+		"single_row": "CASE WHEN $1 > 1 THEN fail('" + scalar.ErrMultipleRows.Error() + "') ELSE $2 END",
 	}.alike("concat_ws").and(trinoTimes()).and(standard()),
-	aggregates: map[string]string{"any_value": "arbitrary", "bit_and": "bitwise_and_agg", "bit_or": "bitwise_or_agg", "string_agg": "",
-		"array_agg": "", "mode": "", "percentile_cont": "", "percentile_disc": ""},
+	aggregates: map[string]string{"any_value": "arbitrary", "bit_and": "bitwise_and_agg", "bit_or": "bitwise_or_agg",
+		"string_agg": "",
+		"array_agg":  "", "mode": "", "percentile_cont": "", "percentile_disc": ""},
 	interval: func(months, days, micros int64) string {
 		const microsPerDay = 24 * 60 * 60 * 1e6
 		switch {
@@ -112,16 +116,19 @@ func trinoTimes() spellings {
 		"greatest:interval,interval": "", "least:interval,interval": "", "nullif:interval,interval": "",
 
 		"local/1": local("$1", "current_timezone()"), "local/2": local("$1", "$2"),
-		"instant/1": instant("current_timezone()"), "instant/2": instant("$2"), "instant in UTC": "with_timezone($1, 'UTC')",
+		"instant/1": instant("current_timezone()"), "instant/2": instant("$2"),
+		"instant in UTC": "with_timezone($1, 'UTC')",
 		"region": "CASE WHEN $1 NOT LIKE '%/%' AND upper($1) <> 'UTC' THEN fail('a time zone that is not a constant " +
 			"must be a region on Trino: ' || $1) ELSE $1 END",
 		"less the minutes": "date_add('minute', - minute($2), $1)", "date text": "trim($1)",
 
 		"extract hour:date": "", "extract minute:date": "", "extract second:date": "",
-		"extract dow": "day_of_week($1) % 7", "extract isodow": "day_of_week($1)", "extract isoyear": "year_of_week($1)",
-		"extract second": micros("date_trunc('minute', $1)"), "extract epoch:timestamp": micros("TIMESTAMP '1970-01-01'"),
-		"extract epoch:date": "date_diff('day', DATE '1970-01-01', $1) * 86400",
-		"extract timezone":   offset, "extract timezone_hour": offset + " / 3600",
+		"extract dow": "day_of_week($1) % 7", "extract isodow": "day_of_week($1)",
+		"extract isoyear":         "year_of_week($1)",
+		"extract second":          micros("date_trunc('minute', $1)"),
+		"extract epoch:timestamp": micros("TIMESTAMP '1970-01-01'"),
+		"extract epoch:date":      "date_diff('day', DATE '1970-01-01', $1) * 86400",
+		"extract timezone":        offset, "extract timezone_hour": offset + " / 3600",
 		"extract timezone_minute": offset + " / 60 % 60",
 		"interval extract epoch":  "to_milliseconds($1) * 0.001", "interval extract day": "day($1)",
 	}

@@ -23,7 +23,8 @@ func (db *DB) Functions(name string) []*catalog.Function { return db.tables.Func
 
 // Names implements catalog.Lister.
 func (db *DB) Names() []catalog.Name {
-	rows, _ := db.query("SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog <> 'temp' ORDER BY ALL")
+	rows, _ := db.query(`SELECT table_schema, table_name FROM information_schema.tables
+		WHERE table_catalog <> 'temp' ORDER BY ALL`)
 	var names []catalog.Name
 	if db.folder != nil {
 		names = db.folder.names()
@@ -45,7 +46,8 @@ func nameOf(schema, name string) catalog.Name {
 
 // named returns the condition that picks a relation from one of DuckDB's catalog functions.
 func named(name catalog.Name) string {
-	return fmt.Sprintf("database_name IN ('source', 'memory') AND lower(schema_name) = lower(%s) AND lower(table_name) = lower(%s)",
+	return fmt.Sprintf(
+		"database_name IN ('source', 'memory') AND lower(schema_name) = lower(%s) AND lower(table_name) = lower(%s)",
 		scalar.QuoteLiteral(cmp.Or(name.Schema, defaultSchema)), scalar.QuoteLiteral(name.Name))
 }
 
@@ -92,7 +94,8 @@ func (db *DB) columnsOf(from string) ([]catalog.Column, error) {
 // readConstraints adds the table's constraints, all of which DuckDB enforces.
 func (db *DB) readConstraints(t *catalog.Table) error {
 	rows, err := db.query(`SELECT constraint_type, array_to_string(constraint_column_names, chr(0)), referenced_table,
-		array_to_string(referenced_column_names, chr(0)) FROM duckdb_constraints() WHERE ` + named(t.FullName()) + " ORDER BY constraint_index")
+		array_to_string(referenced_column_names, chr(0))
+		FROM duckdb_constraints() WHERE ` + named(t.FullName()) + " ORDER BY constraint_index")
 	for _, row := range rows {
 		var ordinals []int
 		for name := range strings.SplitSeq(row[1].Text(), "\x00") {
@@ -108,7 +111,8 @@ func (db *DB) readConstraints(t *catalog.Table) error {
 			t.Keys = append(t.Keys, catalog.Key{Columns: ordinals, Primary: kind == "PRIMARY KEY"})
 		case kind == "FOREIGN KEY":
 			t.ForeignKeys = append(t.ForeignKeys, catalog.ForeignKey{Columns: ordinals,
-				References: catalog.Name{Schema: t.Schema, Name: row[2].Text()}, Referenced: strings.Split(row[3].Text(), "\x00")})
+				References: catalog.Name{Schema: t.Schema, Name: row[2].Text()},
+				Referenced: strings.Split(row[3].Text(), "\x00")})
 		}
 	}
 	return err

@@ -92,9 +92,9 @@ func TestValuesPassUnchanged(t *testing.T) {
 	db := fileWith(t, `CREATE TABLE t (id INT, ns TIMESTAMP_NS, ms TIMESTAMP_MS, sec TIMESTAMP_S, c TIME, fine TIME_NS,
 			st STRUCT(a INT, b TEXT[]), m MAP(TEXT, DOUBLE), b BLOB, bits BIT, big BIGNUM, u UHUGEINT, v VARIANT,
 			name TEXT COLLATE nocase, amount DECIMAL(18,2));
-		INSERT INTO t VALUES (1, '2024-01-01 23:59:59.999999901', '-infinity', 'infinity', '24:00:00', '10:00:00.123456789',
-			{a: 1, b: ['x y', NULL]}, MAP {'k': 'nan'}, 'a\x00', '101', '123456789012345678901234567890123456789012', 7, 1.5,
-			'Ann', 9999999999999999.99);
+		INSERT INTO t VALUES (1, '2024-01-01 23:59:59.999999901', '-infinity', 'infinity', '24:00:00',
+			'10:00:00.123456789', {a: 1, b: ['x y', NULL]}, MAP {'k': 'nan'}, 'a\x00', '101',
+			'123456789012345678901234567890123456789012', 7, 1.5, 'Ann', 9999999999999999.99);
 		INSERT INTO t (id, ns, name) VALUES (2, '2024-01-01 23:59:59.999999902', 'ANN'), (3, 'infinity', 'bob');
 		CREATE TABLE plain (word TEXT, bare TEXT COLLATE nocase.noaccent); INSERT INTO plain VALUES ('aNN', 'É');
 		CREATE VIEW named AS SELECT name FROM t ORDER BY id`)
@@ -105,13 +105,14 @@ func TestValuesPassUnchanged(t *testing.T) {
 		"SELECT id, st FROM t ORDER BY id DESC LIMIT 2": "[[3 NULL] [2 NULL]]",
 		"SELECT amount * amount FROM t WHERE id = 1":    "[[99999999999999999800000000000000.0001]]",
 
-		"SELECT ns FROM t ORDER BY ns DESC LIMIT 2":                                    "[[infinity] [2024-01-01 23:59:59.999999902]]",
-		"SELECT count(DISTINCT ns), min(ns) FROM t":                                    "[[3 2024-01-01 23:59:59.999999901]]",
+		"SELECT ns FROM t ORDER BY ns DESC LIMIT 2": "[[infinity] [2024-01-01 23:59:59.999999902]]",
+		"SELECT count(DISTINCT ns), min(ns) FROM t": "[[3 2024-01-01 23:59:59.999999901]]",
+
 		"SELECT id FROM t WHERE ns IN ('2024-01-01 23:59:59.999999902', '2020-01-01')": "[[2]]",
 		"SELECT count(*) FROM t WHERE ns < timestamp '2024-01-02'":                     "[[2]]",
 		"SELECT count(*) FROM t WHERE ns >= date '2024-01-02'":                         "[[1]]",
-		"SELECT coalesce(ns, timestamp '2020-01-01'), ns::text FROM t WHERE id = 1": "[[2024-01-01 23:59:59.999999901 " +
-			"2024-01-01 23:59:59.999999901]]",
+		"SELECT coalesce(ns, timestamp '2020-01-01'), ns::text FROM t WHERE id = 1": "[[" +
+			"2024-01-01 23:59:59.999999901 2024-01-01 23:59:59.999999901]]",
 		"SELECT extract(year FROM ns) FROM t WHERE id = 1": "[[2024]]",
 
 		"SELECT count(*) FROM t JOIN plain ON name = word WHERE name = 'ann'":                             "[[2]]",

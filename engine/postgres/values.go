@@ -46,7 +46,8 @@ func (db *DB) Settings(ctx context.Context) (*scalar.Settings, error) {
 // resultFormats asks for dates and intervals in binary if the session has a style of its own, since some of those
 // lose the offset of a time zone. It returns nil for all in text.
 func resultFormats(ctx context.Context, conn *pgconn.PgConn, query string) ([]int16, error) {
-	if strings.HasPrefix(conn.ParameterStatus("DateStyle"), "ISO") && conn.ParameterStatus("IntervalStyle") == "postgres" {
+	if strings.HasPrefix(conn.ParameterStatus("DateStyle"), "ISO") &&
+		conn.ParameterStatus("IntervalStyle") == "postgres" {
 		return nil, nil
 	}
 	described, err := conn.Prepare(ctx, "", query, nil)
@@ -67,7 +68,8 @@ var typeByOID = map[uint32]scalar.Type{
 	pgtype.BoolOID: scalar.Bool, pgtype.Int2OID: scalar.SmallInt, pgtype.Int4OID: scalar.Int,
 	pgtype.Int8OID: scalar.BigInt, pgtype.NumericOID: scalar.Decimal, pgtype.Float4OID: scalar.Real,
 	pgtype.Float8OID: scalar.Double, pgtype.DateOID: scalar.Date, pgtype.TimeOID: scalar.Time,
-	pgtype.TimestampOID: scalar.Timestamp, pgtype.TimestamptzOID: scalar.TimestampTZ, pgtype.IntervalOID: scalar.Interval,
+	pgtype.TimestampOID: scalar.Timestamp, pgtype.TimestamptzOID: scalar.TimestampTZ,
+	pgtype.IntervalOID: scalar.Interval,
 }
 
 // decode keeps as text a value that is past Weir's limits, such as a date a million years from now.

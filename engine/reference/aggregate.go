@@ -79,7 +79,8 @@ func (g group) add(row *Row) {
 
 // finish returns keys with the calls' results.
 func (g group) finish(keys *Row) *Row {
-	return keys.With(mapped(g, func(a *accumulator) scalar.ColID { return a.call.Col }), mapped(g, (*accumulator).result))
+	cols := mapped(g, func(a *accumulator) scalar.ColID { return a.call.Col })
+	return keys.With(cols, mapped(g, (*accumulator).result))
 }
 
 // hashAggregate yields a row for an empty input if it has no keys.
@@ -97,7 +98,9 @@ func (s *scope) hashAggregate(input Rows, op logical.Aggregate) Rows {
 			}
 			e.value.add(row)
 		}
-		return mapRows(slices.Values(table.entries), func(e *entry[group]) *Row { return e.value.finish(s.row(keys, e.key)) })
+		return mapRows(slices.Values(table.entries), func(e *entry[group]) *Row {
+			return e.value.finish(s.row(keys, e.key))
+		})
 	})
 }
 
@@ -135,15 +138,16 @@ func (s *scope) groupingSets(input Rows, op logical.GroupingSets, worker int) Ro
 			if set.Empty() && worker > 0 && len(rows) == 0 {
 				return slices.Values(rows)
 			}
-			return mapRows(s.hashAggregate(slices.Values(rows), logical.Aggregate{Keys: set, Calls: op.Calls}), func(row *Row) *Row {
-				values := mapped(op.Keys, func(key scalar.ColID) scalar.Value {
-					if set.Has(key) {
-						return row.Column(key)
-					}
-					return scalar.Null
+			return mapRows(s.hashAggregate(slices.Values(rows), logical.Aggregate{Keys: set, Calls: op.Calls}),
+				func(row *Row) *Row {
+					values := mapped(op.Keys, func(key scalar.ColID) scalar.Value {
+						if set.Has(key) {
+							return row.Column(key)
+						}
+						return scalar.Null
+					})
+					return row.With(cols, append(values, scalar.IntValue(int64(i))))
 				})
-				return row.With(cols, append(values, scalar.IntValue(int64(i))))
-			})
 		})
 	})
 }

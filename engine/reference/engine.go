@@ -29,7 +29,8 @@ type Engine struct {
 	Settings *scalar.Settings
 	// MaxRows, unless zero, fails a run with ErrTooManyRows once its operators have yielded or paired that many rows.
 	MaxRows int64
-	// Inspect, if set, sees an operator's output each time it is read to its end. It is not called with several workers.
+	// Inspect, if set, sees an operator's output each time it is read to its end. It is not called with several
+	// workers.
 	Inspect func(operator string, p *logical.Props, cols scalar.ColSet, rows []*Row) error
 }
 

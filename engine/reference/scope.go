@@ -92,8 +92,8 @@ func (s *scope) row(cols []scalar.ColID, values []scalar.Value) *Row {
 // eval computes an expression that reads no input.
 func (s *scope) eval(e *scalar.Expr) scalar.Value { return s.row(nil, nil).eval(e) }
 
-// output cuts an operator's rows to its node's columns and counts them. An operator may yield one Row again and again with
-// other contents, but those that leave here can be kept.
+// output cuts an operator's rows to its node's columns and counts them. An operator may yield one Row again and again
+// with other contents, but those that leave here can be kept.
 func (s *scope) output(state *nodeState, rows Rows) Rows {
 	return func(yield func(*Row) bool) {
 		for row := range rows {

@@ -98,7 +98,8 @@ func (p *partition) aggregate(call logical.WindowCall) windowFunc {
 	var from, to int
 	return func(i int) scalar.Value {
 		start, end := f.span(i)
-		if acc == nil || start != from || end < to || call.Frame.Exclude != logical.ExcludeNothing || len(call.Order) > 0 {
+		if acc == nil || start != from || end < to || call.Frame.Exclude != logical.ExcludeNothing ||
+			len(call.Order) > 0 {
 			acc, from, to = newAccumulator(&call.Call), start, start
 		}
 		for ; to < end; to++ {

@@ -46,7 +46,8 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 	if t.Schema == db.config.Schema {
 		t.Schema = ""
 	}
-	rows, err := db.query(fmt.Sprintf("SELECT column_name, data_type FROM information_schema.columns WHERE table_schema = %s AND table_name = %s ORDER BY ordinal_position",
+	rows, err := db.query(fmt.Sprintf(`SELECT column_name, data_type FROM information_schema.columns
+		WHERE table_schema = %s AND table_name = %s ORDER BY ordinal_position`,
 		scalar.QuoteLiteral(cmp.Or(t.Schema, db.config.Schema)), scalar.QuoteLiteral(t.Name)))
 	if len(rows) == 0 {
 		return nil, "", err

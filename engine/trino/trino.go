@@ -50,7 +50,8 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	server.RawQuery = params.Encode()
 	config, err := client.ParseDSN(server.String())
 	if err != nil {
-		return nil, errors.New("the URL has a parameter that Trino's client does not accept") // its error may quote a secret
+		// Its own error may quote a secret.
+		return nil, errors.New("the URL has a parameter that Trino's client does not accept")
 	}
 	catalogName, schema, _ := strings.Cut(strings.Trim(u.Path, "/"), "/")
 	config.Catalog, config.Schema = cmp.Or(catalogName, config.Catalog), cmp.Or(schema, config.Schema, "default")
@@ -61,7 +62,8 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	config.RequestRetryTimeout = cmp.Or(config.RequestRetryTimeout, new(5*time.Second))
 	db := &DB{config: *config}
 	db.tables.Describe, db.stats.Read = db.describe, db.readStatistics
-	nodes, err := engine.Query(ctx, db, "SELECT count(*), current_timezone() FROM system.runtime.nodes WHERE state = 'active'")
+	nodes, err := engine.Query(ctx, db,
+		"SELECT count(*), current_timezone() FROM system.runtime.nodes WHERE state = 'active'")
 	if err != nil {
 		return nil, err
 	}
