@@ -76,6 +76,8 @@ type Checker struct {
 	// Postgres and DuckDB are peers. Each may be nil, unless plans run on it.
 	Postgres *Postgres
 	DuckDB   *DuckDB
+	// Strict takes DuckDB's own faults for failures, so that they are shrunk.
+	Strict bool
 	Counts
 }
 

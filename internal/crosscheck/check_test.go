@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -82,7 +81,11 @@ func checkMany(t *testing.T, flag string, n int, features querygen.Features, new
 				if failed.Load() >= *failures {
 					return
 				}
+				settled := len(checker.Settled)
 				f := checker.Check(t.Context(), checker.caseAt(t.Context(), &cases, number))
+				if len(checker.Settled) > settled {
+					t.Logf("PostgreSQL settled a fault of DuckDB at -first %d: %.200s", number, checker.Settled[settled])
+				}
 				if f != nil && failed.Add(1) <= *failures {
 					t.Errorf("-run %s -seed %d -first %d -%s 1 shrinks to:\n%s",
 						t.Name(), *seed, number, flag, shrink(t, checker, f))
@@ -98,9 +101,6 @@ func checkMany(t *testing.T, flag string, n int, features querygen.Features, new
 	}
 	t.Logf("%d queries (%d with no rows) in %d plans. Too large: %d. Refused by the peer: %d. Plans declined: %d",
 		total.Queries, total.Empty, total.Plans, total.Skipped, total.Refused, total.Declined)
-	if len(total.Settled) > 0 {
-		t.Logf("PostgreSQL settled %d faults of DuckDB:\n%s", len(total.Settled), strings.Join(total.Settled, "\n"))
-	}
 	if !t.Failed() && n >= 100 {
 		assert.Greater(t, total.Queries, n*19/20, "too many queries go unchecked")
 		assert.Less(t, total.Declined+len(total.Settled), total.Plans/20, "too many plans go unchecked")

@@ -107,7 +107,7 @@ func (r *run) runOnDuckDB(ctx context.Context, plan *physical.Plan) error {
 	return r.runAsSQL(plan, sqlgen.DuckDB, func(statement sqlgen.Statement) error {
 		rows, err := r.DuckDB.run(ctx, r.DB, request{Statement: statement})
 		fault := r.judge(rows, err)
-		if fault == nil || r.Postgres == nil {
+		if fault == nil || r.Postgres == nil || r.Strict {
 			return fault
 		}
 		own := errors.Is(err, errCrashed)

@@ -3,6 +3,7 @@
 package crosscheck
 
 import (
+	"flag"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,6 +14,8 @@ import (
 	"github.com/weir/weir/internal/testserver"
 )
 
+var strict = flag.Bool("strict", false, "take DuckDB's own faults for failures, and shrink them")
+
 func onPostgres(t *testing.T, server *testserver.Server, options string, settings ...string) *Checker {
 	db := newPostgres(t, server, options, settings...)
 	db.Constrained = true
@@ -21,7 +24,7 @@ func onPostgres(t *testing.T, server *testserver.Server, options string, setting
 
 func onDuckDB(t *testing.T, server *testserver.Server) *Checker {
 	peer := newPostgres(t, server, "")
-	return &Checker{Rules: weir.DefaultRules(), On: OnDuckDB, DuckDB: newDuckDB(t), Postgres: peer}
+	return &Checker{Rules: weir.DefaultRules(), On: OnDuckDB, DuckDB: newDuckDB(t), Postgres: peer, Strict: *strict}
 }
 
 func TestPlansOnPostgres(t *testing.T) {
