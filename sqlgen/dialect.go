@@ -59,6 +59,9 @@ type Dialect struct {
 	keepsZones bool
 	// lacksWindowFilter says that a window function takes no FILTER.
 	lacksWindowFilter bool
+	// dropsLimits says that the engine drops a LIMIT with no order and no OFFSET if it reckons that the input is no
+	// larger, and that it reckons an outer join with an empty side to have no rows.
+	dropsLimits bool
 	// These say that it has $1, ILIKE and strftime.
 	numbersParams, hasILike, hasStrftime bool
 }

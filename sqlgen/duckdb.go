@@ -47,7 +47,7 @@ var DuckDB = &Dialect{
 	},
 	joinsByIn: true, materializes: true, filtersScans: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, narrowsProducts: true,
-	ordersNaN: true, mergesEqualConstants: true, ownCollations: true,
+	ordersNaN: true, mergesEqualConstants: true, ownCollations: true, dropsLimits: true,
 }
 
 // duckdbNumberText writes a double without a needless ".0", and spells out what is not finite.

@@ -82,6 +82,9 @@ func (g *generator) limit(b *block, l logical.Limit) *block {
 	}
 	b = g.upTo(windowing, b)
 	b.stage, b.order, b.orderBy = limiting, l.Order, g.sortKeys(b, l.Order, false)
+	if b.orderBy == "" && g.dialect.dropsLimits {
+		offset = cmp.Or(offset, "0")
+	}
 	var clauses []string
 	if offset != "" {
 		clauses = append(clauses, "OFFSET "+offset)
