@@ -26,7 +26,7 @@ type risk struct {
 }
 
 func (g *generator) hazard() hazard {
-	if pendingGuards {
+	if pendingOverflow {
 		return pick(g, hazards[:3]...)
 	}
 	return pick(g, hazards...)
@@ -99,7 +99,7 @@ func (g *generator) guardedCall(s scope) string {
 func (g *generator) guarded(e env) source {
 	defer g.enter("guarded")()
 	flat := env{outer: e.outer, ctes: e.ctes, depth: 3}
-	switch g.weighted(3, only(!pendingGuards, 4), only(!pendingGuards, 2), 4) {
+	switch g.weighted(3, 4, 2, 4) {
 	case 1:
 		return g.fenced(flat)
 	case 2:

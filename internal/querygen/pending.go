@@ -2,5 +2,5 @@ package querygen
 
 import "os"
 
-// pendingGuards leaves out fences, EXCEPT and overflow, which not every plan respects yet. QUERYGEN_ALL puts them in.
-var pendingGuards = os.Getenv("QUERYGEN_ALL") == ""
+// pendingOverflow leaves out overflows, whose guards not every plan respects yet. QUERYGEN_ALL puts them in.
+var pendingOverflow = os.Getenv("QUERYGEN_ALL") == ""
