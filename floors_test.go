@@ -60,6 +60,9 @@ func violation(pkg, target string, inTest bool) string {
 		}
 		return ""
 	}
+	if inTest && family == "internal/validate" {
+		return "" // no module that embeds Weir can run these tests
+	}
 	targetFamily, targetFloor := floorOf(path.Clean("./" + own))
 	if floor == edge || targetFamily == family || targetFloor < floor || inTest && targetFloor < edge ||
 		family == "." && targetFamily == "internal/validate" {

@@ -101,7 +101,7 @@ func TestPageInABrowser(t *testing.T) {
 		assert.Contains(t, seen.Panels[i], n.Op.Name()+" chosen")
 	}
 	assert.Regexp(t, `Made by .*\w+\s*It costs [\d,.]+ more: its`, strings.Join(seen.Panels, " "))
-	assert.Contains(t, strings.Join(seen.Panels, " "), "NestedLoopJoin: a hash join is cheaper")
+	assert.Contains(t, strings.Join(seen.Panels, " "), "NestedLoopJoin: another method is cheaper")
 	assert.Equal(t, []string{"50× more"}, seen.Misses)
 	assert.Equal(t, 1, seen.Folded)
 	assert.Equal(t, "TableScan", seen.Found)

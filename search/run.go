@@ -102,10 +102,10 @@ func (s *search) run(ctx context.Context, written *logical.Query) (root *winner,
 		if err := pass.apply(&s.context, q); err != nil {
 			return nil, nil, err
 		}
+		s.leave(outer)
 		if p := q.Root.Props(); !p.Outer.Empty() || !q.Needs().SubsetOf(p.Cols) {
 			return nil, nil, &rules.Error{Rule: pass.rule.Name(), Err: errLosesColumns}
 		}
-		s.leave(outer)
 	}
 	estimation, err := s.obey(written, s.config.Estimator.Begin(q.Columns))
 	if err != nil {

@@ -67,8 +67,25 @@ func (g *graph) addClasses(equalities [][2]scalar.ColID) {
 			members = append(members, g.newMember(cols[k:k+1]))
 		}
 		classes[i].members, g.classes = slices.Clip(members[len(members)-len(cols):]), append(g.classes, &classes[i])
+		classes[i].boundGuesses()
 	}
 	g.linkClasses(columns)
+}
+
+// boundGuesses takes the members whose values are not counted to refer to the largest domain that is, as a foreign key
+// does. That must hold in a set without that member too: a compound class divides by the factor of such a set.
+func (c *class) boundGuesses() {
+	var largest *member
+	for i := range c.members {
+		if m := &c.members[i]; !m.guessed && (largest == nil || m.domain > largest.domain) {
+			largest = m
+		}
+	}
+	for i := range c.members {
+		if m := &c.members[i]; m.guessed && largest != nil {
+			m.logDomain = min(m.logDomain, largest.logDomain)
+		}
+	}
 }
 
 // linkClasses lists each input's classes, in one allocation.

@@ -40,7 +40,7 @@ func TestAnswers(t *testing.T) {
 					faults = append(faults, query.check(t, args))
 				}
 			}
-			require.NoError(t, excusePending(t, path, errors.Join(faults...), absent))
+			require.NoError(t, errors.Join(faults...))
 			if len(absent) > 0 {
 				t.Skipf("not run on %s, which is not installed", strings.Join(absent, " or "))
 			}
@@ -136,7 +136,6 @@ func duckdbFile(t *testing.T, setup string) string {
 
 func (q answerQuery) check(t *testing.T, args []string) (err error) {
 	t.Helper()
-	defer recoverPending(&err)
 	got := call(t.Context(), "", append([]string{"run", "--format", "csv", "-c", q.sql}, args...)...)
 	if got.status != 0 {
 		return fmt.Errorf("%s\nfails with %q: %s", q.sql, args, got.stderr)

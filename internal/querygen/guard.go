@@ -26,9 +26,6 @@ type risk struct {
 }
 
 func (g *generator) hazard() hazard {
-	if pendingOverflow {
-		return pick(g, hazards[:3]...)
-	}
 	return pick(g, hazards...)
 }
 

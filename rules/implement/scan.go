@@ -51,7 +51,7 @@ func Placement(c *rules.Context, scan logical.Scan) physical.Distribution {
 
 // indexScan reads every row in an index's order, which pays when a sort is saved or a limit stops it early.
 var indexScan = rules.Implement("IndexScan", func(b *rules.Implementer, scan rules.Match[logical.Scan]) {
-	if len(b.Order) == 0 && !b.Thorough && b.Has("TableScan") {
+	if len(b.Order) == 0 && !b.Thorough {
 		return
 	}
 	for _, index := range scan.Op.Table.Indexes {

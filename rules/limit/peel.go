@@ -36,7 +36,14 @@ const maxInputs = 128
 // peelingOf returns nil unless e is the first expression of its group to join its inputs.
 func peelingOf(b *rules.Builder, e *group.Expr, keys []logical.Item) *peeling {
 	first := slices.IndexFunc(e.Group.Exprs, func(other *group.Expr) bool { return other.Shape == e.Shape })
-	if e.Group.Exprs[first] != e || !e.Joins() || b.Unless(len(e.Region().Inputs) <= maxInputs, "too many joins") {
+	switch _, isJoin := e.Op.(logical.Join); {
+	case e.Group.Exprs[first] != e || !isJoin && !e.Joins():
+		return nil
+	case !e.Joins():
+		b.Decline("no limit passes a full join or a volatile condition")
+		return nil
+	case len(e.Region().Inputs) > maxInputs:
+		b.Decline("too many joins")
 		return nil
 	}
 	return &peeling{b: b, Region: e.Region(), core: e.Region().All(), keys: keys}
