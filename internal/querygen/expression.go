@@ -147,7 +147,7 @@ func (g *generator) predicate(s scope) string {
 	not := when(g.chance(35), "NOT ")
 	var sql string
 	switch g.weighted(40, 10, only(grows, 10), only(grows, 6), 5, 3, 3, 2, only(g.room(s.env), 30), 6, only(grows, 5),
-		only(k != integer, 8), only(k == boolean, 40), 4) {
+		only(k != integer && k != decimal, 8), only(k == boolean, 40), 4) {
 	case 0:
 		sql = arg() + g.comparison() + g.comparand(s.operand(), k)
 	case 1:
