@@ -39,7 +39,8 @@ func compare(record *slt.Record, actual []string) error {
 	if record.Kind != slt.Query {
 		what = string(record.Kind)
 	}
-	return fmt.Errorf("the %s differs (- expected, + actual)\n%s", what, excerpt(textdiff.Lines(expected, actual, diffContext), maxDiffLines))
+	return fmt.Errorf("the %s differs (- expected, + actual)\n%s", what,
+		excerpt(textdiff.Lines(expected, actual, diffContext), maxDiffLines))
 }
 
 // splitComments takes an expected line that starts with # for a comment, unless the output has that very line.
@@ -65,7 +66,8 @@ func describe(record *slt.Record, err error) string {
 	first, rest, _ := strings.Cut(message, "\n")
 	parts := []string{printable.Line(first, maxLineLength)}
 	if record.Body != "" {
-		parts = append(parts, "    "+strings.ReplaceAll(excerpt(strings.Split(record.Body, "\n"), maxSQLLines), "\n", "\n    "))
+		parts = append(parts,
+			"    "+strings.ReplaceAll(excerpt(strings.Split(record.Body, "\n"), maxSQLLines), "\n", "\n    "))
 	}
 	return strings.TrimSpace(strings.Join(append(parts, rest), "\n"))
 }

@@ -31,7 +31,8 @@ func (r *runner) inject(record *slt.Record) error {
 		return errors.New("write: stats TABLE rows=N")
 	}
 	injected := &stats.Table{Columns: map[string]*stats.Column{}}
-	if injected.Rows, err = number(rows, math.MaxFloat64); err != nil {
+	injected.Rows, err = number(rows, math.MaxFloat64)
+	if err != nil {
 		return fmt.Errorf("rows: %w", err)
 	}
 	for line := range strings.SplitSeq(strings.ReplaceAll(record.Body, "\t", " "), "\n") {
@@ -130,7 +131,8 @@ func bounds(text string, t scalar.Type) ([]scalar.Value, error) {
 	values := make([]scalar.Value, len(items))
 	for i, item := range items {
 		var err error
-		if values[i], err = scalar.Parse(unquote(item), t); err != nil {
+		values[i], err = scalar.Parse(unquote(item), t)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -19,7 +19,8 @@ import (
 )
 
 // setup takes lines 1 to 3.
-const setup = "statement ok\nCREATE TABLE t (a integer PRIMARY KEY, b text); INSERT INTO t VALUES (1, 'x'), (2, '#y')\n\n"
+const setup = "statement ok\nCREATE TABLE t (a integer PRIMARY KEY, b text); " +
+	"INSERT INTO t VALUES (1, 'x'), (2, '#y')\n\n"
 
 // runText runs a file with the given text, and returns the outcome and the text afterwards.
 func runText(t *testing.T, text string, o plantest.Options) (plantest.Report, string) {
@@ -46,8 +47,10 @@ func TestAFailureIsADiff(t *testing.T) {
 
 func TestWhatFails(t *testing.T) {
 	for text, want := range map[string]string{
-		"query I\nSELECT a FROM t WHERE a = 1":                         "the answer differs",
-		"query I\nSELECT 1\n----\n1 values hashing to 00":              "+ 1 values hashing to b026324c6904b2a9cb4b88d6d61c81d1",
+		"query I\nSELECT a FROM t WHERE a = 1": "the answer differs",
+
+		"query I\nSELECT 1\n----\n1 values hashing to 00": "+ 1 values hashing to b026324c6904b2a9cb4b88d6d61c81d1",
+
 		"query II\nSELECT 1\n----\n1":                                  "the query has 1 columns, but the record has the 2 of II",
 		"query I\nSELECT 1; SELECT 2\n----\n1":                         "must hold one query",
 		"query I\nSELECT\n  nope FROM t":                               "line 6, column 3: ",
@@ -117,11 +120,17 @@ NONSENSE
 }
 
 func TestRewrite(t *testing.T) {
-	const before = setup + "# Why.\nplan\nSELECT a, b FROM t\n\nquery IT rowsort\n----\nstale\n# Kept.\n\nhash-threshold 1\n\nquery IT rowsort\n"
+	const before = setup + "# Why.\nplan\nSELECT a, b FROM t\n\nquery IT rowsort\n----\nstale\n# Kept.\n\n" +
+		"hash-threshold 1\n\nquery IT rowsort\n"
 	report, after := runText(t, before, plantest.Options{Rewrite: true})
 	assert.Equal(t, plantest.Report{Passed: 4, Rewritten: 3}, report)
-	assert.Regexp(t, `^(?s).*# Why.\nplan\nSELECT a, b FROM t\n----\nTableScan t\n\nquery IT rowsort\n----\n1\nx\n2\n#y\n# Kept.\n\n`+
-		`hash-threshold 1\n\nquery IT rowsort\n----\n4 values hashing to \w{32}\n$`, after)
+	assert.Regexp(
+		t,
+		`^(?s).*# Why.\nplan\nSELECT a, b FROM t\n----\nTableScan t\n\n`+
+			`query IT rowsort\n----\n1\nx\n2\n#y\n# Kept.\n\n`+
+			`hash-threshold 1\n\nquery IT rowsort\n----\n4 values hashing to \w{32}\n$`,
+		after,
+	)
 	report, again := runText(t, after, plantest.Options{Rewrite: true})
 	assert.Equal(t, plantest.Report{Passed: 4}, report)
 	assert.Equal(t, after, again)

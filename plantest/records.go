@@ -16,7 +16,8 @@ import (
 // query checks a query's answer on the file's workers, then on each of ResultWorkers.
 func (r *runner) query(record *slt.Record, q *session.Query) error {
 	if len(q.Output) != len(record.Types) {
-		return fmt.Errorf("the query has %d columns, but the record has the %d of %s", len(q.Output), len(record.Types), record.Types)
+		return fmt.Errorf("the query has %d columns, but the record has the %d of %s", len(q.Output), len(record.Types),
+			record.Types)
 	}
 	_, result, err := r.answer(q, r.settings.Workers)
 	if err != nil {
@@ -29,7 +30,8 @@ func (r *runner) query(record *slt.Record, q *session.Query) error {
 		if workers == r.settings.Workers {
 			continue
 		}
-		if _, result, err = r.answer(q, workers); err == nil {
+		_, result, err = r.answer(q, workers)
+		if err == nil {
 			err = compare(record, record.Answer(result.Rows, r.layout))
 		}
 		if err != nil {

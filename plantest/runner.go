@@ -43,8 +43,10 @@ func newRunner(ctx context.Context, o Options) *runner {
 	if o.Optimizer.Rules == nil {
 		o.Optimizer.Rules = weir.DefaultRules()
 	}
-	r := &runner{ctx: ctx, options: o, settings: o.Optimizer, optimizers: map[int]*weir.Optimizer{}, fired: map[string]bool{}}
-	r.db = session.New(session.Options{Stats: &r.injected, Rules: o.Optimizer.Rules, Functions: o.Functions, Extensions: o.Extensions})
+	r := &runner{ctx: ctx, options: o, settings: o.Optimizer, optimizers: map[int]*weir.Optimizer{},
+		fired: map[string]bool{}}
+	r.db = session.New(session.Options{Stats: &r.injected, Rules: o.Optimizer.Rules, Functions: o.Functions,
+		Extensions: o.Extensions})
 	r.settings.Observer, r.settings.Workers = r.observe, max(o.Optimizer.Workers, 1)
 	if o.Estimator != nil {
 		r.settings.Estimator = o.Estimator(r.db)
@@ -129,14 +131,16 @@ func expectError(record *slt.Record, err error) error {
 		return errors.New("succeeded, but an error was expected")
 	}
 	if record.Pattern == "" {
-		if _, faultyRule := errors.AsType[*rules.Error](err); faultyRule || strings.Contains(err.Error(), internalError) ||
+		if _, faultyRule := errors.AsType[*rules.Error](err); faultyRule ||
+			strings.Contains(err.Error(), internalError) ||
 			strings.HasPrefix(err.Error(), "panic: ") {
 			return err
 		}
 		return nil
 	}
 	// A pattern that is no regular expression is plain text.
-	if matches, _ := regexp.MatchString(record.Pattern, err.Error()); matches || strings.Contains(err.Error(), record.Pattern) {
+	if matches, _ := regexp.MatchString(record.Pattern, err.Error()); matches ||
+		strings.Contains(err.Error(), record.Pattern) {
 		return nil
 	}
 	return fmt.Errorf("the error does not match %q: %w", record.Pattern, err)
@@ -156,7 +160,8 @@ func (r *runner) observe(e rules.Event) {
 }
 
 func (r *runner) optimizer(workers int) (optimizer *weir.Optimizer, err error) {
-	if optimizer = r.optimizers[workers]; optimizer == nil {
+	optimizer = r.optimizers[workers]
+	if optimizer == nil {
 		settings := r.settings
 		settings.Workers = workers
 		optimizer, err = weir.New(settings)

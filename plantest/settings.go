@@ -43,7 +43,8 @@ func (r *runner) set(args []string) error {
 			r.params = append(r.params, unquote(item))
 		}
 	default:
-		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, budget, enumerator, source, params and layout", name)
+		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, "+
+			"budget, enumerator, source, params and layout", name)
 	}
 	if err == nil {
 		_, err = weir.New(settings)
@@ -87,7 +88,8 @@ func splitOutsideQuotes(text, separator string) []string {
 }
 
 func unquote(text string) string {
-	if text = strings.TrimSpace(text); len(text) >= 2 && text[0] == '\'' && text[len(text)-1] == '\'' {
+	text = strings.TrimSpace(text)
+	if len(text) >= 2 && text[0] == '\'' && text[len(text)-1] == '\'' {
 		return strings.ReplaceAll(text[1:len(text)-1], "''", "'")
 	}
 	return text

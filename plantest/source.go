@@ -54,7 +54,8 @@ func (r *runner) setSource(args []string) error {
 			return err
 		}
 	}
-	if t.Source = source; len(args) == 1 {
+	t.Source = source
+	if len(args) == 1 {
 		t.Source = nil
 	}
 	return nil

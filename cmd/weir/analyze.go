@@ -17,12 +17,14 @@ func analyzeCommand() *cobra.Command {
 	var output string
 	var seed uint64
 	cmd := &cobra.Command{
-		Use: "analyze (--data DIR | --db PATH|URL) -o FILE", Short: "Verify declared keys, and collect statistics into a file", Args: cobra.NoArgs,
+		Use:   "analyze (--data DIR | --db PATH|URL) -o FILE",
+		Short: "Verify declared keys, and collect statistics into a file", Args: cobra.NoArgs,
 		RunE: action(func(cmd *cobra.Command, _ []string) (err error) {
 			if output == "" || from.data+from.db == "" {
 				return wrongCallf("analyze needs --data or --db, and -o")
 			}
-			if slices.ContainsFunc(append(from.schemas, from.db), func(input string) bool { return sameFile(input, output) }) {
+			if slices.ContainsFunc(append(from.schemas, from.db),
+				func(input string) bool { return sameFile(input, output) }) {
 				return wrongCallf("-o would overwrite the source %s", output)
 			}
 			src, err := from.open(cmd)
@@ -41,7 +43,8 @@ func analyzeCommand() *cobra.Command {
 			if err := set.Save(output); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote the statistics of %s to %s\n", plural(len(tables), "table", "tables"), printable.Escape(output))
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "wrote the statistics of %s to %s\n",
+				plural(len(tables), "table", "tables"), printable.Escape(output))
 			return err
 		}),
 	}

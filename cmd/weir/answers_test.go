@@ -99,22 +99,22 @@ func (c answerCase) calls(t *testing.T, server *testserver.Server) (calls [][]st
 		}
 	}
 	hasDuckDB := slices.Contains(sql.Drivers(), "duckdb")
-	switch {
-	case c.on == "":
+	switch c.on {
+	case "":
 		calls = [][]string{{script}}
-	case c.on == "every engine":
+	case "every engine":
 		calls = [][]string{{script}, {"--workers", "4", script}}
 		onPostgres("", postgresEngine)
 		if !hasDuckDB {
 			return calls, append(absent, "DuckDB")
 		}
 		calls = append(calls, []string{"--engine", duckdbEngine, script})
-	case c.on == "DuckDB":
+	case "DuckDB":
 		if !hasDuckDB {
 			return nil, []string{"DuckDB"}
 		}
 		calls = [][]string{{"--db", duckdbFile(t, c.setup)}}
-	case c.on == "PostgreSQL, both engines":
+	case "PostgreSQL, both engines":
 		onPostgres("", postgresEngine, referenceEngine)
 	default:
 		options, ok := strings.CutPrefix(c.on, "PostgreSQL")

@@ -19,9 +19,11 @@ func calibrateCommand() *cobra.Command {
 	var options calibrate.Options
 	var setup string
 	cmd := &cobra.Command{
-		Use: "calibrate [--db URL] > FILE", Short: "Time probe queries, and print the cost profile that fits them, for --profile", Args: cobra.NoArgs,
+		Use:   "calibrate [--db URL] > FILE",
+		Short: "Time probe queries, and print the cost profile that fits them, for --profile", Args: cobra.NoArgs,
 		Long: "Time probe queries, and print the cost profile that fits them, for --profile.\n\n" +
-			"Without --db it calibrates the embedded DuckDB. A server is never written to, so first run there what --setup prints.",
+			"Without --db it calibrates the embedded DuckDB. A server is never written to, so " +
+			"first run there what --setup prints.",
 		RunE: action(func(cmd *cobra.Command, _ []string) (err error) {
 			if dialect, _ := sqlEngine(setup); dialect != nil {
 				_, err := fmt.Fprint(cmd.OutOrStdout(), strings.Join(calibrate.Setup(dialect), ";\n"), ";\n")
@@ -48,9 +50,11 @@ func calibrateCommand() *cobra.Command {
 			return out.Encode(profile)
 		}),
 	}
-	cmd.Flags().StringVar(&from.db, "db", "", "DuckDB file, postgres://... or trino://... (`PATH|URL`) that has the probes' tables")
+	cmd.Flags().StringVar(&from.db, "db", "",
+		"DuckDB file, postgres://... or trino://... (`PATH|URL`) that has the probes' tables")
 	cmd.Flags().IntVar(&options.Runs, "runs", 5, "run each probe `N` times, and take its best time")
-	addChoice(cmd, &setup, "setup", "print the SQL that makes the probes' tables, and stop", duckdbEngine, postgresEngine, trinoEngine)
+	addChoice(cmd, &setup, "setup", "print the SQL that makes the probes' tables, and stop", duckdbEngine,
+		postgresEngine, trinoEngine)
 	return cmd
 }
 

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	petSchema = "CREATE TABLE owners (id integer PRIMARY KEY, name text); CREATE TABLE pets (id integer PRIMARY KEY, owner integer REFERENCES owners)"
+	petSchema = "CREATE TABLE owners (id integer PRIMARY KEY, name text); " +
+		"CREATE TABLE pets (id integer PRIMARY KEY, owner integer REFERENCES owners)"
 	petQuery  = "SELECT name, count(*) AS n FROM owners o JOIN pets p ON p.owner = o.id GROUP BY name ORDER BY name"
 	petAnswer = "name,n\nAda,2\n\"Bo, Jr.\",1\n"
 )
@@ -31,7 +32,8 @@ func petFolder(t *testing.T) (dir string, flags []string) {
 func TestAFolderIsReadOnlyAsFarAsAQueryNeeds(t *testing.T) {
 	_, source := petFolder(t)
 	for _, engine := range []string{"duckdb", "reference"} {
-		assert.Equal(t, petAnswer, succeed(t, append(source, "run", "--engine", engine, "--format", "csv", "-c", petQuery)...))
+		assert.Equal(t, petAnswer,
+			succeed(t, append(source, "run", "--engine", engine, "--format", "csv", "-c", petQuery)...))
 	}
 	plan := reports(t, append(source, "--analyze", "-c", "SELECT DISTINCT id FROM pets")...)[0].Plan
 	assert.Equal(t, "TableScan", plan.Op, "the declared key makes DISTINCT needless")
@@ -42,11 +44,14 @@ func TestAFolderIsReadOnlyAsFarAsAQueryNeeds(t *testing.T) {
 
 func TestMemoryBesideAFolder(t *testing.T) {
 	_, source := petFolder(t)
-	const script = "CREATE TABLE picked AS SELECT max(id) AS id FROM owners; SELECT name FROM owners JOIN picked USING (id)"
+	const script = "CREATE TABLE picked AS SELECT max(id) AS id FROM owners; " +
+		"SELECT name FROM owners JOIN picked USING (id)"
 	assert.Equal(t, "name\n\"Bo, Jr.\"\n", succeed(t, append(source, "run", "--format", "csv", "-c", script)...))
-	assert.Contains(t, fail(t, 1, append(source, "run", "-c", "INSERT INTO owners VALUES (3, 'Cy')")...), "never writes")
+	assert.Contains(t, fail(t, 1, append(source, "run", "-c", "INSERT INTO owners VALUES (3, 'Cy')")...),
+		"never writes")
 	absent := write(t, t.TempDir(), "more.sql", "CREATE TABLE vets (id integer)")
-	assert.Contains(t, fail(t, 1, append(source, "run", "--schema", absent, "-c", "SELECT * FROM vets")...), "not in the data")
+	assert.Contains(t, fail(t, 1, append(source, "run", "--schema", absent, "-c", "SELECT * FROM vets")...),
+		"not in the data")
 }
 
 func TestAnalyze(t *testing.T) {
@@ -54,11 +59,14 @@ func TestAnalyze(t *testing.T) {
 	require.NoError(t, os.Remove(filepath.Join(dir, "broken.parquet")))
 	stats := filepath.Join(t.TempDir(), "pets.stats")
 	assert.Contains(t, succeed(t, append(source, "analyze", "-o", stats)...), "2 tables")
-	assert.EqualValues(t, 2, reports(t, append(source[2:], "--stats", stats, "-c", "SELECT * FROM owners")...)[0].Plan.Rows)
+	assert.EqualValues(t, 2,
+		reports(t, append(source[2:], "--stats", stats, "-c", "SELECT * FROM owners")...)[0].Plan.Rows)
 	assert.Contains(t, fail(t, 1, "explain", "--stats", stats, "-c", pair+"SELECT * FROM a"), `no table "a"`)
 
 	write(t, dir, "owners.csv", "id,name\n1,Ada\n2,Bo\n2,Cy\n")
-	for _, args := range [][]string{{"analyze", "-o", stats}, {"run", "-c", petQuery}, {"run", "--stats", stats, "-c", petQuery}} {
+	for _, args := range [][]string{
+		{"analyze", "-o", stats}, {"run", "-c", petQuery}, {"run", "--stats", stats, "-c", petQuery},
+	} {
 		assert.Contains(t, fail(t, 1, append(args, source...)...), "occurs more than once")
 	}
 }
@@ -67,7 +75,8 @@ func TestDatabaseFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "pets.duckdb")
 	db, err := sql.Open("duckdb", path)
 	require.NoError(t, err)
-	_, err = db.Exec(petSchema + "; INSERT INTO owners VALUES (1, 'Ada'), (2, 'Bo, Jr.'); INSERT INTO pets VALUES (1, 1), (2, 1), (3, 2)")
+	_, err = db.Exec(petSchema + "; INSERT INTO owners VALUES (1, 'Ada'), (2, 'Bo, Jr.'); " +
+		"INSERT INTO pets VALUES (1, 1), (2, 1), (3, 2)")
 	require.NoError(t, err)
 	require.NoError(t, db.Close())
 	before, err := os.ReadFile(path)
@@ -75,7 +84,8 @@ func TestDatabaseFile(t *testing.T) {
 
 	assert.Equal(t, petAnswer, succeed(t, "run", "--db", path, "--format", "csv", "-c", petQuery))
 	assert.Contains(t, fail(t, 2, "analyze", "--db", path, "-o", path), "overwrite")
-	script := succeed(t, "sql", "--db", path, "--dialect", "duckdb", "--param", "2", "-c", "SELECT name FROM owners WHERE id = $1")
+	script := succeed(t, "sql", "--db", path, "--dialect", "duckdb", "--param", "2", "-c",
+		"SELECT name FROM owners WHERE id = $1")
 	after, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, before, after)
@@ -90,6 +100,7 @@ func TestDatabaseFile(t *testing.T) {
 }
 
 func TestTablesInMemoryRunOnDuckDBIfAsked(t *testing.T) {
-	const script = pair + "INSERT INTO a VALUES (7); SELECT x / 2 AS h FROM a; INSERT INTO a VALUES (9); SELECT sum(x) FROM a"
+	const script = pair + "INSERT INTO a VALUES (7); SELECT x / 2 AS h FROM a; " +
+		"INSERT INTO a VALUES (9); SELECT sum(x) FROM a"
 	assert.Equal(t, "h\n3\nsum\n16\n", succeed(t, "run", "--engine", "duckdb", "--format", "csv", "-c", script))
 }

@@ -65,7 +65,8 @@ func (j *job) optionsFor(engineName string) weir.Options {
 
 // optimizer returns the same one for all the queries, so that it reuses its memory.
 func (j *job) optimizer(engineName string) (optimizer *weir.Optimizer, err error) {
-	if optimizer = j.optimizers[engineName]; optimizer == nil {
+	optimizer = j.optimizers[engineName]
+	if optimizer == nil {
 		optimizer, err = weir.New(j.optionsFor(engineName))
 		j.optimizers[engineName] = optimizer
 	}
@@ -83,7 +84,8 @@ func (j *job) plan(ctx context.Context, engineName string) (*physical.Plan, erro
 // statement plans the query for an engine, and writes the plan in its SQL.
 func (j *job) statement(ctx context.Context, engineName string, params []scalar.Value) (sqlgen.Statement, error) {
 	if j.SearchesText() {
-		return sqlgen.Statement{}, fmt.Errorf("%s cannot run MATCH, SEARCH or score(); use weir run --engine reference", engineName)
+		return sqlgen.Statement{}, fmt.Errorf("%s cannot run MATCH, SEARCH or score(); use weir run --engine reference",
+			engineName)
 	}
 	plan, err := j.plan(ctx, engineName)
 	if err != nil {
@@ -130,14 +132,17 @@ func (j *job) host(ctx context.Context, engineName string) (engine.Database, err
 	case engineName != duckdbEngine:
 		return nil, wrongCallf("--engine %s needs --db %[1]s://..., with all the query's tables in it", engineName)
 	case slices.ContainsFunc(j.Tables, src.IsExternal):
-		return nil, wrongCallf("--engine duckdb needs all the query's tables in memory, or all in --data or a DuckDB file")
+		return nil, wrongCallf(
+			"--engine duckdb needs all the query's tables in memory, or all in --data or a DuckDB file",
+		)
 	}
 	return src.copyToDuckDB(ctx, j.Tables)
 }
 
 func (s *source) copyToDuckDB(ctx context.Context, tables []*catalog.Table) (_ *duckdb.DB, err error) {
 	if s.scratch == nil {
-		if s.scratch, err = duckdb.OpenMemory(); err != nil {
+		s.scratch, err = duckdb.OpenMemory()
+		if err != nil {
 			return nil, err
 		}
 		if err := s.scratch.SetTimeZone(s.settings.Zone().String()); err != nil {
@@ -181,7 +186,8 @@ func (j *job) referenceRows(ctx context.Context) (engine.Rows, error) {
 
 func (j *job) runOnReference(ctx context.Context, plan *physical.Plan) (*reference.Result, error) {
 	params, err := j.Params(j.params)
-	if err = cmp.Or(err, j.CheckOrders()); err != nil {
+	err = cmp.Or(err, j.CheckOrders())
+	if err != nil {
 		return nil, err
 	}
 	return j.source.Run(ctx, plan, params...)

@@ -21,10 +21,12 @@ type sourceFlags struct {
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.schemas, "schema", nil, "`FILE` of DDL; may repeat; to a table of --data or --db it adds keys and indexes only")
+	flags.StringArrayVar(&f.schemas, "schema", nil,
+		"`FILE` of DDL; may repeat; to a table of --data or --db it adds keys and indexes only")
 	flags.StringVar(&f.data, "data", "", "`DIR` with one table per CSV or Parquet file")
 	flags.StringVar(&f.db, "db", "", "DuckDB file, postgres://... or trino://... (`PATH|URL`); never written to")
-	flags.StringVar(&f.stats, "stats", "", "`FILE` from weir analyze; without it statistics are collected from the data, or defaulted")
+	flags.StringVar(&f.stats, "stats", "",
+		"`FILE` from weir analyze; without it statistics are collected from the data, or defaulted")
 	cmd.MarkFlagsMutuallyExclusive("data", "db")
 }
 
@@ -60,7 +62,8 @@ func (f *planFlags) options() (weir.Options, error) {
 		if err != nil {
 			return o, err
 		}
-		if o.CostModel, err = cost.ParseProfile(data); err != nil {
+		o.CostModel, err = cost.ParseProfile(data)
+		if err != nil {
 			return o, fmt.Errorf("%s: %w", f.profile, err)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 )
 
 func TestHintsAndEnumerators(t *testing.T) {
-	const script = `CREATE TABLE t (x integer); /*+ Rows(a b c #7) */ SELECT 1 FROM t a, t b, t c WHERE a.x = c.x AND b.x < c.x`
+	const script = `CREATE TABLE t (x integer); /*+ Rows(a b c #7) */ ` +
+		`SELECT 1 FROM t a, t b, t c WHERE a.x = c.x AND b.x < c.x`
 	plan := func(args ...string) string { return succeed(t, append([]string{"explain", "-c", script}, args...)...) }
 
 	assert.Regexp(t, `(?m)^ +7 .*Project`, plan())
@@ -16,7 +17,8 @@ func TestHintsAndEnumerators(t *testing.T) {
 	assert.NotContains(t, plan(), "cross")
 	assert.Contains(t, plan("--enumerator", "written"), "cross")
 
-	assert.Contains(t, fail(t, 1, "explain", "-c", script, "--hint", "HashJoin(b c)"), "hint HashJoin(b c): no plan obeys it")
+	assert.Contains(t, fail(t, 1, "explain", "-c", script, "--hint", "HashJoin(b c)"),
+		"hint HashJoin(b c): no plan obeys it")
 	assert.Contains(t, fail(t, 2, "explain", "-c", script, "--hint", "HashJoin(b"), `expected ")"`)
 	assert.Contains(t, fail(t, 2, "explain", "-c", script, "--enumerator", "best"), "greedy")
 }

@@ -46,7 +46,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 			return errors.New("a command is needed")
 		},
 	}
-	root.AddCommand(explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), calibrateCommand(), testCommand(), rulesCommand())
+	root.AddCommand(explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), calibrateCommand(), testCommand(),
+		rulesCommand())
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -48,7 +48,8 @@ func write(t *testing.T, dir, name, text string) string {
 }
 
 func shop(args ...string) []string {
-	return append(args, "../../examples/shop/schema.sql", "../../examples/shop/data.sql", "../../examples/shop/query.sql")
+	return append(args, "../../examples/shop/schema.sql", "../../examples/shop/data.sql",
+		"../../examples/shop/query.sql")
 }
 
 type planNode struct {
@@ -106,7 +107,8 @@ func TestExplainFlags(t *testing.T) {
 	assert.Len(t, reports(t, "-c", join+"; SELECT 1; SELECT 2"), 3)
 	assert.Nil(t, reports(t, "-c", join)[0].Plan.Actual)
 	assert.NotEmpty(t, reports(t, "-c", join, "--workers", "4")[0].Plan.find("Gather"))
-	assert.Equal(t, "NestedLoopJoin", reports(t, "-c", join, "--disable", "HashJoin,MergeJoin", "--exhaustive")[0].Plan.Op)
+	assert.Equal(t, "NestedLoopJoin",
+		reports(t, "-c", join, "--disable", "HashJoin,MergeJoin", "--exhaustive")[0].Plan.Op)
 	assert.Positive(t, reports(t, "-c", join, "--search")[0].Search.Groups)
 
 	cheapest := reports(t, "-c", join, "--plans", "3", "--exhaustive")
@@ -129,7 +131,8 @@ func TestExplainFlags(t *testing.T) {
 
 func TestRunFormats(t *testing.T) {
 	const sql = `SELECT * FROM (VALUES (1, 'a,"b'), (200, ''), (NULL, E'x\n\x1b')) v ("n,1", s)`
-	assert.Equal(t, "\"n,1\",s\n1,\"a,\"\"b\"\n200,\"\"\n,\"x\n\x1b\"\n", succeed(t, "run", "--format", "csv", "-c", sql))
+	assert.Equal(t, "\"n,1\",s\n1,\"a,\"\"b\"\n200,\"\"\n,\"x\n\x1b\"\n",
+		succeed(t, "run", "--format", "csv", "-c", sql))
 	assert.Equal(t, ` n,1  s
 ────  ───────
    1  a,"b
@@ -145,33 +148,43 @@ NULL  x\n\x1b
 }
 
 func TestRunPadsChars(t *testing.T) {
-	assert.Equal(t, "c,t\nab  ,ab\n", succeed(t, "run", "--format", "csv", "-c", "SELECT c, c::text AS t FROM (SELECT 'ab '::char(4) AS c) x"))
+	assert.Equal(t, "c,t\nab  ,ab\n",
+		succeed(t, "run", "--format", "csv", "-c", "SELECT c, c::text AS t FROM (SELECT 'ab '::char(4) AS c) x"))
 }
 
 func TestRunRefusesToGuessAnOrder(t *testing.T) {
-	const setup = "CREATE TYPE size AS ENUM ('small', 'large'); CREATE TABLE t (s size); INSERT INTO t VALUES ('large'), ('small');"
-	for _, sql := range []string{"SELECT s FROM t ORDER BY s", "SELECT max(s) FROM t", "SELECT 1 FROM t WHERE s > 'small'", "SELECT rank() OVER (ORDER BY s) FROM t"} {
+	const setup = "CREATE TYPE size AS ENUM ('small', 'large'); CREATE TABLE t (s size); " +
+		"INSERT INTO t VALUES ('large'), ('small');"
+	for _, sql := range []string{
+		"SELECT s FROM t ORDER BY s", "SELECT max(s) FROM t", "SELECT 1 FROM t WHERE s > 'small'",
+		"SELECT rank() OVER (ORDER BY s) FROM t",
+	} {
 		assert.Contains(t, fail(t, 1, "run", "-c", setup+sql), "does not know the order of type size")
 	}
-	assert.Equal(t, "s\nsmall\n", succeed(t, "run", "--format", "csv", "-c", setup+"SELECT DISTINCT s FROM t WHERE s = 'small'"))
+	assert.Equal(t, "s\nsmall\n",
+		succeed(t, "run", "--format", "csv", "-c", setup+"SELECT DISTINCT s FROM t WHERE s = 'small'"))
 }
 
 func TestInput(t *testing.T) {
-	assert.Equal(t, outcome{stdout: "x\n7\n"}, call(t.Context(), "\ufeff"+pair+"INSERT INTO a VALUES (7);\r\nSELECT x FROM a;", "run", "--format", "csv"))
+	assert.Equal(t, outcome{stdout: "x\n7\n"},
+		call(t.Context(), "\ufeff"+pair+"INSERT INTO a VALUES (7);\r\nSELECT x FROM a;", "run", "--format", "csv"))
 	schema := write(t, t.TempDir(), "schema.sql", pair)
 	assert.Contains(t, succeed(t, "explain", "--schema", schema, "-c", "SELECT * FROM b"), "TableScan b")
-	assert.Equal(t, "n\n42\n", succeed(t, "run", "--format", "csv", "--param", "41", "-c", "SELECT $1::integer + 1 AS n"))
+	assert.Equal(t, "n\n42\n",
+		succeed(t, "run", "--format", "csv", "--param", "41", "-c", "SELECT $1::integer + 1 AS n"))
 }
 
 func TestErrorsPointIntoTheText(t *testing.T) {
 	path := write(t, t.TempDir(), "q.sql", "CREATE TABLE t (price integer);\nSELECT 1;\n\tSELECT 'é', prise FROM t")
 	got := call(t.Context(), "", "run", "--format", "csv", path)
-	assert.Equal(t, outcome{1, "?column?\n1\n", "weir: " + path + `: line 3, column 14: column "prise" does not exist; did you mean "price"?
+	assert.Equal(t, outcome{1, "?column?\n1\n",
+		"weir: " + path + `: line 3, column 14: column "prise" does not exist; did you mean "price"?
    SELECT 'é', prise FROM t
                ^
 `}, got)
 	assert.Contains(t, fail(t, 1, "run", "-c", "SELECT 1;\n  SELECT 1 / 0"), "line 2, column 3: division by zero")
-	assert.Contains(t, fail(t, 1, "explain", "--schema", write(t, t.TempDir(), "s.sql", "\nCREATE TABLE ("), "-c", "SELECT 1"), "s.sql: line 2, column 14")
+	assert.Contains(t, fail(t, 1, "explain", "--schema", write(t, t.TempDir(), "s.sql", "\nCREATE TABLE ("), "-c",
+		"SELECT 1"), "s.sql: line 2, column 14")
 
 	long := fail(t, 1, "explain", "-c", "SELECT "+strings.Repeat("1 + ", 200)+"\"\x1b\""+strings.Repeat(" + 1", 200))
 	assert.Less(t, len(long), 400)
@@ -180,9 +193,12 @@ func TestErrorsPointIntoTheText(t *testing.T) {
 
 func TestWrongCalls(t *testing.T) {
 	for _, args := range []string{
-		"", "plan", "explain --nope", "explain --format xml", "explain --workers 0", "explain --workers many", "explain --disable Nope",
-		"explain --why Nope", "explain --memo --format json", "explain --plans 0", "explain --data a --db b", "explain --db mysql://localhost/x",
-		"run --engine oracle", "sql", "sql --dialect oracle", "analyze", "analyze -o x", "analyze --data x", "test", "rules extra",
+		"", "plan", "explain --nope", "explain --format xml", "explain --workers 0", "explain --workers many",
+		"explain --disable Nope",
+		"explain --why Nope", "explain --memo --format json", "explain --plans 0", "explain --data a --db b",
+		"explain --db mysql://localhost/x",
+		"run --engine oracle", "sql", "sql --dialect oracle", "analyze", "analyze -o x", "analyze --data x", "test",
+		"rules extra",
 	} {
 		assert.Contains(t, fail(t, 2, strings.Fields(args)...), "--help' for usage")
 	}
@@ -211,7 +227,8 @@ func TestAFileWithNothingToTestFails(t *testing.T) {
 
 func TestWideCharactersKeepTheirColumns(t *testing.T) {
 	got := succeed(t, "run", "-c", "VALUES ('日本語です', 1), ('e\u0301', 2)")
-	assert.Equal(t, "column1     column2\n──────────  ───────\n日本語です        1\ne\u0301                 2\n(2 rows)\n", got)
+	assert.Equal(t, "column1     column2\n──────────  ───────\n日本語です        1\ne\u0301                 2\n(2 rows)\n",
+		got)
 	assert.Contains(t, fail(t, 1, "run", "-c", "SELECT '日本', x"), "SELECT '日本', x\n                 ^")
 }
 
@@ -222,7 +239,8 @@ func TestTest(t *testing.T) {
 	assert.Equal(t, "4 passed, 0 failed\n", succeed(t, "test", "--workers", "4", good, good))
 
 	got := call(t.Context(), "", "test", dir)
-	assert.Equal(t, outcome{1, bad + ":1: the answer differs (- expected, + actual)\n    SELECT 1\n- 2\n+ 1\n\n2 passed, 1 failed\n", ""}, got)
+	assert.Equal(t, outcome{1,
+		bad + ":1: the answer differs (- expected, + actual)\n    SELECT 1\n- 2\n+ 1\n\n2 passed, 1 failed\n", ""}, got)
 	assert.Equal(t, bad+": rewrote 1 record\n1 passed, 0 failed\n", succeed(t, "test", "--rewrite", bad))
 	assert.Equal(t, "3 passed, 0 failed\n", succeed(t, "test", dir))
 }
@@ -234,7 +252,10 @@ func TestRules(t *testing.T) {
 }
 
 func TestSQLNeedsNoServer(t *testing.T) {
-	for dialect, setting := range map[string]string{"duckdb": "disabled_optimizers", "postgres": "join_collapse_limit", "trino": "join_reordering_strategy"} {
-		assert.Regexp(t, `(?s)^SET .*`+setting+`.*;\nSELECT .*JOIN.*;\n$`, succeed(t, "sql", "--dialect", dialect, "-c", pair+"SELECT * FROM a, b WHERE x = y"))
+	for dialect, setting := range map[string]string{
+		"duckdb": "disabled_optimizers", "postgres": "join_collapse_limit", "trino": "join_reordering_strategy",
+	} {
+		assert.Regexp(t, `(?s)^SET .*`+setting+`.*;\nSELECT .*JOIN.*;\n$`,
+			succeed(t, "sql", "--dialect", dialect, "-c", pair+"SELECT * FROM a, b WHERE x = y"))
 	}
 }

@@ -17,9 +17,11 @@ func TestPostgres(t *testing.T) {
 		CREATE TABLE numbers AS SELECT n, n % 2 AS kind FROM generate_series(1, 501) n; ANALYZE`))
 	const query = "SELECT name, count(*) FROM numbers JOIN kinds ON kind = id GROUP BY name ORDER BY 2"
 	dir := t.TempDir()
-	keys := write(t, dir, "keys.sql", "ALTER TABLE kinds ADD PRIMARY KEY (id); ALTER TABLE numbers ADD FOREIGN KEY (kind) REFERENCES kinds")
+	keys := write(t, dir, "keys.sql",
+		"ALTER TABLE kinds ADD PRIMARY KEY (id); ALTER TABLE numbers ADD FOREIGN KEY (kind) REFERENCES kinds")
 	for _, engine := range []string{"postgres", "reference"} {
-		assert.Equal(t, "name,count\neven,250\nodd,251\n", succeed(t, "run", "--db", url, "--schema", keys, "--engine", engine, "--format", "csv", "-c", query))
+		assert.Equal(t, "name,count\neven,250\nodd,251\n",
+			succeed(t, "run", "--db", url, "--schema", keys, "--engine", engine, "--format", "csv", "-c", query))
 	}
 
 	stats := filepath.Join(dir, "stats")
@@ -29,9 +31,11 @@ func TestPostgres(t *testing.T) {
 		assert.EqualValues(t, 501, reports(t, flags...)[0].Plan.Rows)
 		for ddl, want := range map[string]string{
 			"CREATE UNIQUE INDEX ON numbers (kind)": "occurs more than once",
-			"ALTER TABLE kinds ADD PRIMARY KEY (id); ALTER TABLE numbers ADD FOREIGN KEY (n) REFERENCES kinds": `(2) is not in table "kinds"`,
+			"ALTER TABLE kinds ADD PRIMARY KEY (id); " +
+				"ALTER TABLE numbers ADD FOREIGN KEY (n) REFERENCES kinds": `(2) is not in table "kinds"`,
 		} {
-			assert.Contains(t, fail(t, 1, append(flags, "explain", "--schema", write(t, dir, "false.sql", ddl))...), want)
+			assert.Contains(t, fail(t, 1, append(flags, "explain", "--schema", write(t, dir, "false.sql", ddl))...),
+				want)
 		}
 	}
 }

@@ -29,7 +29,8 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 	f.plan.register(cmd)
 	cmd.Flags().StringVarP(&f.command, "command", "c", "", "`SQL` to read after the files, if any")
 	cmd.Flags().StringArrayVar(&f.params, "param", nil, "`VALUE` of $1; repeat it for $2 and so on; NULL is NULL")
-	cmd.Flags().StringArrayVar(&f.hints, "hint", nil, "`HINTS` for every query, as in a /*+ ... */ comment: 'Leading(a b c) HashJoin(a b) Rows(a #10)'")
+	cmd.Flags().StringArrayVar(&f.hints, "hint", nil,
+		"`HINTS` for every query, as in a /*+ ... */ comment: 'Leading(a b c) HashJoin(a b) Rows(a #10)'")
 }
 
 // job is one query to deal with.
@@ -46,8 +47,13 @@ type job struct {
 	out        *bufio.Writer
 }
 
-// eachQuery carries out the statements of the input in order, and hands the queries to handle. It stops at the first error.
-func (f *queryFlags) eachQuery(cmd *cobra.Command, paths []string, handle func(context.Context, *job) error) (err error) {
+// eachQuery carries out the statements of the input in order, and hands the queries to handle.
+// It stops at the first error.
+func (f *queryFlags) eachQuery(
+	cmd *cobra.Command,
+	paths []string,
+	handle func(context.Context, *job) error,
+) (err error) {
 	options, err := f.plan.options()
 	if err != nil {
 		return err
@@ -93,8 +99,13 @@ func (f *queryFlags) eachQuery(cmd *cobra.Command, paths []string, handle func(c
 	return nil
 }
 
-func (j *job) exec(ctx context.Context, statement frontend.Statement, handle func(context.Context, *job) error) (err error) {
-	if j.Query, err = j.source.Exec(ctx, statement); err != nil || j.Query == nil {
+func (j *job) exec(
+	ctx context.Context,
+	statement frontend.Statement,
+	handle func(context.Context, *job) error,
+) (err error) {
+	j.Query, err = j.source.Exec(ctx, statement)
+	if err != nil || j.Query == nil {
 		return err
 	}
 	if err := j.source.checkStats(j.Tables); err != nil {

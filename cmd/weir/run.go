@@ -12,11 +12,13 @@ func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run [FILE... | -c SQL]", Short: "Plan each query, run the plan and print the rows",
 		RunE: action(func(cmd *cobra.Command, args []string) error {
-			return f.eachQuery(cmd, args, func(ctx context.Context, j *job) error { return j.run(ctx, engineName, format) })
+			return f.eachQuery(cmd, args,
+				func(ctx context.Context, j *job) error { return j.run(ctx, engineName, format) })
 		}),
 	}
 	f.register(cmd)
-	addChoice(cmd, &engineName, "engine", "where to run (default: the source's own engine)", referenceEngine, duckdbEngine, postgresEngine, trinoEngine)
+	addChoice(cmd, &engineName, "engine", "where to run (default: the source's own engine)", referenceEngine,
+		duckdbEngine, postgresEngine, trinoEngine)
 	addChoice(cmd, &format, "format", "form of the output", "table", "csv")
 	return cmd
 }

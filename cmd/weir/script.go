@@ -64,7 +64,8 @@ func (s script) locate(err error) error {
 	const reach = 60
 	line := []rune(strings.ReplaceAll(strings.TrimRight(lines[at.Line-1], "\r"), "\t", " "))
 	column := min(max(at.Column-1, 0), len(line))
-	before, after := printable.Escape(string(line[max(column-reach, 0):column])), printable.Line(string(line[column:]), reach)
+	before := printable.Escape(string(line[max(column-reach, 0):column]))
+	after := printable.Line(string(line[column:]), reach)
 	if column > reach {
 		before = "…" + before
 	}

@@ -36,7 +36,8 @@ func (f *sourceFlags) open(cmd *cobra.Command) (*source, error) {
 	}
 	s := &source{declared: catalog.NewMemory(), copied: map[*catalog.Table]int{}}
 	if f.stats != "" {
-		if s.given, err = stats.Load(f.stats); err != nil {
+		s.given, err = stats.Load(f.stats)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +56,8 @@ func (f *sourceFlags) open(cmd *cobra.Command) (*source, error) {
 		}
 		options.External = s.database
 	}
-	if s.settings, err = settingsOf(cmd.Context(), s.database); err != nil {
+	s.settings, err = settingsOf(cmd.Context(), s.database)
+	if err != nil {
 		return nil, errors.Join(err, s.close())
 	}
 	options.Settings = s.settings
@@ -84,7 +86,8 @@ func (s *source) checkStats(tables []*catalog.Table) error {
 		return nil
 	}
 	known := func(name catalog.Name) bool { return s.given.Get(name) != nil }
-	if !slices.ContainsFunc(tables, func(t *catalog.Table) bool { return known(t.FullName()) }) && slices.ContainsFunc(s.names(), known) {
+	if !slices.ContainsFunc(tables, func(t *catalog.Table) bool { return known(t.FullName()) }) &&
+		slices.ContainsFunc(s.names(), known) {
 		return nil
 	}
 	return s.given.Check(tables...)

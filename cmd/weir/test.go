@@ -13,9 +13,11 @@ func testCommand() *cobra.Command {
 	var plan planFlags
 	var options plantest.Options
 	cmd := &cobra.Command{
-		Use: "test FILE.slt...", Short: "Run sqllogictest files, or folders of them, each on a fresh database", Args: cobra.MinimumNArgs(1),
+		Use: "test FILE.slt...", Short: "Run sqllogictest files, or folders of them, each on a fresh database",
+		Args: cobra.MinimumNArgs(1),
 		RunE: action(func(cmd *cobra.Command, args []string) (err error) {
-			if options.Optimizer, err = plan.options(); err != nil {
+			options.Optimizer, err = plan.options()
+			if err != nil {
 				return err
 			}
 			options.Optimizer = withoutForeignRules(options.Optimizer)
@@ -31,7 +33,8 @@ func testCommand() *cobra.Command {
 		}),
 	}
 	plan.register(cmd)
-	cmd.Flags().BoolVar(&options.Rewrite, "rewrite", false, "write the actual output into the files wherever the expected output differs")
+	cmd.Flags().BoolVar(&options.Rewrite, "rewrite", false,
+		"write the actual output into the files wherever the expected output differs")
 	return cmd
 }
 

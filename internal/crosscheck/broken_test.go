@@ -14,17 +14,20 @@ import (
 
 // Each of these is a sound rule with one condition missing.
 var brokenRules = []*rules.Rule{
-	rules.Explore2("LimitBelowFilter", func(b *rules.Builder, limit rules.Match[logical.Limit], filter rules.Match[logical.Filter]) {
-		if pushed, ok := limit.Op.PushDown(); ok {
-			b.Yield(limit.Op, b.Add(filter.Op, b.Add(pushed, filter.Input(0))))
-		}
-	}),
-	rules.Explore2("PushForgetsOffset", func(b *rules.Builder, limit rules.Match[logical.Limit], join rules.Match[logical.Join]) {
-		pushed, ok := limit.Op.PushDown()
-		if pushed.Count = limit.Op.Count; ok && join.Op.Kind == logical.LeftJoin && len(pushed.Order) == 0 {
-			b.Yield(limit.Op, b.Add(join.Op, b.Add(pushed, join.Input(0)), join.Input(1)))
-		}
-	}),
+	rules.Explore2("LimitBelowFilter",
+		func(b *rules.Builder, limit rules.Match[logical.Limit], filter rules.Match[logical.Filter]) {
+			if pushed, ok := limit.Op.PushDown(); ok {
+				b.Yield(limit.Op, b.Add(filter.Op, b.Add(pushed, filter.Input(0))))
+			}
+		}),
+	rules.Explore2("PushForgetsOffset",
+		func(b *rules.Builder, limit rules.Match[logical.Limit], join rules.Match[logical.Join]) {
+			pushed, ok := limit.Op.PushDown()
+			pushed.Count = limit.Op.Count
+			if ok && join.Op.Kind == logical.LeftJoin && len(pushed.Order) == 0 {
+				b.Yield(limit.Op, b.Add(join.Op, b.Add(pushed, join.Input(0)), join.Input(1)))
+			}
+		}),
 	fullJoinIsLeft,
 }
 

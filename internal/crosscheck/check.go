@@ -207,7 +207,8 @@ func (r *run) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
 	}
 	r.tune(&options)
 	if trial.Enumerator != "" {
-		if options.Enumerator, err = joinorder.Named(trial.Enumerator); err != nil {
+		options.Enumerator, err = joinorder.Named(trial.Enumerator)
+		if err != nil {
 			return nil, err
 		}
 	}

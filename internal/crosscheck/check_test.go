@@ -84,7 +84,8 @@ func checkMany(t *testing.T, flag string, n int, features querygen.Features, new
 				settled := len(checker.Settled)
 				f := checker.Check(t.Context(), checker.caseAt(t.Context(), &cases, number))
 				if len(checker.Settled) > settled {
-					t.Logf("PostgreSQL settled a fault of DuckDB at -first %d: %.200s", number, checker.Settled[settled])
+					t.Logf("PostgreSQL settled a fault of DuckDB at -first %d: %.200s", number,
+						checker.Settled[settled])
 				}
 				if f != nil && failed.Add(1) <= *failures {
 					t.Errorf("-run %s -seed %d -first %d -%s 1 shrinks to:\n%s",

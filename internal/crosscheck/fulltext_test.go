@@ -57,7 +57,8 @@ func pushDownOptimizers(t *testing.T) (optimizers []*weir.Optimizer) {
 	large.Put(catalog.Name{Name: "docs"}, &stats.Table{Rows: 1e6})
 	for _, workers := range []int{1, 4} {
 		for _, off := range [][]string{nil, {"FullTextTopNScan"}, {"FullTextTopNScan", "FullTextScan"}} {
-			optimizer, err := weir.New(weir.Options{Workers: workers, Disable: off, Estimator: stats.New(&large), Observer: validate.Observe})
+			optimizer, err := weir.New(weir.Options{Workers: workers, Disable: off, Estimator: stats.New(&large),
+				Observer: validate.Observe})
 			require.NoError(t, err)
 			optimizers = append(optimizers, optimizer)
 		}

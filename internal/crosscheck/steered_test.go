@@ -133,7 +133,8 @@ func someHints(r *rand.Rand, q *logical.Query) (hints []hint.Hint) {
 	}
 	return append(hints,
 		hint.Rows{Tables: some(1), Value: 1e4 * r.Float64()},
-		hint.Rows{Of: hint.Subject(r.IntN(2)), Tables: some(1 + r.IntN(3)), Change: hint.Times, Value: 100 * r.Float64()},
+		hint.Rows{Of: hint.Subject(r.IntN(2)), Tables: some(1 + r.IntN(3)), Change: hint.Times,
+			Value: 100 * r.Float64()},
 		hint.Join{Method: hint.Method(r.IntN(4)), Tables: slices.Sorted(slices.Values(some(2)))},
 		hint.Leading(some(3)))
 }
@@ -159,8 +160,8 @@ func tablesOf(root *physical.Node) (names []string) {
 // joinsOf returns the hints on methods that a plan obeys.
 func joinsOf(root *physical.Node) (hints []string) {
 	methods := map[string][]hint.Method{
-		"HashJoin": {hint.HashJoin}, "MergeJoin": {hint.MergeJoin}, "NestedLoopJoin": {hint.NestLoop}, "Apply": {hint.NestLoop},
-		"IndexLookupJoin": {hint.NestLoop, hint.IndexJoin},
+		"HashJoin": {hint.HashJoin}, "MergeJoin": {hint.MergeJoin}, "NestedLoopJoin": {hint.NestLoop},
+		"Apply": {hint.NestLoop}, "IndexLookupJoin": {hint.NestLoop, hint.IndexJoin},
 	}
 	for n := range root.All() {
 		for _, method := range methods[n.Op.Name()] {

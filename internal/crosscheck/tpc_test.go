@@ -47,7 +47,8 @@ func checkQuery(t *testing.T, db *duckdb.DB, cat catalog.Catalog, statistics *st
 	require.NoError(t, err)
 	oracle := reference.Engine{Source: cachedSource{db, map[string][]row{}}}
 	for _, workers := range []int{1, 4} {
-		optimizer, err := weir.New(weir.Options{Workers: workers, Estimator: stats.New(statistics), Observer: validate.Observe})
+		optimizer, err := weir.New(weir.Options{Workers: workers, Estimator: stats.New(statistics),
+			Observer: validate.Observe})
 		require.NoError(t, err)
 		plan, err := optimizer.Optimize(t.Context(), q)
 		require.NoError(t, err)
