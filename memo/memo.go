@@ -88,7 +88,7 @@ func (m *Memo) intern(g *group.Group, op logical.Operator, inputs []*group.Group
 	}
 	hash = hash.Add(0)
 	for old := range m.exprs.all(hash) {
-		if (g == nil || g == old.Group) && slices.Equal(old.Inputs, inputs) && old.Op.Equal(op) {
+		if slices.Equal(old.Inputs, inputs) && old.Op.Equal(op) && (g == old.Group || g == nil && !isNarrowed(old)) {
 			return old, false
 		}
 	}
@@ -104,6 +104,19 @@ func (m *Memo) intern(g *group.Group, op logical.Operator, inputs []*group.Group
 	e.Group.Exprs = append(e.Group.Exprs, e)
 	m.exprs.add(hash, e)
 	return e, true
+}
+
+// isNarrowed reports whether e has columns that its group lacks. That group is then no stand-in for e.
+func isNarrowed(e *group.Expr) bool {
+	return e != e.Group.Exprs[0] && !derive(e).Cols.SubsetOf(e.Group.Props.Cols)
+}
+
+func derive(e *group.Expr) *logical.Props {
+	inputs := make([]*logical.Props, 0, 4)
+	for _, input := range e.Inputs {
+		inputs = append(inputs, input.Props)
+	}
+	return logical.Derive(e.Op, inputs...)
 }
 
 // inOrder puts an operator's conditions in the order of their evaluation, so that no rule can lose a guard.
@@ -124,11 +137,7 @@ func inOrder(op logical.Operator) logical.Operator {
 
 func (m *Memo) newGroup(first *group.Expr, props *logical.Props, joined int32) {
 	if props == nil {
-		inputs := make([]*logical.Props, 0, 4)
-		for _, input := range first.Inputs {
-			inputs = append(inputs, input.Props)
-		}
-		props = logical.Derive(first.Op, inputs...)
+		props = derive(first)
 	}
 	g := m.groupSlab.New()
 	m.groups, m.joined = append(m.groups, g), append(m.joined, joined)

@@ -61,3 +61,14 @@ func TestResetForgetsTheLastQuery(t *testing.T) {
 	assert.Equal(t, 1, m.Size())
 	assert.Equal(t, leaf.Op, g.Tree().Op)
 }
+
+func TestAGroupWithFewerColumnsDoesNotStandForAnExpression(t *testing.T) {
+	m, leaf := newMemo()
+	input := m.Insert(leaf)
+	narrow, _ := m.Add(logical.Project{}, input)
+	m.AddTo(narrow.Group, first(1), input)
+
+	whole, isNew := m.Add(first(1), input)
+	assert.True(t, isNew)
+	assert.Equal(t, input.Props.Cols, whole.Group.Props.Cols)
+}

@@ -220,5 +220,11 @@ func (u *unnester) guardPlan(n *logical.Node, g *guard) *logical.Node {
 		op := n.Op.Remap(logical.Mapper{ExprFunc: func(e *scalar.Expr) *scalar.Expr { return u.guardExpr(e, g) }})
 		return rebuild(n, op, scalar.Map(n.Inputs, walk)...)
 	}
-	return walk(n)
+	guarded := walk(n)
+	if g.ref != nil && !g.promised {
+		// An expression under the guard may itself have guarded another, and no longer does where it is not reached.
+		g.promised = true
+		return walk(n)
+	}
+	return guarded
 }
