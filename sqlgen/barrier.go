@@ -23,7 +23,25 @@ func (g *generator) guardedFilter(input *physical.Node, conds []*scalar.Expr) *b
 	}
 	b = g.upTo(windowing, g.filter(b, conds[:at]))
 	b.limit = g.dialect.barrier
-	return g.filter(g.nest(b), conds[at:])
+	b = g.filter(g.nest(b), conds[at:])
+	if g.dialect.filtersScans {
+		// The engine would copy the conditions to any column that a later join equates with theirs.
+		b.limit = g.dialect.barrier
+		return g.nest(b)
+	}
+	return b
+}
+
+// unmerged keeps PostgreSQL from merging n into grouping sets above it. It would then compute each column
+// as early as it can, below the joins of n.
+func (g *generator) unmerged(n *physical.Node) *block {
+	b := g.node(n)
+	early := func(col scalar.ColID) bool { return sinks(scalar.Cols(col), 0, n) }
+	if !g.dialect.native || b.limit != "" || !slices.ContainsFunc(b.provides().Slice(), early) {
+		return b
+	}
+	b.limit = g.dialect.barrier
+	return g.nest(b)
 }
 
 // sinks reports whether a condition on some columns of n could be evaluated, and fail, before a join or a CTE there

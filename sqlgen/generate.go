@@ -149,6 +149,8 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.filter(g.scan(op.Scan), op.Seek)
 	case physical.Filter:
 		return g.guardedFilter(n.Inputs[0], op.Conds)
+	case physical.GroupingSets:
+		return g.groupingSets(g.unmerged(n.Inputs[0]), op.GroupingSets)
 	case physical.Values:
 		return g.values(op.Values)
 	case physical.Series:
@@ -193,8 +195,6 @@ func (g *generator) unary(op physical.Operator, b *block) *block {
 		return g.aggregate(b, op.Aggregate)
 	case physical.TopNAggregate:
 		return g.limit(g.filter(g.aggregate(b, op.Aggregate), op.Having), op.Limit)
-	case physical.GroupingSets:
-		return g.groupingSets(b, op.GroupingSets)
 	case physical.Window:
 		return g.window(b, op.Window)
 	case physical.Limit:
