@@ -27,6 +27,6 @@ func ExampleGenerate() {
 	//   ORDER BY o_1."total" NULLS LAST
 	//   LIMIT 3
 	// ) AS q_3
-	// JOIN "c" AS c_2 ON q_3.c_2 = c_2."id"
+	// JOIN "c" AS c_2 ON c_2."id" = q_3.c_2
 	// ORDER BY q_3.total_4 NULLS LAST
 }
