@@ -3,6 +3,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ import (
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
+
+// ErrViolation reports data that breaks a declared constraint.
+var ErrViolation = errors.New("the data violates the schema")
 
 // Database is a source of tables that can run SQL. It is safe for concurrent use.
 type Database interface {

@@ -13,6 +13,7 @@ import (
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/engine/postgres"
 	"github.com/weir/weir/engine/trino"
+	"github.com/weir/weir/internal/constraint"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
@@ -132,7 +133,7 @@ func (d *database) verify(ctx context.Context, tables []*catalog.Table) error {
 		return db.Verify(ctx, tables, d.given)
 	}
 	for _, t := range tables {
-		checks, err := engine.ChecksOf(d.Database, t)
+		checks, err := constraint.ChecksOf(d.Database, t)
 		if err == nil {
 			err = checks.Run(ctx, d.Database)
 		}

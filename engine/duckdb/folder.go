@@ -113,14 +113,6 @@ func (f *folder) names() []catalog.Name {
 	return names
 }
 
-// Files returns the files that a folder has for a table: none if the database is not a folder.
-func (db *DB) Files(name catalog.Name) []string {
-	if db.folder == nil {
-		return nil
-	}
-	return db.folder.files(name.Name)
-}
-
 func (f *folder) files(name string) []string {
 	roots := f.roots[strings.ToLower(name)]
 	if len(roots) != 1 || !isDir(roots[0]) {

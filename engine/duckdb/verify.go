@@ -13,6 +13,7 @@ import (
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine"
+	"github.com/weir/weir/internal/constraint"
 	"github.com/weir/weir/stats"
 )
 
@@ -42,7 +43,7 @@ func (db *DB) newVerifier() *verifier { return &verifier{db, map[string]string{}
 
 // verify runs a table's checks unless the given record says that they passed, and returns the record that says so.
 func (v *verifier) verify(ctx context.Context, table *catalog.Table, known string) (record string, err error) {
-	checks, err := engine.ChecksOf(v.db, table)
+	checks, err := constraint.ChecksOf(v.db, table)
 	if err != nil || len(checks) == 0 {
 		return "", err
 	}
@@ -54,7 +55,7 @@ func (v *verifier) verify(ctx context.Context, table *catalog.Table, known strin
 
 // record digests the checks, the types that the data is read as, and the files that it is read from.
 // It is empty where those are not known: for a table in memory, or a view.
-func (v *verifier) record(ctx context.Context, table *catalog.Table, checks engine.Checks) (string, error) {
+func (v *verifier) record(ctx context.Context, table *catalog.Table, checks constraint.Checks) (string, error) {
 	digest, names := sha256.New(), []catalog.Name{table.FullName()}
 	for _, c := range checks {
 		if fmt.Fprintln(digest, c.Query); c.Reads.Name != "" {
@@ -83,7 +84,7 @@ func (v *verifier) record(ctx context.Context, table *catalog.Table, checks engi
 
 func (v *verifier) filesOf(ctx context.Context, name catalog.Name) ([]string, error) {
 	if v.db.folder != nil {
-		return v.db.Files(name), nil
+		return v.db.folder.files(name.Name), nil
 	}
 	rows, err := engine.Query(ctx, v.db, `SELECT path FROM duckdb_databases() WHERE path IS NOT NULL
 		AND database_name IN (SELECT database_name FROM duckdb_tables() WHERE `+named(name)+")")

@@ -1,19 +1,17 @@
-package engine
+// Package constraint verifies that the data in a database keeps the constraints that a schema declares.
+package constraint
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
-
-// ErrViolation reports data that breaks a declared constraint.
-var ErrViolation = errors.New("the data violates the schema")
 
 // Check is a query, in SQL that every dialect reads, that returns a row that violates a constraint.
 type Check struct {
@@ -29,7 +27,7 @@ type Checks []Check
 
 // ChecksOf returns the checks of the keys, foreign keys and NOT NULL constraints that a table declares and the database
 // does not enforce.
-func ChecksOf(db Database, table *catalog.Table) (Checks, error) {
+func ChecksOf(db engine.Database, table *catalog.Table) (Checks, error) {
 	relation, err := db.Relation(table.FullName())
 	if err != nil {
 		return nil, err
@@ -45,20 +43,20 @@ func ChecksOf(db Database, table *catalog.Table) (Checks, error) {
 	return checks, nil
 }
 
-// Run returns an error that wraps ErrViolation if the data fails a check.
-func (checks Checks) Run(ctx context.Context, db Database) error {
+// Run returns an error that wraps engine.ErrViolation if the data fails a check.
+func (checks Checks) Run(ctx context.Context, db engine.Database) error {
 	for _, c := range checks {
 		if c.Reads.Name != "" {
 			if _, err := db.Relation(c.Reads); err != nil {
 				return fmt.Errorf("verifying a foreign key: %w", err)
 			}
 		}
-		rows, err := Query(ctx, db, c.Query)
+		rows, err := engine.Query(ctx, db, c.Query)
 		if err != nil {
 			return fmt.Errorf("verifying a constraint: %w", err)
 		}
 		if len(rows) > 0 {
-			return fmt.Errorf("%w: %s %s%s", ErrViolation, c.before, showRow(rows[0]), c.after)
+			return fmt.Errorf("%w: %s %s%s", engine.ErrViolation, c.before, showRow(rows[0]), c.after)
 		}
 	}
 	return nil
