@@ -16,8 +16,8 @@ import (
 	"github.com/weir/weir/stats"
 )
 
-// MaxWorkers is the most partitions that a plan can be made for.
-const MaxWorkers = 1 << 16
+// maxWorkers is the most partitions that a plan can be made for.
+const maxWorkers = 1 << 16
 
 // Options configure an Optimizer. The zero value plans for one worker, without statistics.
 type Options struct {
@@ -60,8 +60,8 @@ type Optimizer struct {
 
 // New returns an optimizer.
 func New(o Options) (*Optimizer, error) {
-	if o.Workers < 0 || o.Workers > MaxWorkers {
-		return nil, fmt.Errorf("%d workers: must be between 1 and %d", o.Workers, MaxWorkers)
+	if o.Workers < 0 || o.Workers > maxWorkers {
+		return nil, fmt.Errorf("%d workers: must be between 1 and %d", o.Workers, maxWorkers)
 	}
 	if o.Budget < 0 {
 		return nil, fmt.Errorf("budget %d: must not be negative", o.Budget)

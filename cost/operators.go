@@ -35,11 +35,11 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		if op.BuildLeft {
 			probe, build = build, probe
 		}
-		return p.HashJoin(probe.Rows, build, size.Rows)
+		return p.hashJoin(probe.Rows, build, size.Rows)
 	case physical.MergeJoin:
 		return (in.Rows+size.Inputs[1].Rows)*2*p.Compare + size.Rows*p.Emit
 	case physical.NestedLoopJoin:
-		return p.NestedLoopJoin(in.Rows, size.Inputs[1], size.Rows)
+		return p.nestedLoopJoin(in.Rows, size.Inputs[1], size.Rows)
 	case physical.IndexLookupJoin:
 		fetched := op.Fetched
 		if op.Kind.KeepsRight() && fetched*in.Rows < size.Rows && in.Rows > 0 {
@@ -55,7 +55,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 			p.TopN(Flow{op.Passing, size.Width}, kept(op.Limit, size.Rows, op.Passing))
 	case physical.GroupingSets:
 		rows := in.Rows * float64(len(op.Sets))
-		return p.HashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
+		return p.hashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
 	case physical.Window:
 		return in.Rows * (p.Compare + p.StoreRow + 2*float64(len(op.Calls))*p.Expression)
 	case physical.Sort:
@@ -66,7 +66,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.TopN:
 		return p.TopN(in, kept(op.Limit, size.Rows, in.Rows))
 	case physical.PartitionTopN:
-		return p.HashTable(size.Flow, in.Rows) + in.Rows*p.Compare + p.Sort(size.Flow, float64(op.Count))
+		return p.hashTable(size.Flow, in.Rows) + in.Rows*p.Compare + p.Sort(size.Flow, float64(op.Count))
 	case physical.Limit:
 		return in.Rows * p.Expression
 	case physical.Exchange:
@@ -109,7 +109,7 @@ func (p *Profile) conditions(conds []*scalar.Expr) float64 {
 }
 
 func (p *Profile) grouping(op logical.Aggregate, groups Flow, rows float64) float64 {
-	return p.HashTable(groups, rows) + rows*float64(max(op.Keys.Len()-1, 0))*p.GroupKey + p.calls(op.Calls, rows)
+	return p.hashTable(groups, rows) + rows*float64(max(op.Keys.Len()-1, 0))*p.GroupKey + p.calls(op.Calls, rows)
 }
 
 func (p *Profile) calls(calls []logical.Call, rows float64) float64 {

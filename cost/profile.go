@@ -58,13 +58,13 @@ func Default() *Profile {
 // Constants implements Model.
 func (p *Profile) Constants() *Profile { return p }
 
-// HashJoin prices a hash join that yields rows.
-func (p *Profile) HashJoin(probeRows float64, build Flow, rows float64) float64 {
+// hashJoin prices a hash join that yields rows.
+func (p *Profile) hashJoin(probeRows float64, build Flow, rows float64) float64 {
 	return p.hashing(build, probeRows*p.HashProbe) + rows*p.Emit
 }
 
-// HashTable prices a hash table of groups, and finding each row's group in it.
-func (p *Profile) HashTable(groups Flow, rows float64) float64 {
+// hashTable prices a hash table of groups, and finding each row's group in it.
+func (p *Profile) hashTable(groups Flow, rows float64) float64 {
 	return p.hashing(groups, rows*p.GroupProbe)
 }
 
@@ -76,9 +76,9 @@ func (p *Profile) hashing(table Flow, probing float64) float64 {
 	return price
 }
 
-// NestedLoopJoin prices a nested-loop join that yields rows. It is charged for at least two inner rows, since an
+// nestedLoopJoin prices a nested-loop join that yields rows. It is charged for at least two inner rows, since an
 // estimate of one is the likeliest to be too low.
-func (p *Profile) NestedLoopJoin(outerRows float64, inner Flow, rows float64) float64 {
+func (p *Profile) nestedLoopJoin(outerRows float64, inner Flow, rows float64) float64 {
 	return max(outerRows, 1)*(inner.Rows+2)*p.LoopPair + inner.Rows*(p.StoreRow+inner.Width*p.CopyColumn) + rows*p.Emit
 }
 

@@ -211,7 +211,7 @@ func (out output) over(s *scope, input *logical.Node) relation {
 				late = append(late, item)
 			}
 		}
-		input = out.firstRows(logical.Extend(input, early...))
+		input = out.firstRows(extend(input, early...))
 		cols, out.items, out.distinctOn = cols.Union(keys), late, nil
 	}
 	if s.series != nil {
@@ -250,7 +250,7 @@ func (b *binder) sorted(parent *scope, r relation, stmt *ast.SelectStmt) relatio
 	if s.grouping.present || s.windows.specs != nil {
 		fail(b.here(), "the ORDER BY of a set operation or VALUES cannot hold an aggregate or window function")
 	}
-	return out.over(s, logical.Extend(r.node, s.computed[inQualify]...))
+	return out.over(s, extend(r.node, s.computed[inQualify]...))
 }
 
 func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {

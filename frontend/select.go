@@ -27,10 +27,10 @@ func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns 
 		if b.workReads > workReads && len(s.grouping.calls) > 0 {
 			fail(b.here(), "aggregate functions are not allowed in the recursive term of a query")
 		}
-		node = b.group(s, logical.Extend(node, s.computed[inGroupBy]...))
+		node = b.group(s, extend(node, s.computed[inGroupBy]...))
 	}
 	node = having.over(s, node)
-	node = s.windows.over(logical.Extend(node, s.computed[inWindow]...))
+	node = s.windows.over(extend(node, s.computed[inWindow]...))
 	return out.over(s, qualify.over(s, node))
 }
 
@@ -57,7 +57,7 @@ func (b *binder) condition(s *scope, c clause, n *ast.Node) condition {
 }
 
 func (c condition) over(s *scope, input *logical.Node) *logical.Node {
-	node := logical.Extend(input, s.computed[c.clause]...)
+	node := extend(input, s.computed[c.clause]...)
 	if c.conds == nil {
 		return node
 	}
@@ -134,3 +134,15 @@ func (b *binder) keyColumn(s *scope, e *scalar.Expr) scalar.ColID {
 
 // provides reports whether e is a bare column of the scope's own rows.
 func (s *scope) provides(e *scalar.Expr) bool { return e.Col() != 0 && !s.outer.Has(e.Col()) }
+
+// extend returns input with more columns. An item may read earlier ones.
+func extend(input *logical.Node, items ...logical.Item) *logical.Node {
+	for len(items) > 0 {
+		n, defined := 0, scalar.ColSet{}
+		for ; n < len(items) && !items[n].Expr.Cols().Intersects(defined); n++ {
+			defined = defined.With(items[n].Col)
+		}
+		input, items = logical.New(logical.Project{Pass: input.Props().Cols, Items: items[:n:n]}, input), items[n:]
+	}
+	return input
+}

@@ -59,22 +59,6 @@ const changeSigns = "#*+-"
 
 var subjectNames = []string{"Rows", "GroupRows", "CTERows"}
 
-// Apply returns the estimate as the hint leaves it, which is at least one row.
-func (r Rows) Apply(estimate float64) float64 {
-	const most = 1e100
-	switch r.Change {
-	case SetTo:
-		estimate = r.Value
-	case Times:
-		estimate *= r.Value
-	case Plus:
-		estimate += r.Value
-	case Minus:
-		estimate -= r.Value
-	}
-	return min(max(estimate, 1), most)
-}
-
 func (r Rows) String() string {
 	return call(word(subjectNames, r.Of), r.Tables, word(strings.Split(changeSigns, ""), r.Change)+strconv.FormatFloat(r.Value, 'g', -1, 64))
 }

@@ -74,18 +74,15 @@ func (g *Graph) Reset() {
 	}
 }
 
-// Len returns the number of relations.
-func (g *Graph) Len() int { return len(g.neighbors) }
+// size returns the number of relations.
+func (g *Graph) size() int { return len(g.neighbors) }
 
 // Relations returns the relations at or below n.
 func (g *Graph) Relations(n Node) Set { return g.nodes[n].relations }
 
-// Padded returns the relations that a join at or below n pads with NULLs or, as a semi or anti join does, hides.
-func (g *Graph) Padded(n Node) Set { return g.nodes[n].padded }
-
 // Relation adds a relation. Relations are numbered from zero in the order of these calls.
 func (g *Graph) Relation() Node {
-	r := g.Len()
+	r := g.size()
 	g.neighbors = append(g.neighbors, Set{})
 	g.component = append(g.component, int32(r))
 	self := Set{}.With(r)
@@ -200,7 +197,7 @@ func (g *Graph) root() Node { return Node(len(g.nodes) - 1) }
 
 // finish readies the graph for a search.
 func (g *Graph) finish() error {
-	g.check(g.Len() > 0 && g.Relations(g.root()).Len() == g.Len(), errNoRoot)
+	g.check(g.size() > 0 && g.Relations(g.root()).Len() == g.size(), errNoRoot)
 	if g.err == nil {
 		g.connectScope(g.root())
 	}

@@ -56,14 +56,14 @@ func (s *Search) Run(g *Graph, m Model) (*Plan, error) {
 	switch {
 	case s.err != nil:
 		return nil, s.err
-	case best == nil || best.Relations != g.Relations(g.root()) || best.IsRelation() && g.Len() > 1:
+	case best == nil || best.Relations != g.Relations(g.root()) || best.IsRelation() && g.size() > 1:
 		return nil, ErrIncomplete
 	}
 	return best, nil
 }
 
 // Len returns the number of relations.
-func (s *Search) Len() int { return s.graph.Len() }
+func (s *Search) Len() int { return s.graph.size() }
 
 // Relation returns the plan of relation r alone.
 func (s *Search) Relation(r int) *Plan { return s.plans.at(r) }

@@ -139,18 +139,6 @@ func (c *Columns) numberDuplicates(input *Node, cols []scalar.ColID) (*Node, *sc
 	return New(Window{Partition: scalar.Cols(cols...), Calls: []WindowCall{call}}, input), c.Ref(call.Col)
 }
 
-// Extend returns input with more columns. An item may read earlier ones.
-func Extend(input *Node, items ...Item) *Node {
-	for len(items) > 0 {
-		n, defined := 0, scalar.ColSet{}
-		for ; n < len(items) && !items[n].Expr.Cols().Intersects(defined); n++ {
-			defined = defined.With(items[n].Col)
-		}
-		input, items = New(Project{input.Props().Cols, items[:n:n]}, input), items[n:]
-	}
-	return input
-}
-
 // UnifyColumn converts the k-th value of each row of a Values to their common type, and returns that.
 func UnifyColumn(rows [][]*scalar.Expr, k int) (scalar.Type, error) {
 	types := make([]scalar.Type, len(rows))

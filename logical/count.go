@@ -43,8 +43,8 @@ func (c Count) Expr() *scalar.Expr {
 	return c.expr
 }
 
-// Plus returns the count with an offset added. A sum that overflows is absent.
-func (c Count) Plus(offset Count) Count {
+// plus returns the count with an offset added. A sum that overflows is absent.
+func (c Count) plus(offset Count) Count {
 	switch {
 	case !c.set || !offset.set:
 		return c
@@ -54,25 +54,6 @@ func (c Count) Plus(offset Count) Count {
 		return Count{}
 	}
 	return Rows(c.n + offset.n)
-}
-
-// AtMost reports whether the count is known not to exceed another. Both are present.
-func (c Count) AtMost(o Count) bool {
-	return c.Equal(o) || c.expr == nil && o.expr == nil && c.n <= o.n
-}
-
-// Max returns the larger of two counts that are present. At run time it is NULL, so absent, if either is.
-func (c Count) Max(o Count) Count {
-	switch {
-	case c.AtMost(o):
-		return o
-	case o.AtMost(c):
-		return c
-	}
-	both := []*scalar.Expr{c.Expr(), o.Expr()}
-	larger := scalar.Call(scalar.Builtin("greatest", scalar.BigInt, scalar.BigInt), both...)
-	either := scalar.Or(scalar.IsNull(o.Expr()), scalar.IsNull(c.Expr()))
-	return CountOf(scalar.New(scalar.OpCase, scalar.BigInt, either, scalar.Const(scalar.Null, scalar.BigInt), larger))
 }
 
 // Guess returns the count for estimation: one that is not known yet is taken as a tenth of rows, 100 at most.

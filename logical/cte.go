@@ -41,7 +41,7 @@ func (With) Name() string { return "With" }
 // Derive implements Operator.
 func (w With) Derive(p *Props, inputs []*Props) {
 	p.Pass(inputs[1])
-	p.Producers = p.Producers.Without(w.CTE)
+	p.Producers = p.Producers.without(w.CTE)
 }
 
 // DeriveFacts implements FactDeriver.

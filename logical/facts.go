@@ -72,8 +72,8 @@ func (f *Facts) AddEquality(a, b scalar.ColID) {
 	f.deps = append(f.deps, &dependency{from: scalar.Cols(a), to: scalar.Cols(b), equal: true})
 }
 
-// AddConditions records what follows from conds being TRUE in every row of a relation with the given columns.
-func (f *Facts) AddConditions(conds []*scalar.Expr, cols scalar.ColSet) {
+// addConditions records what follows from conds being TRUE in every row of a relation with the given columns.
+func (f *Facts) addConditions(conds []*scalar.Expr, cols scalar.ColSet) {
 	for _, cond := range conds {
 		switch cond.Op() {
 		case scalar.OpIsNull:

@@ -59,7 +59,7 @@ func TestOrdersAreReducedByDependencies(t *testing.T) {
 	assert.Equal(t, logical.Ordering{logical.Asc(1), logical.Asc(4)}, p.Reduce(order))
 	assert.True(t, p.Satisfies(logical.Ordering{logical.Asc(6), logical.Asc(4)}, order))
 	assert.False(t, p.Satisfies(logical.Ordering{logical.Desc(6), logical.Asc(4)}, order))
-	assert.Equal(t, 2, p.Sorted(logical.Ordering{logical.Asc(6)}, order))
+	assert.Equal(t, 2, logical.SortedKeys(p, logical.Ordering{logical.Asc(6)}, order))
 }
 
 func TestALimitIsRepeatableOnlyInATotalOrder(t *testing.T) {

@@ -36,7 +36,7 @@ func (p *Props) rejectNulls(conds []*scalar.Expr) {
 func (f Filter) DeriveFacts(facts *Facts, p *Props, inputs []*Props) {
 	facts.Inherit(inputs[0].Facts())
 	facts.MinRows = 0
-	facts.AddConditions(f.Conds, p.Cols)
+	facts.addConditions(f.Conds, p.Cols)
 }
 
 // Reads implements Operator.

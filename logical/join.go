@@ -110,7 +110,7 @@ func (j Join) DeriveFacts(f *Facts, p *Props, inputs []*Props) {
 	switch j.Kind {
 	case InnerJoin:
 		f.absorb(right)
-		f.AddConditions(j.Conds, p.Cols)
+		f.addConditions(j.Conds, p.Cols)
 	case LeftJoin:
 		f.absorbPadded(right, right.notNull.Union(NullRejected(j.Conds)))
 	case FullJoin:

@@ -33,7 +33,7 @@ type Limit struct {
 }
 
 // Need returns how many input rows the limit may read: count plus offset.
-func (l Limit) Need() Count { return l.Count.Plus(l.Offset) }
+func (l Limit) Need() Count { return l.Count.plus(l.Offset) }
 
 // PushDown returns the copy of the limit that may stand lower: it has the need, and no offset.
 // It fails if the need is unbounded or volatile.
@@ -62,7 +62,7 @@ func (l Limit) Over(inner Limit) (merged Limit, ok bool) {
 		merged.Count = Rows(left)
 	}
 	if l.Offset.set || inner.Offset.set {
-		merged.Offset = Rows(l.Offset.n).Plus(inner.Offset)
+		merged.Offset = Rows(l.Offset.n).plus(inner.Offset)
 		if !merged.Offset.set {
 			// No relation has that many rows to skip.
 			merged.Count = Rows(0)

@@ -60,6 +60,6 @@ func TestLimitsThatDoNotMerge(t *testing.T) {
 }
 
 func TestANeedThatOverflowsIsUnbounded(t *testing.T) {
-	assert.False(t, logical.Rows(math.MaxInt64).Plus(logical.Rows(1)).IsSet())
-	assert.Equal(t, logical.Rows(math.MaxInt64), logical.Rows(math.MaxInt64-1).Plus(logical.Rows(1)))
+	assert.False(t, logical.Limit{Count: logical.Rows(math.MaxInt64), Offset: logical.Rows(1)}.Need().IsSet())
+	assert.Equal(t, logical.Rows(math.MaxInt64), logical.Limit{Count: logical.Rows(math.MaxInt64 - 1), Offset: logical.Rows(1)}.Need())
 }

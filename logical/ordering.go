@@ -68,8 +68,8 @@ func (p *Props) Reduce(o Ordering) Ordering {
 	return append(Ordering(nil), kept...)
 }
 
-// Sorted returns how many leading keys of want hold for rows that are sorted by have.
-func (p *Props) Sorted(have, want Ordering) int {
+// sortedKeys returns how many leading keys of want hold for rows that are sorted by have.
+func (p *Props) sortedKeys(have, want Ordering) int {
 	if have.HasPrefix(want) {
 		return len(want)
 	}
@@ -93,7 +93,7 @@ func (p *Props) Sorted(have, want Ordering) int {
 }
 
 // Satisfies reports whether rows that are sorted by have are sorted by want.
-func (p *Props) Satisfies(have, want Ordering) bool { return p.Sorted(have, want) == len(want) }
+func (p *Props) Satisfies(have, want Ordering) bool { return p.sortedKeys(have, want) == len(want) }
 
 // OrderOn restates the longest prefix of o that it can in terms of cols, using columns that are equal here.
 func (p *Props) OrderOn(o Ordering, cols scalar.ColSet) Ordering {

@@ -32,8 +32,8 @@ func producersOf(c *CTE) scalar.ColSet {
 // With adds every producer of c.
 func (s ProducerSet) With(c *CTE) ProducerSet { return ProducerSet{s.bits.Union(producersOf(c))} }
 
-// Without removes every producer of c.
-func (s ProducerSet) Without(c *CTE) ProducerSet { return ProducerSet{s.bits.Minus(producersOf(c))} }
+// without removes every producer of c.
+func (s ProducerSet) without(c *CTE) ProducerSet { return ProducerSet{s.bits.Minus(producersOf(c))} }
 
 // WithVariant adds one producer of c.
 func (s ProducerSet) WithVariant(c *CTE, v Variant) ProducerSet {

@@ -24,8 +24,8 @@ func (s Scan) Col(ordinal int) scalar.ColID {
 	return 0
 }
 
-// ColsAt returns the columns at the given ordinals, if the scan reads them all.
-func (s Scan) ColsAt(ordinals []int) (cols scalar.ColSet, ok bool) {
+// colsAt returns the columns at the given ordinals, if the scan reads them all.
+func (s Scan) colsAt(ordinals []int) (cols scalar.ColSet, ok bool) {
 	for _, ordinal := range ordinals {
 		col := s.Col(ordinal)
 		if col == 0 {
@@ -49,7 +49,7 @@ func (s Scan) Derive(p *Props, _ []*Props) {
 // DeriveFacts implements FactDeriver.
 func (s Scan) DeriveFacts(f *Facts, p *Props, _ []*Props) {
 	for _, key := range s.Table.Keys {
-		if cols, ok := s.ColsAt(key.Columns); ok {
+		if cols, ok := s.colsAt(key.Columns); ok {
 			f.addKey(cols, cols.Minus(p.NotNull))
 		}
 	}

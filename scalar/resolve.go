@@ -154,7 +154,7 @@ func noSuchFunc(name string, args []*Expr, extra []*Func) error {
 		operands := slices.Insert(types, len(types)/2, name)
 		return fmt.Errorf("operator does not exist: %s", strings.Join(operands, " "))
 	}
-	names := BuiltinNames()
+	names := builtinNames()
 	for _, f := range extra {
 		names = append(names, f.Name)
 	}
@@ -188,8 +188,8 @@ func (f *Func) takesUnconverted(types []Type) bool {
 	return true
 }
 
-// BuiltinNames returns the names of the built-in functions and operators, sorted.
-func BuiltinNames() []string { return slices.Sorted(maps.Keys(builtins)) }
+// builtinNames returns the names of the built-in functions and operators, sorted.
+func builtinNames() []string { return slices.Sorted(maps.Keys(builtins)) }
 
 // Overloads returns the built-ins of one name, which must not be changed.
 func Overloads(name string) []*Func { return builtins[name] }

@@ -73,9 +73,6 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	return db, nil
 }
 
-// Workers returns the number of nodes that were active when the database was opened.
-func (db *DB) Workers() int { return db.workers }
-
 // Tune makes options plan for Trino: by its costs, and with only the operators that it has.
 func Tune(o *weir.Options) {
 	source.Tune(o, cost.Trino(), append(source.Indexed(), "FirstGroupsOnly")...)

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/weir/weir"
 	"github.com/weir/weir/engine/trino"
 )
 
@@ -48,10 +49,15 @@ func Trino(ctx context.Context) (*Server, error) {
 	}
 	return launch(ctx, syscall.SIGKILL, setUp, func(s *Server) error {
 		db, err := trino.Open(ctx, s.URL)
-		if err == nil && db.Workers() < 2 {
+		if err != nil {
+			return err
+		}
+		var options weir.Options
+		db.Tune(&options)
+		if options.Workers < 2 {
 			return errors.New("the worker has not joined")
 		}
-		return err
+		return nil
 	})
 }
 

@@ -164,7 +164,7 @@ func demandOf(columns *logical.Columns, s site) (demand physical.Demand, narrows
 // narrowest returns the site that needs the fewest rows among those that pass the test.
 func (r *reader) narrowest(test func(site) bool) (best site, found bool) {
 	for _, s := range r.sites {
-		if test(s) && (!found || s.bounded() && (!best.bounded() || !best.demand.Limit.Count.AtMost(s.demand.Limit.Count))) {
+		if test(s) && (!found || s.bounded() && (!best.bounded() || !atMost(best.demand.Limit.Count, s.demand.Limit.Count))) {
 			best, found = s, true
 		}
 	}

@@ -52,7 +52,7 @@ func (s *shared) firstRows(filter []*scalar.Expr, shape logical.Limit) proposal 
 		if need := at.demand.Limit.Count; i == 0 {
 			p.demand.Limit.Count = need
 		} else {
-			p.demand.Limit.Count = p.demand.Limit.Count.Max(need)
+			p.demand.Limit.Count = larger(p.demand.Limit.Count, need)
 		}
 	}
 	return p
@@ -87,5 +87,5 @@ func fits(at site, filter []*scalar.Expr, shape logical.Limit) bool {
 }
 
 func (p proposal) covers(at site) bool {
-	return fits(at, p.demand.Filter.Conds, p.demand.Limit) && at.demand.Limit.Count.AtMost(p.demand.Limit.Count)
+	return fits(at, p.demand.Filter.Conds, p.demand.Limit) && atMost(at.demand.Limit.Count, p.demand.Limit.Count)
 }

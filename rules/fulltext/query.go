@@ -80,12 +80,12 @@ func parseTerms(f form, field int, text string) *query {
 	return q
 }
 
-// MaxPattern is the most bytes in the pattern of a MATCH_REGEXP.
-const MaxPattern = 10_000
+// maxPattern is the most bytes in the pattern of a MATCH_REGEXP.
+const maxPattern = 10_000
 
 func parsePattern(text string) (*query, error) {
-	if len(text) > MaxPattern {
-		return nil, fmt.Errorf("the pattern of MATCH_REGEXP is longer than the limit of %d bytes", MaxPattern)
+	if len(text) > maxPattern {
+		return nil, fmt.Errorf("the pattern of MATCH_REGEXP is longer than the limit of %d bytes", maxPattern)
 	}
 	compiled, err := regexp.Compile(text)
 	if err != nil {

@@ -10,10 +10,10 @@ import (
 
 // The limits of a SEARCH string.
 const (
-	// MaxNesting is how deep its parentheses and NOTs may go.
-	MaxNesting = 100
-	// MaxFields is how many different fields it may name.
-	MaxFields = 100
+	// maxNesting is how deep its parentheses and NOTs may go.
+	maxNesting = 100
+	// maxFields is how many different fields it may name.
+	maxFields = 100
 )
 
 // SyntaxError is a fault in a SEARCH string.
@@ -130,8 +130,8 @@ func (p *searchParser) chain(f form, keyword string, part func() *query) *query 
 func (p *searchParser) not() *query {
 	p.skipSpace()
 	start := p.at
-	if p.depth > MaxNesting {
-		p.fail(start, fmt.Sprintf("parentheses and NOTs nest deeper than the limit of %d", MaxNesting))
+	if p.depth > maxNesting {
+		p.fail(start, fmt.Sprintf("parentheses and NOTs nest deeper than the limit of %d", maxNesting))
 	}
 	p.depth++
 	defer func() { p.depth-- }()
@@ -163,8 +163,8 @@ func (p *searchParser) field() int {
 	if i < 0 {
 		i, p.fields = len(p.fields), append(p.fields, f)
 	}
-	if i >= MaxFields {
-		p.fail(f.Offset, fmt.Sprintf("there are more fields than the limit of %d", MaxFields))
+	if i >= maxFields {
+		p.fail(f.Offset, fmt.Sprintf("there are more fields than the limit of %d", maxFields))
 	}
 	return i
 }

@@ -38,7 +38,7 @@ func TestSearchStrings(t *testing.T) {
 
 func TestMalformedSearchStrings(t *testing.T) {
 	var manyFields string
-	for i := range MaxFields {
+	for i := range maxFields {
 		manyFields += fmt.Sprintf("f%d:x OR ", i)
 	}
 	for marked, want := range map[string]string{
@@ -56,8 +56,8 @@ func TestMalformedSearchStrings(t *testing.T) {
 		`a: ‸b:x`:           "expected a term",
 		`a:x‸*y`:            "a * may only end a term",
 		manyFields + "‸g:x": "more fields than the limit",
-		strings.Repeat("(", MaxNesting+1) + "‸" + strings.Repeat("(", 1e6):       "nest deeper than the limit",
-		strings.Repeat("NOT ", MaxNesting+1) + "‸" + strings.Repeat("NOT ", 1e6): "nest deeper than the limit",
+		strings.Repeat("(", maxNesting+1) + "‸" + strings.Repeat("(", 1e6):       "nest deeper than the limit",
+		strings.Repeat("NOT ", maxNesting+1) + "‸" + strings.Repeat("NOT ", 1e6): "nest deeper than the limit",
 	} {
 		before, after, _ := strings.Cut(marked, "‸")
 		_, _, err := parseSearch(before + after)
@@ -66,7 +66,7 @@ func TestMalformedSearchStrings(t *testing.T) {
 		assert.Contains(t, syntax.Message, want, before)
 		assert.Equal(t, [2]int{len(before), len([]rune(before)) + 1}, [2]int{syntax.Offset, syntax.Character}, before)
 	}
-	_, _, err := parseSearch(strings.Repeat("(", MaxNesting) + "a:x" + strings.Repeat(")", MaxNesting))
+	_, _, err := parseSearch(strings.Repeat("(", maxNesting) + "a:x" + strings.Repeat(")", maxNesting))
 	require.NoError(t, err)
 }
 

@@ -73,7 +73,23 @@ func scaled(rows, factor float64) float64 {
 	if factor == 1 || rows == 0 {
 		return rows
 	}
-	return hint.Rows{Change: hint.Times, Value: factor}.Apply(rows)
+	return applyHint(rows, hint.Rows{Change: hint.Times, Value: factor})
+}
+
+// applyHint returns the estimate as the hint leaves it, which is at least one row.
+func applyHint(estimate float64, h hint.Rows) float64 {
+	const most = 1e100
+	switch h.Change {
+	case hint.SetTo:
+		estimate = h.Value
+	case hint.Times:
+		estimate *= h.Value
+	case hint.Plus:
+		estimate += h.Value
+	case hint.Minus:
+		estimate -= h.Value
+	}
+	return min(max(estimate, 1), most)
 }
 
 // Derive implements stats.Estimation.
@@ -94,7 +110,7 @@ func (e *estimation) corrected(op logical.Operator, p *logical.Props, inputs []*
 	if h, ok := e.rows[subject{of: hint.Defined, cte: e.definitions[p]}]; ok {
 		// The hint is on the definition as a whole, not on an input that r may be the same as.
 		before := r
-		r = &relation{base: r.base, props: p, reads: r.reads, size: func() float64 { return h.Apply(before.Rows()) }}
+		r = &relation{base: r.base, props: p, reads: r.reads, size: func() float64 { return applyHint(before.Rows(), h) }}
 	}
 	return r
 }
@@ -114,7 +130,7 @@ func (e *estimation) correctRead(reads joinorder.Set, rows float64) float64 {
 		n := e.filtered[reads]
 		e.plain[reads] = e.derive(n.Op, n.Props(), e.inputsOf(n)).Rows()
 	}
-	return scaled(e.rows[subject{reads: reads}].Apply(e.plain[reads]), ratio(rows, e.plain[reads]))
+	return scaled(applyHint(e.plain[reads], e.rows[subject{reads: reads}]), ratio(rows, e.plain[reads]))
 }
 
 func (e *estimation) inputsOf(n *logical.Node) (inputs []*relation) {
@@ -176,7 +192,7 @@ func (e *estimation) deriveOther(r *relation, op logical.Operator, inputs []*rel
 		return
 	}
 	if h, ok := e.rows[subject{of: hint.Grouped, reads: r.reads}]; ok && !r.altered && r.grouped != r.reads {
-		r.size = func() float64 { return h.Apply(r.base.Rows()) }
+		r.size = func() float64 { return applyHint(r.base.Rows(), h) }
 	}
 	r.grouped = r.reads
 }

@@ -51,7 +51,7 @@ func (s *sizer) Rows(set joinorder.Set) float64 {
 		rows = scaled(s.base.Rows(set), s.inherited(set))
 	}
 	if hinted {
-		rows = h.Apply(rows)
+		rows = applyHint(rows, h)
 	}
 	s.known[set] = rows
 	return rows

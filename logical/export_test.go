@@ -1,0 +1,4 @@
+package logical
+
+// SortedKeys lets the tests see how much of an order holds.
+var SortedKeys = (*Props).sortedKeys
