@@ -60,6 +60,12 @@ func TestTheEngineCompilesNoParserAndNoDriver(t *testing.T) {
 	assert.NotSubset(t, core, modules("estimators"), "that one parses SQL")
 }
 
+func TestTheDocsShowWhatJoinRulesPrints(t *testing.T) {
+	page, err := os.ReadFile("../docs/research.md")
+	require.NoError(t, err)
+	assert.Contains(t, string(page), run(t, ".", "go", "run", "./joinrules"))
+}
+
 // TestFromOutside has this repository stand in for the module's address:
 //
 //	go test ./examples -run FromOutside -outside
