@@ -1,6 +1,7 @@
 package weir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,8 @@ type Options struct {
 // for the same query.
 type Optimizer struct {
 	search    func(ctx context.Context, q *logical.Query, keep bool) (*search.Result, error)
-	validates bool
+	// options are as New has completed them.
+	options Options
 }
 
 // New returns an optimizer.
@@ -78,18 +80,19 @@ func New(o Options) (*Optimizer, error) {
 	if o.Validate {
 		o.Observer = validate.Observer(o.Observer)
 	}
+	o.Rules, o.Disable, o.Operators = slices.Clone(o.Rules), slices.Clone(o.Disable), slices.Clone(o.Operators)
 	settings := rules.Context{
 		Workers: max(o.Workers, 1), Exhaustive: o.Exhaustive, CostModel: o.CostModel, Enumerator: o.Enumerator,
 		UnorderedText: o.UnorderedText, UnorderedHashJoins: o.UnorderedHashJoins,
 	}
 	run, err := search.New(search.Config{
-		Context: settings, Rules: slices.Clone(o.Rules), Disable: o.Disable, Operators: o.Operators,
+		Context: settings, Rules: o.Rules, Disable: o.Disable, Operators: o.Operators,
 		Estimator: o.Estimator, Budget: o.Budget, Observer: o.Observer,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Optimizer{run, o.Validate}, nil
+	return &Optimizer{run, o}, nil
 }
 
 // Optimize returns the cheapest plan for q, or the context's error once it is cancelled.
@@ -111,18 +114,37 @@ func (o *Optimizer) run(ctx context.Context, q *logical.Query, keep bool) (*sear
 		return nil, errors.New("the query has no plan or no columns")
 	}
 	err := validate.Outline(q)
-	if err == nil && o.validates {
+	if err == nil && o.options.Validate {
 		err = validate.Query(q)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the query is malformed: %w", err)
 	}
 	result, err := o.search(ctx, q, keep)
-	if err != nil || !o.validates {
-		return result, err
+	if err != nil {
+		return nil, o.firstFault(ctx, q, err)
+	}
+	if !o.options.Validate {
+		return result, nil
 	}
 	if err := validate.Plan(result.Plan); err != nil {
 		return nil, fmt.Errorf("the plan is malformed: %w", err)
 	}
 	return result, nil
+}
+
+// firstFault traces the fault of a rule to its cause, by optimizing again with Validate: without that, what one rule
+// has broken is noticed only later, by another.
+func (o *Optimizer) firstFault(ctx context.Context, q *logical.Query, err error) error {
+	_, ofRule := errors.AsType[*rules.Error](err)
+	if !ofRule || o.options.Validate || errors.Is(err, rules.ErrLoops) {
+		return err
+	}
+	options := o.options
+	options.Validate, options.Observer = true, nil
+	careful, cause := New(options)
+	if cause == nil {
+		_, cause = careful.run(ctx, q, false)
+	}
+	return cmp.Or(cause, err)
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -107,6 +108,9 @@ func (s *search) ApplyExprRewrite(w *rules.Rewriter, e *scalar.Expr) *scalar.Exp
 			panic(rules.ErrLoops)
 		}
 		if after := r.apply(w, e); after != nil && after != e {
+			if !after.Cols().SubsetOf(e.Cols()) {
+				panic(rules.Abort{Err: &rules.Error{Rule: r.rule.Name(), Err: errStrayColumn}})
+			}
 			s.Fire(r.rule)
 			e, i = after, -1
 		}
@@ -114,6 +118,8 @@ func (s *search) ApplyExprRewrite(w *rules.Rewriter, e *scalar.Expr) *scalar.Exp
 	s.running.rule, s.folds = outer, folds
 	return e
 }
+
+var errStrayColumn = errors.New("reads a column that the expression it replaces does not")
 
 // maxRewrites is far more than one expression and those around it can need, or a plan beyond a few for each column.
 const maxRewrites = 1 << 17

@@ -45,7 +45,7 @@ func onlyPasses(op physical.Operator) bool {
 func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 	candidate, g := c.pick(w), w.Group
 	needed = needed.Intersect(g.Props.Cols).Union(w.Requirement.Cols())
-	if e := candidate.Expr; e != nil && e != g.Exprs[0] && !provides(e, needed) {
+	if e := candidate.Expr; e != nil && !provides(e, needed) {
 		panic(rules.Abort{Err: &rules.Error{Rule: e.Rule, Err: errLosesColumns}})
 	}
 	if onlyPasses(candidate.Op) {
@@ -77,10 +77,17 @@ func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 	return node
 }
 
-var errLosesColumns = errors.New("loses a column that is read: Options.Validate tells which")
+var errLosesColumns = errors.New("loses a column that is read")
 
-// provides reports whether an expression that a rule has yielded has the needed columns, and all that it reads.
+// provides reports whether an expression has the needed columns, and all that it reads.
 func provides(e *group.Expr, needed scalar.ColSet) bool {
+	// A projection's properties take its word for the columns that it passes.
+	if op, ok := e.Op.(logical.Project); ok && !op.Pass.Intersect(needed).SubsetOf(e.Inputs[0].Props.Cols) {
+		return false
+	}
+	if e == e.Group.Exprs[0] {
+		return true
+	}
 	inputs := make([]*logical.Props, 0, 4)
 	for _, input := range e.Inputs {
 		inputs = append(inputs, input.Props)

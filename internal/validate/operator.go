@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/weir/weir/logical"
@@ -13,6 +14,13 @@ import (
 func provided(columns *logical.Columns, wanted, have scalar.ColSet) error {
 	if col := wanted.Minus(have).First(); col != 0 {
 		return fmt.Errorf("column %s is not provided", name(columns, col))
+	}
+	return nil
+}
+
+func declared(columns *logical.Columns, col scalar.ColID) error {
+	if col < 1 || int(col) > columns.Len() {
+		return fmt.Errorf("column @%d is not declared", col)
 	}
 	return nil
 }
@@ -51,10 +59,34 @@ func operator(columns *logical.Columns, op logical.Operator, inputs []*logical.P
 		if op.Phase == logical.Local && op.Offset.IsSet() {
 			err = errors.New("a local limit has an offset")
 		}
+	case logical.Values:
+		if slices.ContainsFunc(op.Rows, func(row []*scalar.Expr) bool { return len(row) != len(op.Cols) }) {
+			err = errors.New("each row needs one value for each column")
+		}
+	case logical.With:
+		if op.CTE == nil {
+			err = errors.New("it has no CTE")
+		}
 	case logical.Consumer:
-		err = provided(columns, scalar.Cols(op.From...), op.CTE.Definition.Props().Cols)
+		err = consumed(columns, op)
+	default:
+		if t := reflect.TypeOf(op); t.Kind() == reflect.Pointer && t.Elem().PkgPath() == logicalPackage {
+			err = fmt.Errorf("a %s is no operator: give it by value", t)
+		}
 	}
 	return err
+}
+
+var logicalPackage = reflect.TypeFor[logical.Scan]().PkgPath()
+
+func consumed(columns *logical.Columns, op logical.Consumer) error {
+	if op.CTE == nil || op.CTE.Definition == nil {
+		return errors.New("it needs a CTE with a definition")
+	}
+	if len(op.Cols) != len(op.From) {
+		return fmt.Errorf("%d columns are taken from %d", len(op.Cols), len(op.From))
+	}
+	return provided(columns, scalar.Cols(op.From...), op.CTE.Definition.Props().Cols)
 }
 
 // typedOperator is operator, with the types of its columns.
@@ -66,6 +98,9 @@ func typedOperator(columns *logical.Columns, op logical.Operator, inputs []*logi
 }
 
 func joined(columns *logical.Columns, op logical.Join, inputs []*logical.Props) error {
+	if op.Kind > logical.MarkJoin {
+		return fmt.Errorf("there is no kind %d", op.Kind)
+	}
 	if col := inputs[0].Cols.Intersect(inputs[1].Cols).First(); col != 0 {
 		return fmt.Errorf("both inputs have column %s", name(columns, col))
 	}
@@ -84,7 +119,10 @@ func uncorrelated(columns *logical.Columns, reader, other *logical.Props) error 
 
 func united(columns *logical.Columns, op logical.UnionAll, inputs []*logical.Props) error {
 	for i, from := range op.From {
-		if err := errors.Join(provided(columns, scalar.Cols(from...), inputs[i].Cols), alike(columns, op.Cols, from)); err != nil {
+		if err := provided(columns, scalar.Cols(from...), inputs[i].Cols); err != nil {
+			return err
+		}
+		if err := alike(columns, op.Cols, from); err != nil {
 			return err
 		}
 	}
@@ -150,8 +188,11 @@ func alike(columns *logical.Columns, cols, from []scalar.ColID) error {
 }
 
 func hasType(columns *logical.Columns, col scalar.ColID, t scalar.Type) error {
-	if declared := columns.Get(col).Type(); declared.Kind != t.Kind {
-		return fmt.Errorf("column %s is of type %s, not %s", name(columns, col), declared, t)
+	if err := declared(columns, col); err != nil {
+		return err
+	}
+	if own := columns.Get(col).Type(); own.Kind != t.Kind {
+		return fmt.Errorf("column %s is of type %s, not %s", name(columns, col), own, t)
 	}
 	return nil
 }

@@ -9,8 +9,9 @@ import (
 
 // Outline is the part of Query that costs next to nothing, and so precedes every optimization: each operator has its
 // inputs, and they have the columns that it reads. Where that fails, the error is the one that Query gives.
+// It does not look into subqueries, nor at types.
 func Outline(q *logical.Query) error {
-	if err := outline(q.Columns, q.Root); err != nil {
+	if err := outline(q.Columns, q.Root, false); err != nil {
 		return err
 	}
 	if p := q.Root.Props(); p.Outer.Empty() && p.Producers.Empty() && q.Needs().SubsetOf(p.Cols) {
@@ -19,19 +20,38 @@ func Outline(q *logical.Query) error {
 	return Query(q)
 }
 
-func outline(columns *logical.Columns, n *logical.Node) error {
+func outline(columns *logical.Columns, n *logical.Node, inRecursion bool) (err error) {
 	if n == nil || n.Op == nil {
 		return errors.New("a node is nil, or has no operator")
 	}
+	_, recurs := n.Op.(logical.Recursive)
 	inputs := make([]*logical.Props, 0, 4)
-	for _, input := range n.Inputs {
-		if err := outline(columns, input); err != nil {
+	for i, input := range n.Inputs {
+		if err := outline(columns, input, inRecursion || recurs && i == 1); err != nil {
 			return err
 		}
 		inputs = append(inputs, input.Props())
 	}
+	// An operator with a part missing, such as an expression or a function, panics when it is first looked at.
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("%T is incomplete: %v", n.Op, value)
+		}
+	}()
+	if op, ok := n.Op.(logical.WorkTable); ok && !inRecursion {
+		return fmt.Errorf("WorkTable: %s is read outside its recursive step", op.CTE.Name)
+	}
 	if err := operator(columns, n.Op, inputs); err != nil {
 		return fmt.Errorf("%s: %w", n.Op.Name(), err)
+	}
+	defined := n.Props().Cols
+	for _, input := range inputs {
+		defined = defined.Minus(input.Cols)
+	}
+	for col := range defined.All() {
+		if err := declared(columns, col); err != nil {
+			return fmt.Errorf("%s: %w", n.Op.Name(), err)
+		}
 	}
 	return nil
 }

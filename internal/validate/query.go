@@ -92,6 +92,9 @@ func (t *tree) stored(op logical.Operator) error {
 
 func (t *tree) define(cols scalar.ColSet) error {
 	for col := range cols.All() {
+		if err := declared(t.columns, col); err != nil {
+			return err
+		}
 		if t.defined[col] {
 			return fmt.Errorf("column %s is defined twice", name(t.columns, col))
 		}
