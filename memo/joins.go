@@ -39,6 +39,30 @@ func (m *Memo) sameJoins(e *group.Expr) *group.Group {
 	return nil
 }
 
+func isInnerJoin(op logical.Operator) bool {
+	join, ok := op.(logical.Join)
+	return ok && join.Kind == logical.InnerJoin
+}
+
+// standIn returns an inner join of e's group that differs from e only in how its conditions are spelled, once there are
+// enough of those. Rules that move equalities from join to join would otherwise make every choice and order of them.
+func (m *Memo) standIn(hash scalar.Hash, e *group.Expr) *group.Expr {
+	const maxSpellings = 2
+	if e.Shape == 0 || !isInnerJoin(e.Op) {
+		return nil
+	}
+	spellings := 0
+	for old := range m.exprs.all(hash) {
+		if old.Group == e.Group && slices.Equal(old.Inputs, e.Inputs) && isInnerJoin(old.Op) && !old.Superseded {
+			spellings++
+			if spellings >= maxSpellings && sameRegion(old.Region(), e.Region()) {
+				return old
+			}
+		}
+	}
+	return nil
+}
+
 func sameRegion(a, b *group.Region) bool {
 	if len(a.Inputs) != len(b.Inputs) || a.Classes.Len() != b.Classes.Len() || !hasConds(a, b) || !hasConds(b, a) {
 		return false

@@ -82,7 +82,11 @@ func (m *Memo) AddTo(g *group.Group, op logical.Operator, inputs ...*group.Group
 func (m *Memo) intern(g *group.Group, op logical.Operator, inputs []*group.Group, props *logical.Props,
 ) (e *group.Expr, isNew bool) {
 	op = inOrder(op)
-	hash := op.Hash()
+	// The spellings of an inner join share a hash.
+	var hash scalar.Hash
+	if !isInnerJoin(op) {
+		hash = op.Hash()
+	}
 	for _, input := range inputs {
 		hash = hash.Add(uint64(input.ID))
 	}
@@ -100,6 +104,8 @@ func (m *Memo) intern(g *group.Group, op logical.Operator, inputs []*group.Group
 	}
 	if e.Group == nil {
 		m.newGroup(e, props, joined)
+	} else if old := m.standIn(hash, e); old != nil {
+		return old, false
 	}
 	e.Group.Exprs = append(e.Group.Exprs, e)
 	m.exprs.add(hash, e)
