@@ -55,7 +55,7 @@ type Options struct {
 // Optimizer turns logical queries into physical plans. It is safe for concurrent use, and always gives the same plan
 // for the same query.
 type Optimizer struct {
-	search    func(ctx context.Context, q *logical.Query, keep bool) (*search.Result, error)
+	search func(ctx context.Context, q *logical.Query, keep bool) (*search.Result, error)
 	// options are as New has completed them.
 	options Options
 }
