@@ -71,6 +71,26 @@ func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 	})
 }
 
+// fallibleReads returns the columns that n may read in an expression that can fail.
+func fallibleReads(n *physical.Node) (cols scalar.ColSet) {
+	if !n.Props.Traits.Has(scalar.Fallible) {
+		return cols
+	}
+	op, ok := n.Op.(interface {
+		Remap(logical.Mapper) logical.Operator
+	})
+	if !ok {
+		return n.Op.Reads()
+	}
+	op.Remap(logical.Mapper{ExprFunc: func(e *scalar.Expr) *scalar.Expr {
+		if e.Traits().Has(scalar.Fallible) {
+			cols = cols.Union(e.Cols())
+		}
+		return e
+	}})
+	return cols
+}
+
 // conditions writes a conjunction, with each part that can fail under those before it that may be its guards, as in
 // n <> 0 AND 6 / n > 1.
 func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {

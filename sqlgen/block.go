@@ -186,6 +186,10 @@ func (g *generator) project(b *block, p logical.Project) *block {
 		if t.volatile || len(t.sql) > maxCopied {
 			b.stage = sealed
 		}
+		if !t.varies && g.columnUses().failing.Has(it.Col) {
+			// An engine would put the constant into its reader, and evaluate that once, even if no row reaches it.
+			b.stage, b.limit = sealed, cmp.Or(b.limit, g.dialect.barrier)
+		}
 	}
 	return b
 }

@@ -48,21 +48,25 @@ func (g *generator) careFor(col scalar.ColID) care {
 	if g.dialect.native || g.typeOf(col).Kind != scalar.KindDecimal {
 		return decidesAndShown
 	}
-	if g.uses == nil {
-		g.uses = usesIn(g.plan)
-	}
 	switch {
-	case !g.uses.deciding.Has(col):
+	case !g.columnUses().deciding.Has(col):
 		return onlyShown
-	case !g.uses.shown.Has(col):
+	case !g.columnUses().shown.Has(col):
 		return onlyDecides
 	}
 	return decidesAndShown
 }
 
-// uses says which columns have a part in a decision, and which in the result.
+func (g *generator) columnUses() *uses {
+	if g.uses == nil {
+		g.uses = usesIn(g.plan)
+	}
+	return g.uses
+}
+
+// uses says which columns have a part in a decision, which in the result, and which in an expression that can fail.
 type uses struct {
-	deciding, shown scalar.ColSet
+	deciding, shown, failing scalar.ColSet
 	// sources holds the columns from which the value of each is computed.
 	sources map[scalar.ColID]scalar.ColSet
 }
@@ -71,11 +75,12 @@ func usesIn(plan *physical.Plan) *uses {
 	u := &uses{sources: map[scalar.ColID]scalar.ColSet{}}
 	for n := range plan.Root.All() {
 		u.note(n.Op)
+		u.failing = u.failing.Union(fallibleReads(n))
 	}
 	for _, out := range plan.Output {
 		u.shown = u.shown.With(out.Col)
 	}
-	u.deciding, u.shown = u.withSources(u.deciding), u.withSources(u.shown)
+	u.deciding, u.shown, u.failing = u.withSources(u.deciding), u.withSources(u.shown), u.withSources(u.failing)
 	return u
 }
 

@@ -72,7 +72,7 @@ type generator struct {
 	intervals map[scalar.Hash]scalar.Value
 	// narrow records that a product may overflow the engine's narrow decimals, and wide asks for none such.
 	narrow, wide bool
-	// care is what the value that is being written needs. Uses are found when a decimal first asks.
+	// care is what the value that is being written needs. Uses are found when they are first asked for.
 	care care
 	uses *uses
 }

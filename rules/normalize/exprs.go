@@ -141,7 +141,7 @@ func (d *definitions) inlineAll(list []*scalar.Expr) []*scalar.Expr {
 	return scalar.Map(list, d.inline)
 }
 
-// canInline reports whether inlining into e repeats no volatile call and keeps it small.
+// canInline reports whether inlining into e repeats no volatile call, makes no constant that fails, and keeps it small.
 func (d *definitions) canInline(e *scalar.Expr) bool { return e == nil || d.spend(e, maxGrowth) >= 0 }
 
 func (d *definitions) canInlineAll(list []*scalar.Expr) bool {
@@ -156,11 +156,32 @@ func (d *definitions) spend(e *scalar.Expr, budget int) int {
 		for _, arg := range e.Args() {
 			budget = d.spend(arg, budget)
 		}
+		if budget >= 0 && d.failsInlined(e) {
+			return -1
+		}
 		return budget
 	case isVolatile(d.of(e)):
 		return -1
 	}
 	return spendOnArgs(d.of(e), budget)
+}
+
+// failsInlined reports whether e would become a constant that fails. An engine evaluates that even if there is no row.
+func (d *definitions) failsInlined(e *scalar.Expr) bool {
+	if !canFail(e) || !e.Cols().SubsetOf(d.cols) {
+		return false
+	}
+	for _, item := range d.items {
+		if e.Cols().Has(item.Col) && !item.Expr.Cols().Empty() {
+			return false
+		}
+	}
+	e = d.inline(e)
+	if e.Traits() != scalar.Fallible {
+		return e.IsRisky() // its value is not known yet
+	}
+	_, err := scalar.Eval(e, nil)
+	return err != nil
 }
 
 func spendOnArgs(e *scalar.Expr, budget int) int {
