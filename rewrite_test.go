@@ -116,3 +116,13 @@ func TestRewritesThatLoopEndInAnError(t *testing.T) {
 		assert.Regexp(t, "^rule (There|Back): ", err, name)
 	}
 }
+
+func TestARewriteThatNoWalkWouldCallIsRefused(t *testing.T) {
+	for want, rule := range map[string]*rules.Rule{
+		"rule Leaf: only a form with arguments": rules.RewriteExpr("Leaf", nil, scalar.OpEq, scalar.OpParam),
+		"rule ExpandSmall: there is no walk 7":  expandSmall(7),
+	} {
+		_, err := weir.New(weir.Options{Rules: with(rule)})
+		assert.ErrorContains(t, err, want)
+	}
+}

@@ -29,8 +29,8 @@ func Rewrite[T logical.Operator](name string, walk Walk, apply func(w *Rewriter,
 	}}
 }
 
-// RewriteExpr returns a rule that Simplify calls on each expression of the given forms, or with none of any form that
-// has arguments or a subquery. Those have been simplified. It returns nil, or a simpler expression with the value of e.
+// RewriteExpr returns a rule that Simplify calls on each expression that has arguments or a subquery, and one of the
+// forms if any are given. Its parts are simplified. It returns nil, or a simpler expression with the value of e.
 func RewriteExpr(name string, apply func(w *Rewriter, e *scalar.Expr) *scalar.Expr, forms ...scalar.Op) *Rule {
 	return &Rule{name: name, register: func(r *Rule, with registry) { with.AddExprRewrite(r, forms, apply) }}
 }

@@ -26,6 +26,8 @@ type ruleSet struct {
 	joinMethods  []entry[rules.JoinMethod]
 	// unpricedJoins says that some rule implements joins and is no join method.
 	unpricedJoins bool
+	// err is the fault of a rule that could never be called.
+	err error
 
 	// all has the rules with a pattern, and byType those that match each type of operator that has been met.
 	all    patterns
@@ -90,7 +92,7 @@ func newRuleSet(list []*rules.Rule, disable, operators []string) (*ruleSet, erro
 		return e.takesProperty
 	})
 	s.unpricedJoins = len(forJoins) > len(s.joinMethods)
-	return s, nil
+	return s, s.err
 }
 
 func allKnown(names, known []string, fault string) error {
@@ -119,10 +121,17 @@ func (s *ruleSet) AddPass(r *rules.Rule, run func(*rules.Context, *logical.Query
 func (s *ruleSet) AddRewrite(r *rules.Rule, root reflect.Type, walk rules.Walk,
 	apply func(*rules.Rewriter, *logical.Node) *logical.Node,
 ) {
+	if walk > rules.Prune {
+		s.err = fmt.Errorf("rule %s: there is no walk %d", r.Name(), walk)
+		return
+	}
 	s.all.rewrites[walk] = append(s.all.rewrites[walk], newEntry(r, root, apply))
 }
 
 func (s *ruleSet) AddExprRewrite(r *rules.Rule, ops []scalar.Op, apply func(*rules.Rewriter, *scalar.Expr) *scalar.Expr) {
+	if slices.ContainsFunc(ops, func(op scalar.Op) bool { return op < scalar.OpAnd || op > scalar.OpSubquery }) {
+		s.err = fmt.Errorf("rule %s: only a form with arguments or a subquery can be rewritten", r.Name())
+	}
 	for op := scalar.OpAnd; int(op) < len(s.exprRewrites); op++ {
 		if len(ops) == 0 || slices.Contains(ops, op) {
 			s.exprRewrites[op] = append(s.exprRewrites[op], newEntry(r, nil, apply))
