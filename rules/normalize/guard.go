@@ -22,6 +22,37 @@ func hasFallibleConds(op logical.Operator) bool {
 	return false
 }
 
+// joinsOnFallible reports whether n is a join on a column whose expression can fail, and may yet be put in its place.
+func joinsOnFallible(n *logical.Node) bool {
+	if !is[logical.Join](n) || !n.Props().Traits.Has(scalar.Fallible) {
+		return false
+	}
+	return computesFallible(n.Inputs[0], n.Op.Reads()) || computesFallible(n.Inputs[1], n.Op.Reads())
+}
+
+// computesFallible reports whether one of cols comes from an expression that can fail, in the joins at the top of n.
+func computesFallible(n *logical.Node, cols scalar.ColSet) bool {
+	if !n.Props().Traits.Has(scalar.Fallible) || !n.Props().Cols.Intersects(cols) {
+		return false
+	}
+	switch op := n.Op.(type) {
+	case logical.Join, logical.Filter:
+	case logical.Project:
+		for _, item := range op.Items {
+			if !cols.Has(item.Col) {
+				continue
+			}
+			if canFail(item.Expr) {
+				return true
+			}
+			cols = cols.Union(item.Expr.Cols())
+		}
+	default:
+		return false
+	}
+	return slices.ContainsFunc(n.Inputs, func(input *logical.Node) bool { return computesFallible(input, cols) })
+}
+
 func hasFallibleExpr(n *logical.Node) (fallible bool) {
 	if n.Props().Traits.Has(scalar.Fallible) {
 		eachExpr(n.Op, func(e *scalar.Expr) { fallible = fallible || canFail(e) })
