@@ -343,6 +343,9 @@ func (d *decorrelator) pullApply(n *logical.Node, op logical.Apply) pulled {
 	if needs.Intersects(d.outer) {
 		return d.fail(n)
 	}
+	if n.Inputs[1].Props().Traits.Has(scalar.Fallible) || slices.ContainsFunc(op.Conds, canFail) {
+		left = d.askedFor(left)
+	}
 	if needs.Intersects(define(left.items).cols) {
 		left = d.bind(left, scalar.ColSet{})
 	}
