@@ -173,5 +173,9 @@ func (g *generator) correlated() source {
 		"(SELECT count(*)"+rows+" AND "+g.riskyTest(r)+")",
 		"(SELECT "+r.value()+rows+" ORDER BY 1 LIMIT 1)")
 	b := block{sql: outer.sql + " WHERE " + asked.guard(), key: outer.key}
+	if g.chance(30) {
+		greatest := r.on(term{sql: "max(" + r.col.sql + ")"})
+		b.sql += " AND EXISTS (SELECT 1" + rows + " HAVING " + g.riskyTest(greatest) + ")"
+	}
 	return g.derived(g.finish(b, []term{outer.cols[0], asked.col, {sql: subquery}}))
 }

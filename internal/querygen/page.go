@@ -116,6 +116,10 @@ func (g *generator) extremes(e env, want []kind) relation {
 		from.sql += " WHERE " + g.link(from.cols, e.outer)
 	}
 	return g.selectFrom(mapped(want, func(k kind) term {
-		return term{sql: g.extreme(k, g.leaf(s, k).sql), kind: k}
+		call := g.extreme(k, g.leaf(s, k).sql)
+		if g.chance(15) {
+			call += " FILTER (WHERE " + g.predicate(s) + ")"
+		}
+		return term{sql: call, kind: k}
 	}), from.sql)
 }

@@ -60,7 +60,8 @@ func (g *generator) window(b block, partition string, seesTies bool) string {
 	case 1:
 		call = over(aggregate, list(g.windowOrder(b, g.below(3))), "")
 	case 2:
-		f := pick(g, "row_number()", "row_number()", "lag("+arg+")", "lead("+arg+")", "lead("+arg+", 2, 0)", "ntile(3)")
+		f := pick(g, "row_number()", "row_number()", "lag("+arg+")", "lead("+arg+")", "lead("+arg+", 2, 0)", "ntile(3)",
+			"lag("+arg+", -1)")
 		return over(f, g.totalOrder(b), "")
 	case 3:
 		f := pick(g, aggregate, aggregate, "first_value("+arg+")", "last_value("+arg+")", "nth_value("+arg+", 2)")
