@@ -1,6 +1,9 @@
 package joinorder
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // A pairFinder lists the pairs of connected subgraphs that an edge joins, by DPhyp. Sets are plain words here.
 type pairFinder struct {
@@ -40,15 +43,43 @@ func dphyp(s *Search, budget Adaptive) *Plan {
 		s.joins = s.joins[:0]
 		return nil
 	}
+	// A greedy tree takes a few joins to find, and spares most of those that cost more than all of it.
+	const joinsPerRelation = 6
+	if len(s.joins) > joinsPerRelation*n {
+		if tree := greedy(s, candidateLinks(s)); tree != nil {
+			if best := s.cheapestUnder(math.Nextafter(tree.Cost, math.Inf(1))); best != nil {
+				return best
+			}
+		}
+	}
+	return s.cheapestUnder(math.Inf(1))
+}
+
+// cheapestUnder prices the listed joins, except those of an input that has reached the ceiling. It returns nil if no
+// tree stays under a finite one.
+func (s *Search) cheapestUnder(ceiling float64) *Plan {
+	n, bounded := s.Len(), !math.IsInf(ceiling, 1)
+	for id := n; id < s.plans.len; id++ {
+		p := s.plans.at(id)
+		p.Cost, p.Best = ceiling, Join{}
+	}
+	reached := func(p *Plan) bool { return bounded && p.ID >= n && p.Cost >= ceiling }
 	for _, j := range s.joins {
+		if reached(j.Left) || reached(j.Right) {
+			continue
+		}
 		if !j.Out.sized {
 			s.size(j)
 		}
-		if s.Offer(j); s.Stopped() {
+		s.Offer(j)
+		if s.Stopped() {
 			return nil
 		}
 	}
-	return s.plans.find(s.graph.Relations(s.graph.root()))
+	if top := s.plans.find(s.graph.Relations(s.graph.root())); top != nil && !reached(top) {
+		return top
+	}
+	return nil
 }
 
 // frontier returns the relations outside excluded by which set may grow: its simple neighbours, given as adjacent,

@@ -53,6 +53,7 @@ type Model interface {
 	// Rows returns the size of j.Out.Relations. It is asked once for each set, with the first join found to give it.
 	Rows(j Join) float64
 	// Cost returns the cost of j and its inputs, taking those of an inner or a full join in the better order.
+	// It is never less than that of an input which is a join.
 	// Any answer will do once it is known to be no less than j.Out.Cost, the best so far.
 	Cost(j Join) float64
 }

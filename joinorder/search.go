@@ -69,7 +69,14 @@ func (s *Search) Len() int { return s.graph.size() }
 func (s *Search) Relation(r int) *Plan { return s.plans.at(r) }
 
 // Joins returns every valid join, each after all that give its inputs, if the last Run was exact; otherwise none.
-func (s *Search) Joins() []Join { return s.joins }
+func (s *Search) Joins() []Join {
+	for _, j := range s.joins {
+		if !j.Out.sized {
+			s.size(j)
+		}
+	}
+	return s.joins
+}
 
 // Stopped reports whether Interrupt has ended the search.
 func (s *Search) Stopped() bool { return s.err != nil }

@@ -126,7 +126,7 @@ func (p *pusher) push(inputs joinorder.Set) {
 	}
 }
 
-// isHopeless reports whether reading and aggregating a site costs as much as the whole plan that it would be part of.
+// isHopeless reports whether a plan that aggregates a site must cost as much as the one that does not.
 func (p *pusher) isHopeless(s *site) bool {
 	b := p.b
 	if b.Exhaustive {
@@ -140,11 +140,17 @@ func (p *pusher) isHopeless(s *site) bool {
 	if groups >= s.group.Rows() && s.group.Rows() >= p.joins.Rows() {
 		return true
 	}
+	joins := b.Cost(rules.Drain(p.joins, physical.Required{}))
 	if p.whole == 0 {
-		p.whole = b.Cost(rules.Drain(p.joins, physical.Required{})) + price(p.agg.Op, p.agg.Group().Rows(), p.joins.Flow())
+		p.whole = joins + price(p.agg.Op, p.agg.Group().Rows(), p.joins.Flow())
 	}
 	own := price(logical.Aggregate{Keys: s.keys, Calls: p.calls}, groups, s.group.Flow())
-	return own >= p.whole || own+b.Cost(rules.Drain(s.group, physical.Required{})) >= p.whole
+	if own >= p.whole {
+		return true
+	}
+	// At best, the joins above the site shrink as its rows do, and no aggregate remains.
+	reading := b.Cost(rules.Drain(s.group, physical.Required{}))
+	return own+reading+max(joins-reading, 0)*min(groups/s.group.Rows(), 1) >= p.whole
 }
 
 // survivesPadding reports whether the calls' results can be recovered where the site's rows are replaced by NULLs.

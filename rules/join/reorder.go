@@ -60,9 +60,11 @@ func (p *planner) reorder(written *group.Expr) {
 		return
 	}
 	b.Supersede()
-	if all := len(p.search.Joins()); all > 0 && (b.Exhaustive || unpriced && all <= maxUnpriced) {
-		p.enterAll(written.Group)
-		return
+	if b.Exhaustive || unpriced {
+		if all := len(p.search.Joins()); all > 0 && (b.Exhaustive || all <= maxUnpriced) {
+			p.enterAll(written.Group)
+			return
+		}
 	}
 	p.enter(best, written.Group, settle)
 	if written.Settled {
