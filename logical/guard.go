@@ -36,7 +36,7 @@ func InOrder(conds []*scalar.Expr) []*scalar.Expr {
 		}
 		late = slices.Insert(late, at, cond)
 	}
-	if ordered := append(safe, late...); !slices.Equal(ordered, conds) {
+	if ordered := slices.Concat(safe, late); !slices.Equal(ordered, conds) {
 		return ordered
 	}
 	return conds

@@ -58,6 +58,7 @@ func (s *search) Intern(into *group.Group, op logical.Operator, inputs []*group.
 	e, isNew := s.memo.AddTo(into, op, inputs...)
 	s.revise(e, isNew)
 	if !isNew {
+		s.spend(1)
 		return e
 	}
 	s.made(e)

@@ -93,7 +93,7 @@ func (s *search) implement(f *frame) {
 
 func (s *search) callAll(f *frame, list []implementation, e *group.Expr) {
 	for i := range list {
-		if s.Spent() && f.winner.Found() {
+		if s.Spent() && f.winner.Found() && !isFirstSettled(e) {
 			return
 		}
 		if r := &list[i]; f.winner.Requirement.Property == nil || r.takesProperty {
@@ -102,6 +102,15 @@ func (s *search) callAll(f *frame, list []implementation, e *group.Expr) {
 			s.leave(outer)
 		}
 	}
+}
+
+// isFirstSettled reports whether e is the expression that is costed even when the budget is spent: what a rule has
+// settled on, as on the order of joins, must not be lost to the rules that came after it.
+func isFirstSettled(e *group.Expr) bool {
+	if e == nil || !e.Settled {
+		return false
+	}
+	return e == e.Group.Exprs[slices.IndexFunc(e.Group.Exprs, func(other *group.Expr) bool { return other.Settled })]
 }
 
 func (s *search) Cost(input rules.Input) float64 {

@@ -133,7 +133,7 @@ func (u *unnester) joinOnDemand(op logical.Join, n *logical.Node) {
 	count := logical.Call{Col: u.Columns.New("asking", scalar.BigInt), Func: scalar.Builtin("count")}
 	gate := logical.New(logical.Aggregate{Calls: []logical.Call{count}}, logical.New(logical.Limit{Count: logical.Rows(1)}, asking))
 	reached := scalar.Compare(scalar.OpGt, u.Columns.Ref(count.Col), logical.Rows(0).Expr())
-	n = u.apply(logical.Join{}, gate, u.guardPlan(n, &guard{promised: true, ref: reached}))
+	n = u.apply(logical.Join{}, gate, u.guardPlan(n, &guard{ref: reached}))
 	u.input = u.apply(op, u.input, n)
 	if once != nil {
 		u.input = once.around(u.input)
@@ -172,8 +172,6 @@ type guard struct {
 	before []*scalar.Expr
 	// isResult says that the guarded argument is a THEN, whose condition is the last of before.
 	isResult bool
-	// promised is set under CASE and COALESCE. SQL promises no order for AND and OR, so there only risks are guarded.
-	promised bool
 	// ref reads the guard from the unnester's input, once it is needed.
 	ref *scalar.Expr
 }
@@ -184,11 +182,26 @@ func isConditional(op scalar.Op) bool {
 
 // narrowed returns the guard of the i-th argument of an expression that stands under g, which may be nil.
 func (g *guard) narrowed(op scalar.Op, args []*scalar.Expr, i int) *guard {
-	if i == 0 || !isConditional(op) || !args[i].Traits().Has(scalar.Fallible|scalar.HasSubquery) {
+	if i == 0 || !isConditional(op) || !args[i].Traits().Has(scalar.Fallible|scalar.HasSubquery|scalar.Volatile) {
 		return g
 	}
-	promised := op == scalar.OpCase || op == scalar.OpCoalesce || g != nil && g.promised
-	return &guard{parent: g, op: op, before: args[:i], isResult: op == scalar.OpCase && i%2 == 1, promised: promised}
+	return &guard{parent: g, op: op, before: args[:i], isResult: op == scalar.OpCase && i%2 == 1}
+}
+
+// guardsSubquery reports whether the i-th argument decides if a subquery that can fail is reached.
+func guardsSubquery(op scalar.Op, args []*scalar.Expr, i int) bool {
+	return isConditional(op) && (op != scalar.OpCase || i%2 == 0) &&
+		slices.ContainsFunc(args[i+1:], func(later *scalar.Expr) bool { return hasSubquery(later) && canFail(later) })
+}
+
+// decideOnce computes a volatile expression under its guard, so that the guards after it can read the same value.
+func (u *unnester) decideOnce(e *scalar.Expr, g *guard) *scalar.Expr {
+	if g != nil {
+		e = when(g.condition(), e)
+	}
+	var col scalar.ColID
+	u.input, col = u.compute(u.input, "decided", e)
+	return u.Columns.Ref(col)
 }
 
 // condition returns an expression that is TRUE for the rows that reach the guarded part.
@@ -218,7 +231,7 @@ func (g *guard) condition() *scalar.Expr {
 
 func (u *unnester) guardExpr(e *scalar.Expr, g *guard) *scalar.Expr {
 	switch op := e.Op(); {
-	case !e.Traits().Has(scalar.Fallible) || !g.promised && !e.IsRisky():
+	case !e.Traits().Has(scalar.Fallible):
 		return e
 	case op.IsComparison() || op == scalar.OpAnd:
 		// Guarding the operands keeps an equality fit for a hash join.
@@ -251,11 +264,5 @@ func (u *unnester) guardPlan(n *logical.Node, g *guard) *logical.Node {
 		op := n.Op.Remap(logical.Mapper{ExprFunc: func(e *scalar.Expr) *scalar.Expr { return u.guardExpr(e, g) }})
 		return rebuild(n, op, scalar.Map(n.Inputs, walk)...)
 	}
-	guarded := walk(n)
-	if g.ref != nil && !g.promised {
-		// An expression under the guard may itself have guarded another, and no longer does where it is not reached.
-		g.promised = true
-		return walk(n)
-	}
-	return guarded
+	return walk(n)
 }

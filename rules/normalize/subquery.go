@@ -52,6 +52,8 @@ type unnester struct {
 	input *logical.Node
 	// reads are the columns of the condition that is being unnested, if it is one.
 	reads scalar.ColSet
+	// isSide says that the expression is evaluated for each pair of a join, of which the input is one side.
+	isSide bool
 }
 
 func (u *unnester) unnest(e *scalar.Expr) *scalar.Expr { return u.unnestUnder(e, nil) }
@@ -73,8 +75,10 @@ func (u *unnester) unnestUnder(e *scalar.Expr, g *guard) *scalar.Expr {
 	}
 	args := slices.Clone(e.Args())
 	for i, arg := range args {
-		if hasSubquery(arg) {
-			args[i] = u.unnestUnder(arg, g.narrowed(e.Op(), args, i))
+		own := g.narrowed(e.Op(), args, i)
+		args[i] = u.unnestUnder(arg, own)
+		if isVolatile(args[i]) && !u.isSide && guardsSubquery(e.Op(), args, i) {
+			args[i] = u.decideOnce(args[i], own)
 		}
 	}
 	return e.WithArgs(args...)
@@ -240,7 +244,7 @@ func (z *normalizer) unnestJoin(op logical.Join, left, right *logical.Node) *log
 }
 
 func (z *normalizer) unnestOnSides(op logical.Join, left, right *logical.Node) *logical.Node {
-	l, r := unnester{normalizer: z, input: left}, unnester{normalizer: z, input: right}
+	l, r := unnester{normalizer: z, input: left, isSide: true}, unnester{normalizer: z, input: right, isSide: true}
 	unnest := func(e *scalar.Expr) *scalar.Expr {
 		if subqueryCols(e).Intersects(right.Props().Cols) {
 			return r.unnest(e)
