@@ -58,12 +58,13 @@ func dphyp(s *Search, budget Adaptive) *Plan {
 // cheapestUnder prices the listed joins, except those of an input that has reached the ceiling. It returns nil if no
 // tree stays under a finite one.
 func (s *Search) cheapestUnder(ceiling float64) *Plan {
-	n, bounded := s.Len(), !math.IsInf(ceiling, 1)
+	n := s.Len()
+	s.bounded = !math.IsInf(ceiling, 1)
 	for id := n; id < s.plans.len; id++ {
 		p := s.plans.at(id)
 		p.Cost, p.Best = ceiling, Join{}
 	}
-	reached := func(p *Plan) bool { return bounded && p.ID >= n && p.Cost >= ceiling }
+	reached := func(p *Plan) bool { return s.bounded && p.ID >= n && p.Cost >= ceiling }
 	for _, j := range s.joins {
 		if reached(j.Left) || reached(j.Right) {
 			continue

@@ -25,6 +25,8 @@ type Search struct {
 	joins []Join
 	work  int
 	err   error
+	// bounded says that some of the joins have not been priced.
+	bounded bool
 }
 
 // The work between two calls of Interrupt, and that of sizing a set, in units of pricing a join.
@@ -42,6 +44,7 @@ func (s *Search) Run(g *Graph, m Model) (*Plan, error) {
 		return nil, err
 	}
 	s.graph, s.model, s.joins, s.work, s.err = g, m, s.joins[:0], 0, nil
+	s.bounded = false
 	s.plans.reset()
 	for r, neighbors := range g.neighbors {
 		p := s.plans.add(Set{}.With(r))
@@ -70,10 +73,8 @@ func (s *Search) Relation(r int) *Plan { return s.plans.at(r) }
 
 // Joins returns every valid join, each after all that give its inputs, if the last Run was exact; otherwise none.
 func (s *Search) Joins() []Join {
-	for _, j := range s.joins {
-		if !j.Out.sized {
-			s.size(j)
-		}
+	if s.bounded {
+		s.cheapestUnder(math.Inf(1))
 	}
 	return s.joins
 }

@@ -93,3 +93,8 @@ func (b *Builder) YieldGroup(g *group.Group) {
 
 // Supersede says that what the rule has yielded is always as good as the matched expression, which is not implemented.
 func (b *Builder) Supersede() { b.Matched.Superseded = true }
+
+// Provides reports whether g has the columns of an ordering.
+func (b *Builder) Provides(g *group.Group, order logical.Ordering) bool {
+	return order.Cols().SubsetOf(g.Props.Cols)
+}

@@ -44,8 +44,8 @@ func (g *generator) unmerged(n *physical.Node) *block {
 	return g.nest(b)
 }
 
-// sinks reports whether a condition on some columns of n could be evaluated, and fail, before a join or a CTE there
-// has dropped its rows. Engines put the expressions of computed columns into it on the way.
+// sinks reports whether a condition on some columns of n could be evaluated, and fail, before a filter, a join or a CTE
+// there has dropped its rows. Engines put the expressions of computed columns into it on the way.
 func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 	if !(traits | n.Props.Traits).Has(scalar.Fallible) {
 		return false
@@ -57,6 +57,10 @@ func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 		return traits.Has(scalar.Fallible)
 	case physical.UnionAll:
 		return true
+	case physical.Filter:
+		if traits.Has(scalar.Fallible) {
+			return true
+		}
 	case physical.Project:
 		for _, item := range op.Items {
 			if cols.Has(item.Col) {

@@ -82,11 +82,13 @@ func (g *generator) reader(e env, c *cte, want []kind) relation {
 	from := c.read(c.name)
 	s := scope{env: env{outer: e.outer, depth: 3}, local: from.cols}
 	rest := from.sql
-	switch g.weighted(6, 3, 2) {
+	switch g.weighted(6, 3, 2, 1) {
 	case 1:
 		rest += " WHERE " + c.filter
 	case 2:
 		rest += " WHERE " + g.predicate(s)
+	case 3:
+		rest += " WHERE " + g.guardedTest(s)
 	}
 	whole := g.selectFrom(from.cols, rest)
 	whole.key = c.key

@@ -48,6 +48,7 @@ type shared struct {
 // reader is one consumer, and the places where it could read less than the whole CTE.
 type reader struct {
 	logical.Consumer
+	// group is the consumer, or a filter on it that no producer can apply: an inlined copy takes that one in.
 	group *group.Group
 	sites []site
 	// copied says that it stands in an inlined copy of another CTE, which the plan may well not use.
@@ -124,6 +125,8 @@ func (p *planning) record(c *rules.Context, e *group.Expr) {
 	s.demand, ok = demandOf(c.Columns, s)
 	if ok {
 		r.sites = append(r.sites, s)
+	} else if s.filter.Expr != nil && !s.bounded() {
+		r.group = s.group
 	}
 }
 
