@@ -122,6 +122,15 @@ func TestSplit(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
+func TestSplitLeavesOutWhatFollowsTheLastStatement(t *testing.T) {
+	const query = "SELECT '--'\n, 1"
+	for _, tail := range []string{"", ";", " ;\r\n", " -- a", " -- a;", " -- a\n;", "\r-- a\r", " /* a */ ", " /* ; */;", "; -- a"} {
+		statements := frontend.Split(query + tail)
+		require.Len(t, statements, 1, "%q", tail)
+		assert.Equal(t, query, statements[0].Text(), "%q", tail)
+	}
+}
+
 func TestAddedWordsStayNames(t *testing.T) {
 	rows, err := newDatabase().run(t, `
 		CREATE TABLE match (match int PRIMARY KEY, qualify int REFERENCES match MATCH SIMPLE, match_any text);

@@ -36,6 +36,10 @@ func Split(script string) []Statement {
 
 // endOfStatement reads on past the semicolon. Only CREATE holds others: in a rule's actions or a BEGIN ATOMIC body.
 func (l *lexer) endOfStatement(first token) int {
+	if end, ok := l.plainEnd(); ok {
+		l.at = len(l.text)
+		return end
+	}
 	previous, parentheses, blocks := first, 0, 0
 	l.plain = first.keyword != kwCreate
 	for t := l.next(); t.kind != endToken; previous, t = t, l.next() {
@@ -57,6 +61,18 @@ func (l *lexer) endOfStatement(first token) int {
 	}
 	l.plain = false
 	return previous.end
+}
+
+// plainEnd finds the end of a script's last statement without reading its tokens, unless a comment may follow it.
+func (l *lexer) plainEnd() (end int, ok bool) {
+	const blanks = " \t\r\n"
+	body, after, _ := strings.Cut(l.text[l.at:], ";")
+	if strings.TrimLeft(after, blanks) != "" {
+		return 0, false
+	}
+	body = strings.TrimRight(body, blanks)
+	lastLine := body[strings.LastIndexByte(body, '\n')+1:]
+	return l.at + len(body), !strings.Contains(lastLine, "--") && !strings.HasSuffix(body, "*/")
 }
 
 // Text returns the statement, without its semicolon.
