@@ -63,7 +63,8 @@ func Table(names []string, rows ...[]Term) Builder {
 		s := &stage{environment: env, step: "Table"}
 		op := Values{Cols: make([]scalar.ColID, len(names)), Rows: make([][]*scalar.Expr, len(rows))}
 		for i, row := range rows {
-			if op.Rows[i] = s.exprs(row); len(row) != len(names) {
+			op.Rows[i] = s.exprs(row)
+			if len(row) != len(names) {
 				s.refuse("row %d has %d values for %d columns", i+1, len(row), len(names))
 			}
 		}
@@ -140,7 +141,8 @@ func (b Builder) Extend(terms ...Term) Builder {
 func (b Builder) Distinct() Builder {
 	return b.then("Distinct", func(s *stage) {
 		cols := scalar.Cols(s.allCols()...)
-		if s.node = Distinct(s.input(), cols); !s.order.Cols().SubsetOf(cols) {
+		s.node = Distinct(s.input(), cols)
+		if !s.order.Cols().SubsetOf(cols) {
 			s.order = nil
 		}
 	})
@@ -174,7 +176,8 @@ func (b Builder) LimitBy(limit Limit) Builder {
 }
 
 func (s *stage) limit(limit Limit) {
-	if limit.Order = s.order; limit.Ties && len(s.order) == 0 {
+	limit.Order = s.order
+	if limit.Ties && len(s.order) == 0 {
 		s.refuse("ties need a Sort")
 	}
 	s.add(limit)

@@ -42,7 +42,10 @@ func (g Grouped) Aggregate(calls ...Term) Builder {
 			}
 			op.Calls, fields = append(op.Calls, call), append(fields, field{name: t.name, col: call.Col})
 		}
-		if s.fields, s.order, s.clause = fields, nil, HavingClause; len(g.sets) == 0 {
+		s.fields = fields
+		s.order = nil
+		s.clause = HavingClause
+		if len(g.sets) == 0 {
 			s.add(op)
 		} else {
 			s.add(g.groupingSets(s, op))
@@ -80,7 +83,8 @@ type Over struct {
 func (b Builder) Window(over Over, calls ...Term) Builder {
 	return b.then("Window", func(s *stage) {
 		s.nest()
-		op, frame := Window{Partition: scalar.Cols(s.keys(over.Partition)...), Order: s.ordering(over.Order)}, DefaultFrame
+		op := Window{Partition: scalar.Cols(s.keys(over.Partition)...), Order: s.ordering(over.Order)}
+		frame := DefaultFrame
 		if over.Frame != nil {
 			frame = *over.Frame
 		}
@@ -104,7 +108,10 @@ func (s *stage) call(t Term) Call {
 		s.refuse("each call must be an Fn; compute with its result in a later step")
 	}
 	f, args := s.overload(t.function, t.args)
-	call := Call{Col: s.columns.New(t.name, f.Result), Func: f, Args: args, Distinct: t.distinct, Order: s.ordering(t.order)}
+	call := Call{
+		Col: s.columns.New(t.name, f.Result), Func: f, Args: args,
+		Distinct: t.distinct, Order: s.ordering(t.order),
+	}
 	if t.filter != nil {
 		call.Filter = scalar.And(s.conditions(t.filter)...)
 	}

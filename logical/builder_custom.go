@@ -20,7 +20,9 @@ func Custom(operator func(*Site) Operator, inputs ...Builder) Builder {
 			nodes[i], s.fields = below.input(), append(s.fields, below.fields...)
 		}
 		site := &Site{stage: s}
-		if s.node, s.custom = New(operator(site), nodes...), true; site.hides {
+		s.node = New(operator(site), nodes...)
+		s.custom = true
+		if site.hides {
 			s.fields = nil
 		}
 		s.fields = append(s.fields, site.defined...)

@@ -84,7 +84,8 @@ func (b Builder) combine(op SetOp, all bool, others []Builder) Builder {
 		var names []string
 		for i, operand := range append([]Builder{b}, others...) {
 			built, outputs := operand.complete(env, SetOperationBoundary)
-			if arms[i] = env.columns.armOf(built.node, outputs); i == 0 {
+			arms[i] = env.columns.armOf(built.node, outputs)
+			if i == 0 {
 				names = outputNames(outputs)
 			}
 		}

@@ -66,7 +66,8 @@ func (r *Reader) Col(ordinal int) scalar.ColID {
 		return id
 	}
 	def := &r.table.Columns[ordinal]
-	col := Column{Qualifier: r.qualifier(r.table.Name), Name: def.Name, Table: r.table, Ordinal: int32(ordinal), Read: r.read}
+	qualifier := r.qualifier(r.table.Name)
+	col := Column{Qualifier: qualifier, Name: def.Name, Table: r.table, Ordinal: int32(ordinal), Read: r.read}
 	id := r.add(ordinal, col, def.Type)
 	r.leaf.Op = Scan{Table: r.table, Alias: r.alias, Cols: slices.Clip(r.cols), Ordinals: slices.Clip(r.ordinals)}
 	return id

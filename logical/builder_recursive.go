@@ -20,7 +20,8 @@ func (b Builder) recur(step func(Builder) Builder, distinct bool) Builder {
 		anchor, outputs := b.complete(env, SetOperationBoundary)
 		work, reads := env.columns.NewCTE("recursion", nil), 0
 		previous := Builder{func(inner environment) *stage {
-			if reads++; reads > 1 || inner.outer != env.outer {
+			reads++
+			if reads > 1 || inner.outer != env.outer {
 				refuse("Recur: the step must read its input once, and not in a subquery")
 			}
 			read := env.columns.ReadWork(work, outputs)
@@ -50,7 +51,8 @@ func (c *Columns) ReadWork(work *CTE, anchor []Output) WorkTable {
 // Recur returns a recursion's operator, and its second input: the step, converted to the types of the anchor.
 func (c *Columns) Recur(work *CTE, anchor []Output, step Arm, distinct bool) (Recursive, *Node, error) {
 	if len(step.Values) != len(anchor) {
-		return Recursive{}, nil, fmt.Errorf("the recursive term has %d columns, but the first term %d", len(step.Values), len(anchor))
+		return Recursive{}, nil, fmt.Errorf("the recursive term has %d columns, but the first term %d",
+			len(step.Values), len(anchor))
 	}
 	union := UnionAll{Cols: c.ReadWork(work, anchor).Cols}
 	anchorCols, types := make([]scalar.ColID, len(anchor)), make([]scalar.Type, len(anchor))

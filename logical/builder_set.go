@@ -40,7 +40,8 @@ func (c *Columns) Combine(op SetOp, all bool, names []string, arms ...Arm) (*Nod
 	}
 	nodes, from := make([]*Node, len(arms)), make([][]scalar.ColID, len(arms))
 	for i, arm := range arms {
-		if nodes[i], from[i], err = c.Conform(arm, names, types, scalar.Coerce); err != nil {
+		nodes[i], from[i], err = c.Conform(arm, names, types, scalar.Coerce)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -77,7 +78,8 @@ func commonTypes(op SetOp, arms []Arm) ([]scalar.Type, error) {
 			column[i] = arm.Values[k].Type()
 		}
 		var err error
-		if common[k], err = scalar.CommonType(column...); err != nil {
+		common[k], err = scalar.CommonType(column...)
+		if err != nil {
 			return nil, fmt.Errorf("%s %w", op, err)
 		}
 	}
@@ -95,7 +97,8 @@ func (c *Columns) Conform(arm Arm, names []string, types []scalar.Type,
 		if err != nil {
 			return nil, nil, err
 		}
-		if cols[k] = value.Col(); cols[k] != 0 {
+		cols[k] = value.Col()
+		if cols[k] != 0 {
 			pass = append(pass, cols[k])
 			continue
 		}

@@ -143,7 +143,10 @@ func (s *stage) allCols() []scalar.ColID {
 
 func (f field) isNamed(name string) bool {
 	q := len(f.qualifier)
-	return name == f.name || q > 0 && len(name) == q+1+len(f.name) && name[:q] == f.qualifier && name[q] == '.' && name[q+1:] == f.name
+	if name == f.name {
+		return true
+	}
+	return q > 0 && len(name) == q+1+len(f.name) && name[:q] == f.qualifier && name[q] == '.' && name[q+1:] == f.name
 }
 
 // find returns the only column of this stage with a name.
@@ -214,7 +217,8 @@ func (s *stage) projection(terms []Term) (op Project, fields []field) {
 	fields = make([]field, len(terms))
 	for i, t := range terms {
 		if f, ok := s.find(t.column); ok && t.column != "" {
-			if fields[i] = (field{qualifier: f.qualifier, name: f.name, col: s.col(f)}); t.renamed {
+			fields[i] = field{qualifier: f.qualifier, name: f.name, col: s.col(f)}
+			if t.renamed {
 				fields[i].qualifier, fields[i].name = "", t.name
 			}
 			op.Pass = op.Pass.With(fields[i].col)

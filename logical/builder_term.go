@@ -28,7 +28,8 @@ func Col(name string) Term {
 	return Term{bind: bind, name: name[strings.LastIndexByte(name, '.')+1:], column: name}
 }
 
-// Lit is a constant. A string takes its type from its context, as a quoted literal does: Lit("2024-01-31") may be a date.
+// Lit is a constant. A string takes its type from its context, as a quoted literal does: Lit("2024-01-31") may be a
+// date.
 func Lit[T bool | int | int64 | float64 | string | scalar.Value](value T) Term {
 	var v scalar.Value
 	switch value := any(value).(type) {
@@ -128,7 +129,8 @@ func (t Term) InQuery(subquery Builder) Term {
 	return term(func(s *stage) *scalar.Expr {
 		left := s.expr(t)
 		if left.Traits().Has(scalar.Volatile) {
-			s.refuse("InQuery would evaluate a volatile term for each row of the subquery; compute it with Extend first")
+			s.refuse("InQuery would evaluate a volatile term for each row of the subquery; " +
+				"compute it with Extend first")
 		}
 		node, right := s.oneColumn(subquery)
 		return scalar.Any(node, s.must(scalar.Comparison(scalar.OpEq, left, right)))

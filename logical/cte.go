@@ -92,10 +92,12 @@ func (c Consumer) Derive(p *Props, _ []*Props) {
 	p.Outer, p.Producers = definition.Outer, definition.Producers.With(c.CTE)
 }
 
-// DeriveFacts implements FactDeriver. The definition's hidden columns are left out, since two consumers would share them.
+// DeriveFacts implements FactDeriver. The definition's hidden columns are left out, since two consumers would share
+// them.
 func (c Consumer) DeriveFacts(f *Facts, _ *Props, _ []*Props) {
 	definition, read := c.CTE.Definition.Props().Facts(), scalar.Cols(c.From...)
-	if f.MaxRows = definition.MaxRows; c.Variant == Full {
+	f.MaxRows = definition.MaxRows
+	if c.Variant == Full {
 		f.MinRows = definition.MinRows
 	}
 	own := Mapper{ColFunc: func(from scalar.ColID) scalar.ColID { return c.Cols[slices.Index(c.From, from)] }}

@@ -6,8 +6,9 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// ForeignKey finds the foreign key that classes follow to a table. It must lead to just the joined columns of the table,
-// from columns in notNull, so that each row finds exactly one. from[i] refers to key[i]; both are nil if there is none.
+// ForeignKey finds the foreign key that classes follow to a table. It must lead to just the joined columns of the
+// table, from columns in notNull, so that each row finds exactly one. from[i] refers to key[i]; both are nil if there
+// is none.
 func (c *Columns) ForeignKey(table Scan, joined scalar.ColSet, classes *Classes, notNull scalar.ColSet,
 ) (from, key []scalar.ColID) {
 	if table.Table.HidesRows() {

@@ -53,7 +53,8 @@ func mayGuard(cond, other *scalar.Expr) bool {
 
 // computes reports whether e is a call or a cast that always evaluates part.
 func computes(e, part *scalar.Expr) bool {
-	return (e.Op() == scalar.OpCall || e.Op() == scalar.OpCast) && slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool {
+	isCallOrCast := e.Op() == scalar.OpCall || e.Op() == scalar.OpCast
+	return isCallOrCast && slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool {
 		return arg.Equal(part) || computes(arg, part)
 	})
 }

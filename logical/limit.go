@@ -90,7 +90,8 @@ func (l Limit) DeriveFacts(f *Facts, p *Props, inputs []*Props) {
 		f.MaxRows -= min(f.MaxRows, skipped)
 	}
 	if n, ok := l.Count.Const(); ok {
-		if f.MinRows = min(f.MinRows, uint64(n)); !l.Ties && l.Phase != Local || n == 0 {
+		f.MinRows = min(f.MinRows, uint64(n))
+		if !l.Ties && l.Phase != Local || n == 0 {
 			f.MaxRows = min(f.MaxRows, uint64(n))
 		}
 	}
@@ -220,7 +221,8 @@ func (l PartitionLimit) Hash() scalar.Hash { return l.Order.Hash().Add(uint64(l.
 // Equal implements Operator.
 func (l PartitionLimit) Equal(other Operator) bool {
 	o, ok := other.(PartitionLimit)
-	return ok && l.Partition == o.Partition && slices.Equal(l.Order, o.Order) && l.Count == o.Count && l.Ranking == o.Ranking
+	return ok && l.Partition == o.Partition && slices.Equal(l.Order, o.Order) &&
+		l.Count == o.Count && l.Ranking == o.Ranking
 }
 
 // Describe implements Describer.

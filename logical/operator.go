@@ -5,7 +5,8 @@ import "github.com/weir/weir/scalar"
 // Operator is a small immutable value that says what a node does to its inputs.
 type Operator interface {
 	Name() string
-	// Derive sets the output columns in p, those that are never NULL, and adds the traits of the operator's expressions.
+	// Derive sets the output columns in p, those that are never NULL, and adds the traits of the operator's
+	// expressions.
 	Derive(p *Props, inputs []*Props)
 	// Reads returns the columns that the operator itself uses, beyond passing them on.
 	Reads() scalar.ColSet

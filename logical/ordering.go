@@ -42,7 +42,8 @@ func (o Ordering) HasPrefix(prefix Ordering) bool {
 func (o Ordering) Hash() scalar.Hash {
 	var h scalar.Hash
 	for _, k := range o {
-		if h = h.AddCols(k.Col); k.Desc {
+		h = h.AddCols(k.Col)
+		if k.Desc {
 			h++
 		}
 	}
@@ -102,7 +103,8 @@ func (p *Props) OrderOn(o Ordering, cols scalar.ColSet) Ordering {
 	}
 	var restated Ordering
 	for _, k := range o {
-		if k.Col = p.EqualIn(k.Col, cols); k.Col == 0 {
+		k.Col = p.EqualIn(k.Col, cols)
+		if k.Col == 0 {
 			break
 		}
 		restated = append(restated, k)

@@ -53,7 +53,8 @@ func (pr Project) Reads() scalar.ColSet {
 
 // Remap implements Operator.
 func (pr Project) Remap(m Mapper) Operator {
-	return Project{m.Set(pr.Pass), scalar.Map(pr.Items, func(i Item) Item { return Item{m.Col(i.Col), m.Expr(i.Expr)} })}
+	remapItem := func(i Item) Item { return Item{m.Col(i.Col), m.Expr(i.Expr)} }
+	return Project{m.Set(pr.Pass), scalar.Map(pr.Items, remapItem)}
 }
 
 // Hash implements Operator.

@@ -99,7 +99,8 @@ func (r Recursive) Equal(other Operator) bool {
 
 // Describe implements Describer.
 func (r Recursive) Describe(d *Description) {
-	if d.Add("", r.CTE.Name); r.Distinct {
+	d.Add("", r.CTE.Name)
+	if r.Distinct {
 		d.Add("keep", "distinct")
 	}
 }

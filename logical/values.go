@@ -20,7 +20,8 @@ func (Values) Name() string { return "Values" }
 // Derive implements Operator.
 func (v Values) Derive(p *Props, _ []*Props) {
 	for i, col := range v.Cols {
-		p.Define(col, !slices.ContainsFunc(v.Rows, func(row []*scalar.Expr) bool { return !row[i].NeverNull(scalar.ColSet{}) }))
+		mayBeNull := func(row []*scalar.Expr) bool { return !row[i].NeverNull(scalar.ColSet{}) }
+		p.Define(col, !slices.ContainsFunc(v.Rows, mayBeNull))
 	}
 	for _, row := range v.Rows {
 		p.Traits |= scalar.TraitsOf(row...)

@@ -72,7 +72,8 @@ const (
 // Format returns the frame as SQL, with its offsets written by expr.
 func (f Frame) Format(expr func(*scalar.Expr) string) string {
 	bound := func(b FrameBound) string {
-		text := [...]string{"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING", "UNBOUNDED FOLLOWING"}[b.Kind]
+		texts := [...]string{"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING", "UNBOUNDED FOLLOWING"}
+		text := texts[b.Kind]
 		if b.Offset != nil {
 			return expr(b.Offset) + text
 		}
@@ -145,7 +146,8 @@ func (w Window) Reads() scalar.ColSet {
 // Remap implements Operator.
 func (w Window) Remap(m Mapper) Operator {
 	return Window{m.Set(w.Partition), m.Order(w.Order), mapEach(w.Calls, func(c WindowCall) WindowCall {
-		c.Call, c.Frame.Start.Offset, c.Frame.End.Offset = c.remap(m), m.Expr(c.Frame.Start.Offset), m.Expr(c.Frame.End.Offset)
+		c.Call = c.remap(m)
+		c.Frame.Start.Offset, c.Frame.End.Offset = m.Expr(c.Frame.Start.Offset), m.Expr(c.Frame.End.Offset)
 		return c
 	})}
 }
@@ -157,7 +159,9 @@ func (w Window) Hash() scalar.Hash { return w.Partition.Hash().Add(uint64(w.Orde
 func (w Window) Equal(other Operator) bool {
 	o, ok := other.(Window)
 	return ok && w.Partition == o.Partition && slices.Equal(w.Order, o.Order) &&
-		slices.EqualFunc(w.Calls, o.Calls, func(a, b WindowCall) bool { return a.equal(b.Call) && a.Frame.Equal(b.Frame) })
+		slices.EqualFunc(w.Calls, o.Calls, func(a, b WindowCall) bool {
+			return a.equal(b.Call) && a.Frame.Equal(b.Frame)
+		})
 }
 
 // Describe implements Describer.
