@@ -22,7 +22,8 @@ type StreamAggregate struct {
 // Name implements Operator.
 func (StreamAggregate) Name() string { return "StreamAggregate" }
 
-// TopNAggregate is a HashAggregate, a filter and a TopN in one: it keeps the best finished groups and never sorts them all.
+// TopNAggregate is a HashAggregate, a filter and a TopN in one: it keeps the best finished groups and never sorts them
+// all.
 type TopNAggregate struct {
 	Aggregate logical.Aggregate
 	Having    []*scalar.Expr

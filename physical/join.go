@@ -12,10 +12,12 @@ type Joiner interface {
 	Method() hint.Method
 }
 
-// HashJoin builds a table of its right input and probes it with the left, whose order it keeps unless it is a full join.
+// HashJoin builds a table of its right input and probes it with the left, whose order it keeps unless it is a full
+// join.
 type HashJoin struct {
 	logical.Join
-	// BuildLeft builds on the left input and probes with the right, and keeps no order. An inner join swaps its inputs instead.
+	// BuildLeft builds on the left input and probes with the right, and keeps no order. An inner join swaps its inputs
+	// instead.
 	BuildLeft bool
 	// OnlyKey, unless nil, is the one of its HashKeys to hash on. The others are tested on the rows that match it.
 	OnlyKey *logical.Equality
@@ -73,8 +75,8 @@ func HasHashKey(join logical.Join, left, right scalar.ColSet) bool {
 }
 
 // NullAwareKey returns the equality of a join that a NULL on either side makes unknown rather than false: a mark
-// join's test, or the a = b in NOT IN's (a = b) IS NOT FALSE. A HashJoin with no HashKeys has one. It hashes on that, and
-// pairs a row whose key is NULL with every row of the other side.
+// join's test, or the a = b in NOT IN's (a = b) IS NOT FALSE. A HashJoin with no HashKeys has one. It hashes on that,
+// and pairs a row whose key is NULL with every row of the other side.
 func NullAwareKey(join logical.Join, left, right scalar.ColSet) (logical.Equality, bool) {
 	if join.Test != nil {
 		return logical.EqualityBetween(join.Test, left, right)
@@ -102,7 +104,8 @@ func (MergeJoin) Name() string { return "MergeJoin" }
 // Method implements Joiner.
 func (MergeJoin) Method() hint.Method { return hint.MergeJoin }
 
-// NestedLoopJoin stores its right input and tries it against each left row. It keeps the left order unless it is a full join.
+// NestedLoopJoin stores its right input and tries it against each left row. It keeps the left order unless it is a full
+// join.
 type NestedLoopJoin struct{ logical.Join }
 
 // Name implements Operator.

@@ -54,7 +54,8 @@ const (
 	Anywhere DistributionKind = iota
 	// Single has every row on the first worker.
 	Single
-	// Hashed places a row by the hash of the listed columns, alike in every table and exchange, so that joins can pair them.
+	// Hashed places a row by the hash of the listed columns, alike in every table and exchange, so that joins can pair
+	// them.
 	Hashed
 	// Clustered has rows that agree on the columns on the same worker, whichever it is.
 	Clustered
