@@ -1,7 +1,7 @@
 // Package cost prices physical operators. Every constant stands in [Profile].
 //
-// A price is for one operator alone, over all workers, and for the rows that it is expected to handle. The search applies
-// row goals before it asks, and shares the work among the workers after.
+// A price is for one operator alone, over all workers, and for the rows that it is expected to handle. The search
+// applies row goals before it asks, and shares the work among the workers after.
 package cost
 
 import "github.com/weir/weir/physical"
@@ -15,7 +15,8 @@ type Model interface {
 	Constants() *Profile
 }
 
-// Coster is an engine's own operator that knows its price. One that does not is charged for reading and yielding its rows.
+// Coster is an engine's own operator that knows its price. One that does not is charged for reading and yielding its
+// rows.
 type Coster interface {
 	Cost(p *Profile, size *Size) float64
 }

@@ -45,7 +45,8 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		if op.Kind.KeepsRight() && fetched*in.Rows < size.Rows && in.Rows > 0 {
 			fetched = size.Rows / in.Rows // skewed keys match more rows than the average one
 		}
-		return p.IndexLookups(in.Rows, op.TableRows, fetched) + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
+		lookups := p.IndexLookups(in.Rows, op.TableRows, fetched)
+		return lookups + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
 	case physical.HashAggregate:
 		return p.grouping(op.Aggregate, size.Flow, in.Rows) + size.Rows*p.Emit
 	case physical.StreamAggregate:

@@ -16,7 +16,8 @@ type Profile struct {
 	GroupProbe float64
 	// GroupKey prices each key after the first, on each such row.
 	GroupKey float64
-	// CacheRows is the largest hash table that stays in cache. Each doubling past it makes an access dearer by CacheMiss.
+	// CacheRows is the largest hash table that stays in cache. Each doubling past it makes an access dearer by
+	// CacheMiss.
 	CacheRows, CacheMiss float64
 	// Compare prices one comparison of rows in a sort, heap or merge.
 	Compare float64
