@@ -102,7 +102,8 @@ func (s *search) revise(e *group.Expr, isNew bool) {
 		return
 	}
 	revised := s.groups[e.Group.ID].revised
-	if !isNew && !slices.ContainsFunc(e.Inputs, func(g *group.Group) bool { return s.progressOf(g).revised > revised }) {
+	revisedSince := func(g *group.Group) bool { return s.progressOf(g).revised > revised }
+	if !isNew && !slices.ContainsFunc(e.Inputs, revisedSince) {
 		return
 	}
 	s.revision++

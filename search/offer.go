@@ -173,8 +173,10 @@ func (f *frame) pend(input *rules.Input) pendingInput {
 func (s *search) least(g *group.Group, r *group.Requirement) (least float64) {
 	for w := s.progressOf(g).winners; w != nil; w = w.next {
 		asked := w.Requirement
-		if !w.searching && w.Found() &&
-			(asked == r || asksNothing(&asked.Required) && asked.RowGoal == r.RowGoal && asked.Producers == r.Producers) {
+		if w.searching || !w.Found() {
+			continue
+		}
+		if asked == r || asksNothing(&asked.Required) && asked.RowGoal == r.RowGoal && asked.Producers == r.Producers {
 			least = max(least, w.Best.Cost)
 		}
 	}

@@ -78,7 +78,8 @@ func newRuleSet(list []*rules.Rule, disable, operators []string) (*ruleSet, erro
 	has := func(operator string) bool { return operators == nil || slices.Contains(operators, operator) }
 	for _, r := range list {
 		own := r.Operators()
-		s.enabled[r] = r.IsPass() || !slices.Contains(disable, r.Name()) && (own == nil || slices.ContainsFunc(own, has))
+		s.enabled[r] = r.IsPass() ||
+			!slices.Contains(disable, r.Name()) && (own == nil || slices.ContainsFunc(own, has))
 		if !s.enabled[r] {
 			continue
 		}
@@ -88,7 +89,8 @@ func newRuleSet(list []*rules.Rule, disable, operators []string) (*ruleSet, erro
 		}
 		r.Register(s)
 	}
-	forJoins := slices.DeleteFunc(slices.Clone(s.matching(logical.Join{}).implementations), func(e implementation) bool {
+	forAnyJoin := s.matching(logical.Join{}).implementations
+	forJoins := slices.DeleteFunc(slices.Clone(forAnyJoin), func(e implementation) bool {
 		return e.takesProperty
 	})
 	s.unpricedJoins = len(forJoins) > len(s.joinMethods)
@@ -128,7 +130,9 @@ func (s *ruleSet) AddRewrite(r *rules.Rule, root reflect.Type, walk rules.Walk,
 	s.all.rewrites[walk] = append(s.all.rewrites[walk], newEntry(r, root, apply))
 }
 
-func (s *ruleSet) AddExprRewrite(r *rules.Rule, ops []scalar.Op, apply func(*rules.Rewriter, *scalar.Expr) *scalar.Expr) {
+func (s *ruleSet) AddExprRewrite(
+	r *rules.Rule, ops []scalar.Op, apply func(*rules.Rewriter, *scalar.Expr) *scalar.Expr,
+) {
 	if slices.ContainsFunc(ops, func(op scalar.Op) bool { return op < scalar.OpAnd || op > scalar.OpSubquery }) {
 		s.err = fmt.Errorf("rule %s: only a form with arguments or a subquery can be rewritten", r.Name())
 	}

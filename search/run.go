@@ -27,8 +27,8 @@ type Config struct {
 	Observer           rules.Observer
 }
 
-// New returns the function that optimizes queries, which is safe for concurrent use. With keep it costs every alternative
-// in full, and its Result has them all; without, only the Plan.
+// New returns the function that optimizes queries, which is safe for concurrent use. With keep it costs every
+// alternative in full, and its Result has them all; without, only the Plan.
 func New(c Config) (func(ctx context.Context, q *logical.Query, keep bool) (*Result, error), error) {
 	set, err := newRuleSet(c.Rules, c.Disable, c.Operators)
 	if err != nil {

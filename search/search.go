@@ -1,7 +1,7 @@
 // Package search finds the cheapest plan in the memo, top down.
 //
-// To optimize a group for a requirement, it explores the group, then lets the rules offer operators. Each offer's inputs
-// are optimized in turn, under what is left of the best cost so far, and the cheapest offer is the winner:
+// To optimize a group for a requirement, it explores the group, then lets the rules offer operators. Each offer's
+// inputs are optimized in turn, under what is left of the best cost so far, and the cheapest offer is the winner:
 //
 //	optimize(G3, order by a)
 //	  Sort      over optimize(G3, any order)                      cost 900

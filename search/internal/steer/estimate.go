@@ -110,7 +110,8 @@ func (e *estimation) corrected(op logical.Operator, p *logical.Props, inputs []*
 	if h, ok := e.rows[subject{of: hint.Defined, cte: e.definitions[p]}]; ok {
 		// The hint is on the definition as a whole, not on an input that r may be the same as.
 		before := r
-		r = &relation{base: r.base, props: p, reads: r.reads, size: func() float64 { return applyHint(before.Rows(), h) }}
+		hintedSize := func() float64 { return applyHint(before.Rows(), h) }
+		r = &relation{base: r.base, props: p, reads: r.reads, size: hintedSize}
 	}
 	return r
 }
@@ -181,7 +182,8 @@ func (e *estimation) derive(op logical.Operator, p *logical.Props, inputs []*rel
 func (e *estimation) deriveOther(r *relation, op logical.Operator, inputs []*relation) {
 	seen := make([]stats.Relation, len(inputs))
 	for i, input := range inputs {
-		if seen[i] = input; input.factor() == 1 {
+		seen[i] = input
+		if input.factor() == 1 {
 			seen[i] = input.base
 		}
 	}

@@ -83,7 +83,8 @@ func (g *Guide) add(h hint.Hint) error {
 			return errors.New("there is no such method")
 		}
 		reads, err := g.join(h.Tables)
-		if g.methods = append(g.methods, method{h, reads}); err != nil || h.Forbid {
+		g.methods = append(g.methods, method{h, reads})
+		if err != nil || h.Forbid {
 			return err
 		}
 		return g.addCluster(cluster{reads: reads})
@@ -188,7 +189,8 @@ func (g *Guide) addRows(h hint.Rows) (err error) {
 }
 
 func (g *Guide) addCTE(h hint.CTE) error {
-	if !slices.Contains([]hint.Supply{hint.Shared, hint.Full, hint.Limit, hint.TopN, hint.Filter, hint.Inline}, h.Supply) {
+	supplies := []hint.Supply{hint.Shared, hint.Full, hint.Limit, hint.TopN, hint.Filter, hint.Inline}
+	if !slices.Contains(supplies, h.Supply) {
 		return fmt.Errorf("%q is none of shared, full, limit, top-n, filter and inline", h.Supply)
 	}
 	if err := g.cte(h.Name); err != nil {

@@ -144,7 +144,8 @@ func (ns *names) reads(name string) (reads joinorder.Set, err error) {
 	case len(written) > 1:
 		return reads, fmt.Errorf("%d reads are named %q: give each an alias", len(written), name)
 	}
-	if reads = ns.surviving(ns.written[name][0], map[logical.ID]bool{}); reads.Empty() {
+	reads = ns.surviving(ns.written[name][0], map[logical.ID]bool{})
+	if reads.Empty() {
 		return reads, fmt.Errorf("nothing reads %s once the query is simplified", name)
 	}
 	return reads, nil
@@ -156,7 +157,8 @@ func (ns *names) surviving(op logical.Operator, seen map[logical.ID]bool) (reads
 	}
 	if read, ok := op.(logical.Consumer); ok && !seen[read.CTE.ID] {
 		seen[read.CTE.ID] = true
-		logical.Walk(read.CTE.Definition, func(op logical.Operator) { reads = reads.Union(ns.surviving(op, seen)) }, func(*scalar.Expr) {})
+		addReads := func(op logical.Operator) { reads = reads.Union(ns.surviving(op, seen)) }
+		logical.Walk(read.CTE.Definition, addReads, func(*scalar.Expr) {})
 	}
 	return reads
 }
@@ -218,7 +220,8 @@ func (ns *names) joinable(reads joinorder.Set) error {
 	}) {
 		return nil
 	}
-	return fmt.Errorf("no join has just %s: they lie in different subqueries, or in one that reads more", ns.list(reads))
+	return fmt.Errorf("no join has just %s: they lie in different subqueries, or in one that reads more",
+		ns.list(reads))
 }
 
 // cover returns the positions of the inputs that have some of the reads, and all the reads of those inputs.

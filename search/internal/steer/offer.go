@@ -102,7 +102,8 @@ func (g *Guide) PicksOperators() bool { return len(g.methods)+len(g.scans) > 0 }
 func Obstacle(h hint.Hint) string {
 	switch h := h.(type) {
 	case hint.Leading, hint.Pair:
-		return "no plan obeys it: an outer, semi or anti join forbids that order or those sides, or another hint or a disabled rule does"
+		return "no plan obeys it: an outer, semi or anti join forbids that order or those sides, " +
+			"or another hint or a disabled rule does"
 	case hint.Scan:
 		return "no enabled rule reads the table that way, with the other hints obeyed"
 	case hint.Join:
@@ -113,7 +114,8 @@ func Obstacle(h hint.Hint) string {
 			hint.HashJoin: "an equality", hint.MergeJoin: "an equality of columns",
 			hint.NestLoop: "a condition or a Leading hint", hint.IndexJoin: "an index on the inner table's join column",
 		}
-		return "no plan obeys it: the method needs " + needs[h.Method] + ", its rule on, and an order that outer joins and the other hints allow"
+		return "no plan obeys it: the method needs " + needs[h.Method] +
+			", its rule on, and an order that outer joins and the other hints allow"
 	}
 	return "no plan obeys it"
 }

@@ -23,11 +23,17 @@ type sizer struct {
 
 // Joins implements stats.Estimation.
 func (e *estimation) Joins(tree stats.JoinTree) stats.JoinSizer {
-	s := &sizer{joins: slices.Clone(tree.Joins), hints: map[joinorder.Set]hint.Rows{}, known: map[joinorder.Set]float64{}}
+	s := &sizer{
+		joins: slices.Clone(tree.Joins),
+		hints: map[joinorder.Set]hint.Rows{},
+		known: map[joinorder.Set]float64{},
+	}
 	plain, reads := slices.Clone(tree.Inputs), make([]joinorder.Set, len(tree.Inputs))
 	for i, input := range tree.Inputs {
 		r := input.Relation.(*relation)
-		if s.inputs, plain[i].Relation = append(s.inputs, r), r.base; !r.altered {
+		s.inputs = append(s.inputs, r)
+		plain[i].Relation = r.base
+		if !r.altered {
 			reads[i] = r.reads
 		}
 	}
@@ -73,7 +79,8 @@ func (s *sizer) inherited(set joinorder.Set) float64 {
 		}
 	}
 	for _, j := range slices.Backward(s.joins) {
-		if padded := set.Intersect(j.Right); j.Op.Kind == logical.LeftJoin && j.Left.Intersects(open) && !padded.Empty() && !padded.Intersects(taken) {
+		padded := set.Intersect(j.Right)
+		if j.Op.Kind == logical.LeftJoin && j.Left.Intersects(open) && !padded.Empty() && !padded.Intersects(taken) {
 			// However few rows match, those of the left side remain.
 			least := ratio(s.base.Rows(j.Left), s.base.Rows(j.Left.Union(j.Right)))
 			factor, taken = factor*max(ratio(s.Rows(padded), s.base.Rows(padded)), min(least, 1)), taken.Union(padded)
