@@ -61,8 +61,8 @@ type Host interface {
 	Cost(input Input) float64
 	// PriceJoin returns the least price that an enabled JoinMethod asks, or the shape's Bound if none asks less.
 	PriceJoin(shape *JoinShape) float64
-	// Constrain tells the graph of a join of the inputs which of them the hints want joined together. It reports whether
-	// the join methods' prices miss something: a hint on operators, or a rule for joins that is no JoinMethod.
+	// Constrain tells the graph of a join of the inputs which of them the hints want joined together. It reports
+	// whether the join methods' prices miss something: a hint on operators, or a rule for joins that is no JoinMethod.
 	Constrain(graph *joinorder.Graph, inputs []*group.Group) (unpriced bool)
 
 	// Rules use these through a Rewriter, a Builder and an Implementer.

@@ -2,8 +2,8 @@
 //
 // A query first goes through each [Pass]. Normalization is one, and calls each [Rewrite] as it walks the plan: those
 // must always win. The query then enters the memo, where a rule made by [Explore] adds alternatives that might win, one
-// made by [Implement] or [ImplementJoin] offers physical operators for a requirement, and one made by [Enforce] offers an
-// operator that supplies a required property. Cost chooses among all that is offered.
+// made by [Implement] or [ImplementJoin] offers physical operators for a requirement, and one made by [Enforce] offers
+// an operator that supplies a required property. Cost chooses among all that is offered.
 //
 // A rule is a typed pattern and a short function:
 //

@@ -15,9 +15,10 @@ import (
 func ExampleExplore() {
 	splitFilter := rules.Explore("SplitFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 		conds := filter.Op.Conds
-		if !b.Unless(len(conds) > 1, "there is one condition") {
-			b.Yield(logical.Filter{Conds: conds[1:]}, b.Add(logical.Filter{Conds: conds[:1]}, filter.Input(0)))
+		if b.Unless(len(conds) > 1, "there is one condition") {
+			return
 		}
+		b.Yield(logical.Filter{Conds: conds[1:]}, b.Add(logical.Filter{Conds: conds[:1]}, filter.Input(0)))
 	})
 	optimizer, _ := weir.New(weir.Options{
 		Rules: append(weir.DefaultRules(), splitFilter),

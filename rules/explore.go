@@ -8,7 +8,8 @@ import (
 )
 
 // Explore returns a rule that is called once for each expression whose operator is a T, which may be an interface.
-// Where it has yielded the matched operator over other inputs, as one that commutes a join does, it is not called on that.
+// Where it has yielded the matched operator over other inputs, as one that commutes a join does, it is not called on
+// that.
 func Explore[T logical.Operator](name string, apply func(b *Builder, m Match[T])) *Rule {
 	return &Rule{name: name, kind: Exploration, root: reflect.TypeFor[T](), register: func(r *Rule, with registry) {
 		with.AddExploration(r, r.root, func(b *Builder, e *group.Expr) { apply(b, Match[T]{e.Op.(T), e}) })

@@ -11,8 +11,8 @@ import (
 // implement.Probing is one for any operator that stores one input and streams the other.
 type JoinMethod interface {
 	// Price returns the cost of a join and of the inputs that it reads, or +Inf if the method cannot run it. It asks
-	// Context.Price about the operator that Offer would offer, so that the enumerator and the search agree. It is called
-	// for each pair that the enumerator weighs: for an inner or a full join, both ways round.
+	// Context.Price about the operator that Offer would offer, so that the enumerator and the search agree. It is
+	// called for each pair that the enumerator weighs: for an inner or a full join, both ways round.
 	Price(c *Context, shape *JoinShape) float64
 	// Offer is the function of an implementation rule.
 	Offer(b *Implementer, join Match[logical.Join])

@@ -21,11 +21,14 @@ const (
 )
 
 // Rewrite returns a rule that a walk calls on each node whose operator is a T. It returns nil, or a node that always
-// wins over n and that the walk goes on with. That has the same rows, the columns that are Live, and no subquery or Sort.
+// wins over n and that the walk goes on with. That has the same rows, the columns that are Live, and no subquery or
+// Sort.
 func Rewrite[T logical.Operator](name string, walk Walk, apply func(w *Rewriter, op T, n *logical.Node) *logical.Node,
 ) *Rule {
 	return &Rule{name: name, root: reflect.TypeFor[T](), register: func(r *Rule, with registry) {
-		with.AddRewrite(r, r.root, walk, func(w *Rewriter, n *logical.Node) *logical.Node { return apply(w, n.Op.(T), n) })
+		with.AddRewrite(r, r.root, walk, func(w *Rewriter, n *logical.Node) *logical.Node {
+			return apply(w, n.Op.(T), n)
+		})
 	}}
 }
 

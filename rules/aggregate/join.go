@@ -52,7 +52,8 @@ func newPusher(b *rules.Builder, agg rules.Match[logical.Aggregate]) *pusher {
 		joins = project.Input(0)
 	}
 	r := joins.Exprs[0].Region()
-	if r == nil || len(r.Inputs) > maxInputs || slices.ContainsFunc(r.Steps, func(s logical.Step) bool { return s.Lateral }) {
+	isLateralStep := func(s logical.Step) bool { return s.Lateral }
+	if r == nil || len(r.Inputs) > maxInputs || slices.ContainsFunc(r.Steps, isLateralStep) {
 		return nil
 	}
 	p := &pusher{b: b, agg: agg, joins: joins, Region: r, calls: agg.Op.Calls, grouped: agg.Op.Keys}
@@ -80,7 +81,9 @@ func (p *pusher) inline(items []logical.Item) (traits scalar.Traits) {
 	var computed scalar.ColSet
 	exprs := make(map[scalar.ColID]*scalar.Expr, len(items))
 	for _, item := range items {
-		computed, exprs[item.Col], traits = computed.With(item.Col), item.Expr, traits|item.Expr.Traits()&scalar.Volatile
+		computed = computed.With(item.Col)
+		exprs[item.Col] = item.Expr
+		traits |= item.Expr.Traits() & scalar.Volatile
 		if p.agg.Op.Keys.Has(item.Col) {
 			p.computedKeys, p.grouped = append(p.computedKeys, item), p.grouped.Union(item.Expr.Cols())
 		}
@@ -173,7 +176,8 @@ func countsRows(c logical.Call) bool {
 func mergesSkipNulls(calls []logical.Call) bool {
 	return !slices.ContainsFunc(calls, func(c logical.Call) bool {
 		parts, _ := c.Func.Split(c.Args)
-		return !countsRows(c) && slices.ContainsFunc(parts.Parts, func(part scalar.Part) bool { return !part.Merge.Strict })
+		mergesNulls := func(part scalar.Part) bool { return !part.Merge.Strict }
+		return !countsRows(c) && slices.ContainsFunc(parts.Parts, mergesNulls)
 	})
 }
 

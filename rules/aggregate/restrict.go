@@ -9,8 +9,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// restrictRule keeps an aggregate from computing the groups that a join would drop. A group that matches has the key of a
-// row of the other side, and so of the relation there that supplies the key; a copy of that filters the input.
+// restrictRule keeps an aggregate from computing the groups that a join would drop. A group that matches has the key of
+// a row of the other side, and so of the relation there that supplies the key; a copy of that filters the input.
 //
 //	A ⋈ Aggregate by k (B) on A.k = k  →  A ⋈ Aggregate by k (B ⋉ A′ on A′.k = k) on A.k = k
 var restrictRule = rules.Explore("RestrictAggregate", func(b *rules.Builder, join rules.Match[logical.Join]) {
@@ -122,7 +122,8 @@ func (r *restriction) consider(g *group.Group) {
 	join, isJoin := rules.First[logical.Join](g)
 	// A NULL that an outer join makes is in no part below it.
 	pads := isJoin && (join.Op.Kind == logical.LeftJoin || join.Op.Kind == logical.FullJoin)
-	if (isJoin || isRowwise(g)) && (!pads || !slices.ContainsFunc(r.matches, func(m match) bool { return m.op != scalar.OpEq })) {
+	notEquality := func(m match) bool { return m.op != scalar.OpEq }
+	if (isJoin || isRowwise(g)) && (!pads || !slices.ContainsFunc(r.matches, notEquality)) {
 		for _, input := range g.Exprs[0].Inputs {
 			r.consider(input)
 		}

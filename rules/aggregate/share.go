@@ -16,8 +16,8 @@ import (
 func restrictByShared(b *rules.Builder, join logical.Join, side, other *group.Group) (*group.Group, bool) {
 	agg, ok := restrictable(side)
 	// The readers of the query's own CTEs have been weighed without a copy.
-	if !ok || !other.Props.Producers.Empty() || other.Props.Facts().MaxRows == logical.NoBound || other.Props.Repeatable() ||
-		other.Rows() >= agg.Group().Rows() {
+	if !ok || !other.Props.Producers.Empty() || other.Props.Facts().MaxRows == logical.NoBound ||
+		other.Props.Repeatable() || other.Rows() >= agg.Group().Rows() {
 		return nil, false
 	}
 	isKey := func(cond *scalar.Expr) bool {

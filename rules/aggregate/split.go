@@ -52,8 +52,10 @@ func split(columns *logical.Columns, calls []logical.Call) (s phases) {
 		merged := make([]*scalar.Expr, len(parts.Parts))
 		first := len(s.merge)
 		for i, part := range parts.Parts {
-			partial := define(columns, &s.partial, "partial_", logical.Call{Func: part.Partial, Args: part.Args, Filter: c.Filter})
-			merged[i] = define(columns, &s.merge, "merged_", logical.Call{Func: part.Merge, Args: []*scalar.Expr{partial}})
+			partialCall := logical.Call{Func: part.Partial, Args: part.Args, Filter: c.Filter}
+			partial := define(columns, &s.partial, "partial_", partialCall)
+			mergeCall := logical.Call{Func: part.Merge, Args: []*scalar.Expr{partial}}
+			merged[i] = define(columns, &s.merge, "merged_", mergeCall)
 		}
 		if result := parts.Finish(merged); first < len(s.merge) && result.Col() == s.merge[first].Col {
 			s.merge[first].Col = c.Col

@@ -77,8 +77,8 @@ func (p *planning) of(cte *logical.CTE) *shared {
 	return p.ctes[cte.ID]
 }
 
-// collect returns a CTE with the demands of all its consumers. Limits reach consumers by exploration, so it explores the
-// body first, and with it the anchors and producers of the CTEs that read this one.
+// collect returns a CTE with the demands of all its consumers. Limits reach consumers by exploration, so it explores
+// the body first, and with it the anchors and producers of the CTEs that read this one.
 func collect(c *rules.Context, with rules.Match[logical.With]) *shared {
 	p := rules.State[planning](c)
 	p.visit(c, with.Input(1))
@@ -148,7 +148,8 @@ func demandOf(columns *logical.Columns, s site) (demand physical.Demand, narrows
 	from := func(col scalar.ColID) scalar.ColID { return s.consumer.From[slices.Index(s.consumer.Cols, col)] }
 	for _, cond := range s.filter.Op.Conds {
 		if cond.Cols().SubsetOf(own) && !cond.Traits().Has(scalar.Volatile|scalar.Fallible) {
-			restated := cond.Substitute(own, func(ref *scalar.Expr) *scalar.Expr { return columns.Ref(from(ref.Col())) })
+			restateRef := func(ref *scalar.Expr) *scalar.Expr { return columns.Ref(from(ref.Col())) }
+			restated := cond.Substitute(own, restateRef)
 			demand.Filter.Conds = append(demand.Filter.Conds, restated)
 		}
 	}
@@ -167,7 +168,10 @@ func demandOf(columns *logical.Columns, s site) (demand physical.Demand, narrows
 // narrowest returns the site that needs the fewest rows among those that pass the test.
 func (r *reader) narrowest(test func(site) bool) (best site, found bool) {
 	for _, s := range r.sites {
-		if test(s) && (!found || s.bounded() && (!best.bounded() || !atMost(best.demand.Limit.Count, s.demand.Limit.Count))) {
+		if !test(s) {
+			continue
+		}
+		if !found || s.bounded() && (!best.bounded() || !atMost(best.demand.Limit.Count, s.demand.Limit.Count)) {
 			best, found = s, true
 		}
 	}

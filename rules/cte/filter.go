@@ -8,7 +8,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// filterProducer keeps the rows that pass any consumer's filter. Where all have the same one, a limit or top-N may follow it.
+// filterProducer keeps the rows that pass any consumer's filter. Where all have the same one, a limit or top-N may
+// follow it.
 var filterProducer = truncating("FilterProducer", filterKind, func(b *rules.Builder, s *shared) {
 	p := s.gather(func(at site) bool { return !at.bounded() })
 	if !s.viable(b, p) {
@@ -23,7 +24,8 @@ var filterProducer = truncating("FilterProducer", filterKind, func(b *rules.Buil
 	}
 	p.demand.Filter.Conds = anyOf(arms)
 	s.add(b, filterKind, p, func(at site) bool {
-		return !at.bounded() && slices.ContainsFunc(arms, func(arm []*scalar.Expr) bool { return hasAll(at.demand.Filter.Conds, arm) })
+		filtersBy := func(arm []*scalar.Expr) bool { return hasAll(at.demand.Filter.Conds, arm) }
+		return !at.bounded() && slices.ContainsFunc(arms, filtersBy)
 	})
 	if len(arms) > 1 {
 		return

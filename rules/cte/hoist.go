@@ -53,7 +53,8 @@ func (h *hoister) lift(n *logical.Node, atTop bool) *logical.Node {
 		}
 		return h.relink(n)
 	case logical.Apply, logical.Recursive:
-		if left, right := h.lift(n.Inputs[0], false), h.relink(n.Inputs[1]); left != n.Inputs[0] || right != n.Inputs[1] {
+		left, right := h.lift(n.Inputs[0], false), h.relink(n.Inputs[1])
+		if left != n.Inputs[0] || right != n.Inputs[1] {
 			return logical.New(op, left, right)
 		}
 		return n

@@ -8,17 +8,22 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// inlineRule gives a consumer its own copy of the definition, with only the columns that it reads. Limits then move into the copy.
+// inlineRule gives a consumer its own copy of the definition, with only the columns that it reads. Limits then move
+// into the copy.
 var inlineRule = rules.Explore("InlineConsumer", func(b *rules.Builder, read rules.Match[logical.Consumer]) {
 	inline(b, read, logical.Filter{}, read.Group())
 }).Doc("Give a CTE's consumer its own copy of the definition")
 
-// inlineFiltered is inlineRule with the consumer's filter pushed into the copy. Switching inlineRule off switches it off too.
-var inlineFiltered = rules.Explore("InlineFilteredConsumer", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
+// inlineFiltered is inlineRule with the consumer's filter pushed into the copy. Switching inlineRule off switches it
+// off too.
+var inlineFiltered = rules.Explore("InlineFilteredConsumer", inlineUnderFilter).
+	Doc("Give a CTE's consumer its own copy of the definition, with its filter pushed in")
+
+func inlineUnderFilter(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	if read, ok := rules.First[logical.Consumer](filter.Input(0)); ok && b.Enabled(inlineRule) {
 		inline(b, read, filter.Op, filter.Group())
 	}
-}).Doc("Give a CTE's consumer its own copy of the definition, with its filter pushed in")
+}
 
 // The budgets for copies, which would otherwise double with each CTE that reads the last one twice.
 const (
@@ -36,7 +41,8 @@ func inline(b *rules.Builder, read rules.Match[logical.Consumer], filter logical
 		return
 	}
 	size := sizeOf(cte.Definition)
-	if b.Unless(p.copied+size <= copiedOperators && (b.Exhaustive || depthOf(read.Expr) < copiesOfCopies), "the budget for copies is spent") {
+	affordable := p.copied+size <= copiedOperators && (b.Exhaustive || depthOf(read.Expr) < copiesOfCopies)
+	if b.Unless(affordable, "the budget for copies is spent") {
 		return
 	}
 	if p.inlined == nil {

@@ -44,7 +44,8 @@ func whyUnbounded(r *reader, otherwise string) string {
 	return otherwise
 }
 
-// firstRows proposes the largest need of the readers that have exactly this filter, and that a limit of this shape serves.
+// firstRows proposes the largest need of the readers that have exactly this filter, and that a limit of this shape
+// serves.
 func (s *shared) firstRows(filter []*scalar.Expr, shape logical.Limit) proposal {
 	p := s.gather(func(at site) bool { return fits(at, filter, shape) })
 	p.demand.Filter.Conds, p.demand.Limit = filter, logical.Limit{Order: shape.Order, Ties: shape.Ties}
@@ -65,8 +66,9 @@ func (s *shared) bestOrder(filter []*scalar.Expr) (best proposal) {
 	for _, r := range s.readers {
 		for _, at := range r.sites {
 			shape := logical.Limit{Order: at.demand.Limit.Order, Ties: at.demand.Limit.Ties}
-			if r.copied || len(shape.Order) == 0 || !sameConds(at.demand.Filter.Conds, filter) || len(tried) == mostOrders ||
-				slices.ContainsFunc(tried, func(old logical.Limit) bool { return old.Equal(shape) }) {
+			sameShape := func(old logical.Limit) bool { return old.Equal(shape) }
+			if r.copied || len(shape.Order) == 0 || !sameConds(at.demand.Filter.Conds, filter) ||
+				len(tried) == mostOrders || slices.ContainsFunc(tried, sameShape) {
 				continue
 			}
 			tried = append(tried, shape)

@@ -29,7 +29,8 @@ func (p *planning) report(plan *physical.Plan) {
 	}
 	for _, s := range p.anchored {
 		if s.cte.ID <= p.ownCTEs {
-			plan.CTEs = append(plan.CTEs, physical.CTEReport{CTE: s.cte, Consumers: s.consumers(o), Producers: s.producers(o)})
+			entry := physical.CTEReport{CTE: s.cte, Consumers: s.consumers(o), Producers: s.producers(o)}
+			plan.CTEs = append(plan.CTEs, entry)
 		}
 	}
 }
@@ -60,7 +61,8 @@ func (s *shared) producers(o outcome) (reports []physical.ProducerReport) {
 		before := len(reports)
 		for _, c := range choices {
 			if c.kind == k {
-				reports = append(reports, c.report(k == inlineKind && !produced || k != inlineKind && o.inForce.Has(s.cte, c.number)))
+				inUse := k == inlineKind && !produced || k != inlineKind && o.inForce.Has(s.cte, c.number)
+				reports = append(reports, c.report(inUse))
 			}
 		}
 		if len(reports) == before {
@@ -73,10 +75,12 @@ func (s *shared) producers(o outcome) (reports []physical.ProducerReport) {
 func (c choice) report(chosen bool) physical.ProducerReport {
 	report := physical.ProducerReport{Kind: c.kind.String(), Demand: c.demand, Chosen: chosen}
 	if math.IsInf(c.cost, 1) {
-		report.RuledOut = "it needs more of an earlier CTE than that one's producer keeps, or more copies than the budget allows"
+		report.RuledOut = "it needs more of an earlier CTE than that one's producer keeps, " +
+			"or more copies than the budget allows"
 		return report
 	}
-	if report.Cost = c.cost; c.rows != nil {
+	report.Cost = c.cost
+	if c.rows != nil {
 		report.Rows = c.rows.Rows()
 	}
 	return report
@@ -85,7 +89,8 @@ func (c choice) report(chosen bool) physical.ProducerReport {
 func (s *shared) whyNot(k kind) string {
 	why := s.explain(s.ruledOut[k])
 	if k == inlineKind {
-		if why = whyShared(s.cte); s.sharedByHint {
+		why = whyShared(s.cte)
+		if s.sharedByHint {
 			why = "a hint asks for a producer"
 		}
 	}

@@ -102,7 +102,8 @@ func (s *shared) choice(b *rules.Implementer, number logical.Variant, v variant)
 	op := physical.CTEProducer{CTE: s.cte, Variant: number, Kind: v.kind.String(), Cols: s.stored}
 	e, _ := b.Memo.Add(produce{op}, v.rows)
 	e.Group.SetRows(v.rows.Rows())
-	c := choice{variant: v, number: number, producer: e.Group, inForce: logical.ProducerSet{}.WithVariant(s.cte, number)}
+	onlyThis := logical.ProducerSet{}.WithVariant(s.cte, number)
+	c := choice{variant: v, number: number, producer: e.Group, inForce: onlyThis}
 	c.cost = b.Cost(rules.Drain(c.producer, physical.Required{})) + s.readCost(b, c.inForce)
 	return c
 }

@@ -143,7 +143,8 @@ func hasAnchor(n *logical.Node) bool {
 	return ok || slices.ContainsFunc(n.Inputs, hasAnchor)
 }
 
-// read adds to the site its own filter and limit over a variant. The filter's size is known, so that it does not count twice.
+// read adds to the site its own filter and limit over a variant. The filter's size is known, so that it does not count
+// twice.
 func (s site) read(b *rules.Builder, v logical.Variant, rows float64) {
 	s.consumer.Variant = v
 	g := b.AddSized(rows, s.consumer)

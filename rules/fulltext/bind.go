@@ -6,7 +6,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// bindScores gives each SELECT that calls score() a [Scan], and replaces the calls by its column. It fails with an *[Error].
+// bindScores gives each SELECT that calls score() a [Scan], and replaces the calls by its column. It fails with an
+// *[Error].
 func bindScores(_ *rules.Context, q *logical.Query) error {
 	if !q.Root.Props().Traits.Has(scalar.Unbound) {
 		return nil
@@ -47,7 +48,8 @@ func (b *binder) scanFor(top *logical.Node, nested bool) *Scan {
 			continue
 		}
 		scan, fault := check(s, call, nested)
-		if b.fault = firstOf(b.fault, fault); fault != nil {
+		b.fault = firstOf(b.fault, fault)
+		if fault != nil {
 			return nil
 		}
 		scan.Score = b.columns.New(ScoreFunc.Name, ScoreFunc.Result)
@@ -69,7 +71,8 @@ func (b *binder) node(n *logical.Node, scan *Scan) *logical.Node {
 			cte.Definition, b.ctes[cte.ID] = inputs[i], &cte
 		}
 	}
-	op := n.Op.Remap(logical.Mapper{ExprFunc: func(e *scalar.Expr) *scalar.Expr { return b.expr(e, scan) }, CTEFunc: b.cte})
+	bindExpr := func(e *scalar.Expr) *scalar.Expr { return b.expr(e, scan) }
+	op := n.Op.Remap(logical.Mapper{ExprFunc: bindExpr, CTEFunc: b.cte})
 	if scan != nil {
 		op = scan.supply(op, inputs)
 	}

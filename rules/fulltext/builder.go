@@ -25,5 +25,7 @@ func Search(text string) logical.Term {
 
 // Score is score() for a logical.Builder.
 func Score() logical.Term {
-	return logical.CustomTerm(ScoreFunc.Name, func(*logical.Site) (*scalar.Expr, error) { return scalar.Call(ScoreFunc), nil })
+	return logical.CustomTerm(ScoreFunc.Name, func(*logical.Site) (*scalar.Expr, error) {
+		return scalar.Call(ScoreFunc), nil
+	})
 }

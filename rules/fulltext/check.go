@@ -125,7 +125,8 @@ func (c *checker) filter(op logical.Filter, clause logical.Clause) {
 func (c *checker) where(cond *scalar.Expr) {
 	c.collect(cond, false)
 	if call := c.scores.in(cond); call != nil {
-		minimum := isMinimum(cond, c.isScore, c.own) && (c.scores.in(cond.Arg(0)) == nil || c.scores.in(cond.Arg(1)) == nil)
+		minimum := isMinimum(cond, c.isScore, c.own) &&
+			(c.scores.in(cond.Arg(0)) == nil || c.scores.in(cond.Arg(1)) == nil)
 		c.require(minimum && !c.bounded, MinimumOnly, call, notMinimum)
 		c.bounded = true
 	}
@@ -159,7 +160,8 @@ func negates(e *scalar.Expr) bool {
 	return e.Op() == scalar.OpNot || e.Op() == scalar.OpIsFalse
 }
 
-// requireScorable refuses a predicate for whose terms the table has no figures, which would otherwise add nothing unseen.
+// requireScorable refuses a predicate for whose terms the table has no figures, which would otherwise add nothing
+// unseen.
 func (c *checker) requireScorable() {
 	stored := scalar.Cols(c.scan.Cols...)
 	for _, by := range c.by {

@@ -7,6 +7,6 @@
 //	    Filter body MATCH 'a' AND score() > 1            Filter body MATCH 'a' AND score > 1
 //	      Scan docs                                        ScoredScan docs scoring body MATCH 'a'
 //
-// From then on the score is a column like any other. The [Scan] remembers what it scores by, so no rewrite of the filter
-// changes a score. Cost then decides how much of the filter and the limit an [IndexScan] takes over.
+// From then on the score is a column like any other. The [Scan] remembers what it scores by, so no rewrite of the
+// filter changes a score. Cost then decides how much of the filter and the limit an [IndexScan] takes over.
 package fulltext

@@ -39,7 +39,8 @@ func (q *query) selectivity(column func(field int) *stats.Column) float64 {
 	switch {
 	case q.form == pattern:
 		return listedFraction(column(q.field), func(terms []stats.Frequency) []stats.Frequency {
-			return slices.DeleteFunc(slices.Clone(terms), func(f stats.Frequency) bool { return !q.pattern.MatchString(f.Value.Text()) })
+			mismatches := func(f stats.Frequency) bool { return !q.pattern.MatchString(f.Value.Text()) }
+			return slices.DeleteFunc(slices.Clone(terms), mismatches)
 		})
 	case q.form == negation:
 		return 1 - fractions[0]

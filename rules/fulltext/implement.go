@@ -27,7 +27,8 @@ var scoreEveryRow = rules.Implement("ScoredTableScan", func(b *rules.Implementer
 //	Filter(a MATCH 'x' AND f(b), Scan)  →  Filter(f(b), Filter(a MATCH 'x', Scan))
 var splitFilter = rules.Explore("SplitFullTextFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	if scan, rest, ok := throughIndex(filter); ok && len(rest) > 0 && b.Enabled(scanIndex) {
-		b.Yield(logical.Filter{Conds: rest}, b.Add(logical.Filter{Conds: slices.Concat(scan.Match, scan.Minimum)}, filter.Input(0)))
+		searched := b.Add(logical.Filter{Conds: slices.Concat(scan.Match, scan.Minimum)}, filter.Input(0))
+		b.Yield(logical.Filter{Conds: rest}, searched)
 	}
 }).Doc("Set apart the conditions that an inverted index can answer")
 
@@ -38,7 +39,8 @@ var scanIndex = rules.Implement("FullTextScan", func(b *rules.Implementer, filte
 	}
 }).Doc("Find the rows that match through an inverted index")
 
-// topNInScan lets the scan keep only its best rows. A predicate that followed might drop some of those, and miss the next best.
+// topNInScan lets the scan keep only its best rows. A predicate that followed might drop some of those, and miss the
+// next best.
 var topNInScan = rules.Implement("FullTextTopNScan", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	filter, ok := rules.First[logical.Filter](limit.Input(0))
 	if !ok || len(limit.Op.Order) == 0 || !limit.Op.Count.IsSet() {
@@ -71,7 +73,8 @@ func throughIndex(filter rules.Match[logical.Filter]) (scan IndexScan, rest []*s
 	if !filter.Group().Props.Traits.Has(scalar.Pinned) {
 		return scan, nil, false
 	}
-	if scan.Scan, ok = scanOf(filter.Input(0)); !ok {
+	scan.Scan, ok = scanOf(filter.Input(0))
+	if !ok {
 		return scan, nil, false
 	}
 	own := filter.Input(0).Props.Cols

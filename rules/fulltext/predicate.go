@@ -130,7 +130,8 @@ func IsPredicate(e *scalar.Expr) bool {
 
 // searches reports whether p looks in bare columns among own, for a query that is the same for all their rows.
 func (p predicate) searches(own scalar.ColSet) bool {
-	return fixed(p.query, own) && !slices.ContainsFunc(p.fields, func(field *scalar.Expr) bool { return !own.Has(field.Col()) })
+	isForeign := func(field *scalar.Expr) bool { return !own.Has(field.Col()) }
+	return fixed(p.query, own) && !slices.ContainsFunc(p.fields, isForeign)
 }
 
 func fixed(e *scalar.Expr, own scalar.ColSet) bool {
@@ -161,7 +162,8 @@ func SearchCall(text string, column func(Field) *scalar.Expr) (*scalar.Expr, err
 	for i, field := range fields {
 		args[i] = column(field)
 	}
-	if args, err = asTexts("SEARCH", append(args, scalar.Const(scalar.TextValue(text), scalar.Text))...); err != nil {
+	args, err = asTexts("SEARCH", append(args, scalar.Const(scalar.TextValue(text), scalar.Text))...)
+	if err != nil {
 		return nil, err
 	}
 	return scalar.Call(searchFunc, args...), nil
@@ -173,7 +175,8 @@ func asTexts(keyword string, args ...*scalar.Expr) ([]*scalar.Expr, error) {
 			continue
 		}
 		var err error
-		if args[i], err = scalar.Coerce(arg, scalar.Text); err != nil {
+		args[i], err = scalar.Coerce(arg, scalar.Text)
+		if err != nil {
 			return nil, fmt.Errorf("%s works on text, not on %s", keyword, arg.Type())
 		}
 	}

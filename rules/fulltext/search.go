@@ -53,7 +53,8 @@ type searchParser struct {
 func parseSearch(text string) (*query, []Field, error) {
 	p := &searchParser{text: text}
 	q := p.or()
-	if p.skipSpace(); p.rest() != "" {
+	p.skipSpace()
+	if p.rest() != "" {
 		p.fail(p.at, "expected AND, OR or the end")
 	}
 	return q, p.fields, p.err
@@ -83,7 +84,8 @@ func (p *searchParser) take(symbol string) bool {
 // word reads up to a space or one of the stops.
 func (p *searchParser) word(stops string) string {
 	word := p.rest()
-	if end := strings.IndexFunc(word, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(stops, r) }); end >= 0 {
+	endsWord := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(stops, r) }
+	if end := strings.IndexFunc(word, endsWord); end >= 0 {
 		word = word[:end]
 	}
 	p.at += len(word)
@@ -140,7 +142,8 @@ func (p *searchParser) not() *query {
 		return &query{form: negation, parts: []*query{p.not()}}
 	case p.take("("):
 		q := p.or()
-		if p.skipSpace(); p.rest() == "" {
+		p.skipSpace()
+		if p.rest() == "" {
 			p.fail(start, "the closing ) is missing")
 		} else if !p.take(")") {
 			p.fail(p.at, "expected AND, OR or )")
@@ -153,10 +156,12 @@ func (p *searchParser) not() *query {
 // field reads a name and its colon, and returns the field's place.
 func (p *searchParser) field() int {
 	f := Field{Offset: p.at}
-	if f.Name = p.name(); p.take(".") {
+	f.Name = p.name()
+	if p.take(".") {
 		f.Qualifier, f.Name = f.Name, p.name()
 	}
-	if p.skipSpace(); f.Name == "" || !p.take(":") {
+	p.skipSpace()
+	if f.Name == "" || !p.take(":") {
 		p.fail(f.Offset, "expected field:term")
 	}
 	i := slices.IndexFunc(p.fields, func(o Field) bool { return o.Qualifier == f.Qualifier && o.Name == f.Name })
@@ -183,7 +188,8 @@ func (p *searchParser) name() string {
 }
 
 func (p *searchParser) operand(field int) *query {
-	if p.skipSpace(); p.take(`"`) {
+	p.skipSpace()
+	if p.take(`"`) {
 		return parseTerms(phrase, field, p.until(`"`))
 	}
 	start := p.at

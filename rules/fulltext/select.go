@@ -33,8 +33,8 @@ func isDefinition(n *logical.Node, input int) bool {
 	return anchor && input == 0
 }
 
-// beginsSelect reports whether the i-th input of n is the top of another SELECT. Where no boundary is marked, as in a plan
-// that was put together node by node, the shape tells.
+// beginsSelect reports whether the i-th input of n is the top of another SELECT. Where no boundary is marked, as in a
+// plan that was put together node by node, the shape tells.
 func beginsSelect(n *logical.Node, i int) bool {
 	if n.Inputs[i].Source.Boundary != logical.NoBoundary || isDefinition(n, i) {
 		return true

@@ -18,7 +18,10 @@ var hashAggregate = rules.Implement("HashAggregate", func(b *rules.Implementer, 
 }).Doc("Group rows in a hash table")
 
 // streamAggregate takes rows sorted by the keys, and can stop early.
-var streamAggregate = rules.Implement("StreamAggregate", func(b *rules.Implementer, agg rules.Match[logical.Aggregate]) {
+var streamAggregate = rules.Implement("StreamAggregate", implementStreamAggregate).
+	Doc("Group runs of sorted rows, or aggregate without keys")
+
+func implementStreamAggregate(b *rules.Implementer, agg rules.Match[logical.Aggregate]) {
 	keys, input := agg.Op.Keys, agg.Input(0)
 	if len(b.Order) > 0 && !keys.Has(b.Order[0].Col) {
 		return
@@ -32,7 +35,7 @@ var streamAggregate = rules.Implement("StreamAggregate", func(b *rules.Implement
 		b.Offer(physical.StreamAggregate{Aggregate: agg.Op, Sorted: sorted},
 			rules.StreamEvenly(input, physical.Required{Order: sorted, Distribution: spread}))
 	}
-}).Doc("Group runs of sorted rows, or aggregate without keys")
+}
 
 func hashingBeatsSorting(b *rules.Implementer, agg rules.Match[logical.Aggregate]) bool {
 	in, out := agg.Input(0).Flow(), b.Group.Flow()

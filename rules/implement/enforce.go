@@ -14,7 +14,8 @@ var sortRule = rules.Enforce("Sort", func(b *rules.Implementer) {
 	}
 }).Doc("Sort rows")
 
-// partialSort finishes an order whose first key an index supplies. It works run by run, so a limit still stops it early.
+// partialSort finishes an order whose first key an index supplies. It works run by run, so a limit still stops it
+// early.
 var partialSort = rules.Enforce("PartialSort", func(b *rules.Implementer) {
 	if len(b.Order) < 2 || !mayBeSorted(b.Context, b.Order[0].Col) {
 		return

@@ -111,7 +111,8 @@ func (p *probing) isOutpriced(b *rules.Implementer, kind logical.JoinKind, left,
 	return isUndercut(b, kind, left, right, price)
 }
 
-// isUndercut reports whether some method joins two inputs on an equality for less than price, apart from their own cost.
+// isUndercut reports whether some method joins two inputs on an equality for less than price, apart from their own
+// cost.
 func isUndercut(b *rules.Implementer, kind logical.JoinKind, left, right cost.Flow, price float64) bool {
 	if commutes(kind) && left.Rows < right.Rows {
 		left, right = right, left

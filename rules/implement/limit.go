@@ -44,7 +44,8 @@ func limitInput(b *rules.Implementer, limit logical.Limit) (physical.Distributio
 	return spread, b.Accepts(limit.Order, spread)
 }
 
-// topNAggregate fuses a top-N with the aggregate below it. Every row is aggregated, and HAVING applies, before any group is dropped.
+// topNAggregate fuses a top-N with the aggregate below it. Every row is aggregated, and HAVING applies, before any
+// group is dropped.
 var topNAggregate = rules.Implement("TopNAggregate", func(b *rules.Implementer, limit rules.Match[logical.Limit]) {
 	spread, ok := limitInput(b, limit.Op)
 	if !ok || !isTopN(limit.Op) {
@@ -72,8 +73,10 @@ var topNAggregate = rules.Implement("TopNAggregate", func(b *rules.Implementer, 
 }).Doc("Keep the best finished groups of an aggregate")
 
 // partitionTopN keeps a heap for each partition.
-var partitionTopN = rules.Implement("PartitionTopN", func(b *rules.Implementer, limit rules.Match[logical.PartitionLimit]) {
+var partitionTopN = rules.Implement("PartitionTopN", implementPartitionTopN).Doc("Keep the best rows of each partition")
+
+func implementPartitionTopN(b *rules.Implementer, limit rules.Match[logical.PartitionLimit]) {
 	if spread, ok := clusteredBy(b, limit.Op.Partition); ok && len(b.Order) == 0 {
 		b.Offer(physical.PartitionTopN{PartitionLimit: limit.Op}, drain(limit.Input(0), spread))
 	}
-}).Doc("Keep the best rows of each partition")
+}

@@ -115,7 +115,9 @@ func lookupsOf(join logical.Join, table *group.Group, keys scalar.ColSet) iter.S
 			if index.Method != catalog.BTree || !prefix.Intersects(keys) {
 				continue
 			}
-			op := physical.IndexLookupJoin{Join: join, Scan: scan.Op, Index: index, Filter: filter, TableRows: all.Rows()}
+			op := physical.IndexLookupJoin{
+				Join: join, Scan: scan.Op, Index: index, Filter: filter, TableRows: all.Rows(),
+			}
 			op.Fetched = all.Rows() / max(all.Estimate().Distinct(prefix), 1)
 			if !yield(op) {
 				return

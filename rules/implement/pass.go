@@ -36,7 +36,8 @@ func passDistribution(b *rules.Implementer, cols scalar.ColSet) (physical.Distri
 	if len(spread.Cols) == 0 {
 		return spread, spread.Kind != physical.Replicated
 	}
-	spread.Cols = scalar.Map(spread.Cols, func(col scalar.ColID) scalar.ColID { return b.Group.Props.EqualIn(col, cols) })
+	equalCol := func(col scalar.ColID) scalar.ColID { return b.Group.Props.EqualIn(col, cols) }
+	spread.Cols = scalar.Map(spread.Cols, equalCol)
 	if !slices.Contains(spread.Cols, 0) {
 		return spread, true
 	}
@@ -71,7 +72,8 @@ func LeadsIndex(col *logical.Column) bool {
 	})
 }
 
-// sortOn returns an order by cols that begins with as much of wanted as lies in them, and else with a column that an index may supply.
+// sortOn returns an order by cols that begins with as much of wanted as lies in them, and else with a column that an
+// index may supply.
 func sortOn(c *rules.Context, cols scalar.ColSet, wanted logical.Ordering) logical.Ordering {
 	order := make(logical.Ordering, 0, cols.Len())
 	for _, key := range wanted {

@@ -27,8 +27,8 @@ func placements(list []placement, b *rules.Implementer, join logical.Join, left,
 	return list
 }
 
-// copartitionings appends the placements that copy no row: both inputs on one worker, or both hashed on equated columns.
-// An input that lies that way already needs no exchange, and the join is then co-located.
+// copartitionings appends the placements that copy no row: both inputs on one worker, or both hashed on equated
+// columns. An input that lies that way already needs no exchange, and the join is then co-located.
 func copartitionings(list []placement, b *rules.Implementer, join logical.Join, left, right *group.Group) []placement {
 	if b.Workers == 1 {
 		return append(list, placement{})

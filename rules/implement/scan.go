@@ -74,7 +74,8 @@ var indexSeek = rules.Implement("IndexSeek", func(b *rules.Implementer, filter r
 	}
 }).Offers("IndexScan").Doc("Read the range of an index that a filter selects")
 
-// splitIndexFilter sets apart the conditions that an index can answer, so that they get an estimate and a plan of their own.
+// splitIndexFilter sets apart the conditions that an index can answer, so that they get an estimate and a plan of their
+// own.
 //
 //	Filter(a = 1 AND f(b), Scan)  →  Filter(f(b), Filter(a = 1, Scan))
 var splitIndexFilter = rules.Explore("SplitIndexFilter", func(b *rules.Builder, filter rules.Match[logical.Filter]) {

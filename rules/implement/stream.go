@@ -9,8 +9,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// filterRule passes on any requirement that its input meets by itself. A sort or an exchange below it would handle more rows
-// than one above.
+// filterRule passes on any requirement that its input meets by itself. A sort or an exchange below it would handle more
+// rows than one above.
 var filterRule = rules.Implement("Filter", func(b *rules.Implementer, filter rules.Match[logical.Filter]) {
 	if required, ok := PassOn(b, filter.Input(0)); ok {
 		input := rules.Stream(filter.Input(0), required)
@@ -33,7 +33,8 @@ var fence = rules.Implement("Fence", func(b *rules.Implementer, m rules.Match[lo
 	}
 }).Offers().Doc("Pass rows on, past the place where conditions that can fail must stop")
 
-// unionAll appends its inputs on each worker. Hashed inputs give a hashed result; clustered ones might cluster differently.
+// unionAll appends its inputs on each worker. Hashed inputs give a hashed result; clustered ones might cluster
+// differently.
 var unionAll = rules.Implement("UnionAll", func(b *rules.Implementer, union rules.Match[logical.UnionAll]) {
 	kind := b.Distribution.Kind
 	if len(b.Order) > 0 || kind == physical.Clustered || kind == physical.Replicated {
@@ -62,13 +63,16 @@ var windowRule = rules.Implement("Window", func(b *rules.Implementer, window rul
 }).Doc("Compute window functions over sorted rows")
 
 // recursiveUnion runs on one worker.
-var recursiveUnion = rules.Implement("RecursiveUnion", func(b *rules.Implementer, union rules.Match[logical.Recursive]) {
+var recursiveUnion = rules.Implement("RecursiveUnion", implementRecursiveUnion).
+	Doc("Evaluate a recursive CTE round by round")
+
+func implementRecursiveUnion(b *rules.Implementer, union rules.Match[logical.Recursive]) {
 	const rounds = 10
 	if b.Accepts(nil, single) {
 		b.Offer(physical.RecursiveUnion{Recursive: union.Op},
 			rules.Drain(union.Input(0), b.Single(nil)), rules.Repeat(rounds, union.Input(1), b.Single(nil)))
 	}
-}).Doc("Evaluate a recursive CTE round by round")
+}
 
 // workTableScan reads the last round.
 var workTableScan = rules.Implement("WorkTableScan", func(b *rules.Implementer, table rules.Match[logical.WorkTable]) {

@@ -50,7 +50,8 @@ func (m *model) withExchanges(j *joinorder.Join) float64 {
 	}
 	keys := left.classes & right.classes
 	placed := func(p *planInfo) bool { return p.hashedBy != 0 && p.hashedBy&^keys == 0 }
-	moveLeft, moveRight := m.b.Price(repartition, s.Left.Flow, s.Left.Flow), m.b.Price(repartition, s.Right.Flow, s.Right.Flow)
+	moveLeft := m.b.Price(repartition, s.Left.Flow, s.Left.Flow)
+	moveRight := m.b.Price(repartition, s.Right.Flow, s.Right.Flow)
 	try(s.Right.Input != nil, math.Inf(1), left.hashedBy)
 	try(placed(left) && left.hashedBy == right.hashedBy, 0, left.hashedBy)
 	try(placed(left), moveRight, left.hashedBy)

@@ -101,7 +101,8 @@ func (p *planner) addJoin(op logical.Join, left, right joinorder.Node) joinorder
 	})
 }
 
-// equate gives the graph the classes within n that are not done yet, before a join pads or hides n. It adds them to done.
+// equate gives the graph the classes within n that are not done yet, before a join pads or hides n. It adds them to
+// done.
 func (p *planner) equate(n joinorder.Node, done joinorder.Set) joinorder.Set {
 	for class := range p.region.Classes.Len() {
 		if inputs := p.region.Equated(class); !done.Has(class) && inputs.SubsetOf(p.graph.Relations(n)) {

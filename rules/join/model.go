@@ -50,7 +50,10 @@ type planInfo struct {
 func (m *model) prepare(p *planner) {
 	r := &p.region
 	// The estimator may keep the lists.
-	tree := stats.JoinTree{Inputs: make([]stats.JoinInput, len(r.Inputs)), Joins: make([]stats.TreeJoin, 0, len(r.Steps))}
+	tree := stats.JoinTree{
+		Inputs: make([]stats.JoinInput, len(r.Inputs)),
+		Joins:  make([]stats.TreeJoin, 0, len(r.Steps)),
+	}
 	m.planner, m.distributed, m.plans, m.hashable = p, false, m.plans[:0], m.hashable[:0]
 	m.sources = slices.Grow(m.sources[:0], len(r.Inputs))[:len(r.Inputs)]
 	for i, input := range r.Inputs {
@@ -88,12 +91,14 @@ func isHashable(r *group.Region, step logical.Step) bool {
 // addSources adds those of the equalities that belong to no class.
 func (m *model) addSources(conds []*scalar.Expr) {
 	for n, cond := range conds {
-		if a, b, ok := cond.EquatedCols(); ok && m.region.Classes.Of(a) >= 0 && m.region.Classes.Of(a) == m.region.Classes.Of(b) {
+		a, b, ok := cond.EquatedCols()
+		if ok && m.region.Classes.Of(a) >= 0 && m.region.Classes.Of(a) == m.region.Classes.Of(b) {
 			continue
 		}
 		for i := 0; i < 2 && cond.Op() == scalar.OpEq; i++ {
 			col, value := cond.Arg(i).Col(), cond.Arg(1-i)
-			if own := m.region.Owner(col); own >= 0 && !logical.Guarded(value, conds[:n], m.region.Inputs[own].Props.Cols) {
+			own := m.region.Owner(col)
+			if own >= 0 && !logical.Guarded(value, conds[:n], m.region.Inputs[own].Props.Cols) {
 				m.sources[own] = append(m.sources[own], source{col, m.region.Owners(value.Cols()), false})
 			}
 		}
@@ -127,7 +132,11 @@ func (m *model) Rows(j joinorder.Join) float64 {
 		m.plans = append(m.plans, planInfo{})
 	}
 	left, right, out := &m.plans[j.Left.ID], &m.plans[j.Right.ID], &m.plans[j.Out.ID]
-	*out = planInfo{width: left.width, equated: left.equated.Union(right.equated), classes: left.classes | right.classes}
+	*out = planInfo{
+		width:   left.width,
+		equated: left.equated.Union(right.equated),
+		classes: left.classes | right.classes,
+	}
 	if j.Kind != joinorder.Semi && j.Kind != joinorder.Anti {
 		out.width += right.width
 	}

@@ -34,7 +34,8 @@ func pipelineJoins(planners *sync.Pool) *rules.Rule {
 		b.Explore(joins)
 		for _, e := range joins.Exprs {
 			// Each tree that was ordered starts at an expression that its cheapest order came from.
-			if !slices.ContainsFunc(joins.Exprs, func(best *group.Expr) bool { return best.From == e && best.Rule == reorderName }) &&
+			isReordering := func(best *group.Expr) bool { return best.From == e && best.Rule == reorderName }
+			if !slices.ContainsFunc(joins.Exprs, isReordering) &&
 				(e != joins.Exprs[0] || !isOrdered(e) || !isJoin(e.Inputs[0]) && !isJoin(e.Inputs[1])) {
 				continue
 			}

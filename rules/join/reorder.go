@@ -14,7 +14,8 @@ import (
 // a quarter as many joins.
 var exhaustive = joinorder.Adaptive{Subgraphs: 1_000_000, Pairs: 1_000_000}
 
-// maxUnpriced is the most joins that are all entered where the cheapest order by the methods' prices may not be the best.
+// maxUnpriced is the most joins that are all entered where the cheapest order by the methods' prices may not be the
+// best.
 const maxUnpriced = 2000
 
 const reorderName = "ReorderJoins"

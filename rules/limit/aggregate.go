@@ -16,7 +16,10 @@ func isPlain(agg rules.Match[logical.Aggregate]) bool {
 // Each surviving group still gets all its rows.
 //
 //	Limit (Aggregate by c (customer ⟕ orders))  →  Limit (Aggregate by c (Limit (customer) ⟕ orders))
-var belowAggregate = over("LimitBelowAggregate", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
+var belowAggregate = over("LimitBelowAggregate", pushBelowAggregate).
+	Doc("Copy a limit on grouping keys to the side whose rows are the groups")
+
+func pushBelowAggregate(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
 	if !isPlain(agg) {
 		return
 	}
@@ -42,10 +45,13 @@ var belowAggregate = over("LimitBelowAggregate", func(b *rules.Builder, limit lo
 	if shorter := cutByPrefix(b, pushed, core); shorter != core {
 		b.YieldSettled(limit, b.AddSettled(agg.Op, joins.restore(shorter)))
 	}
-}).Doc("Copy a limit on grouping keys to the side whose rows are the groups")
+}
 
 // firstGroupsOnly keeps the rows of the first distinct keys only, so that no other group is aggregated.
-var firstGroupsOnly = over("FirstGroupsOnly", func(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
+var firstGroupsOnly = over("FirstGroupsOnly", keepFirstGroups).
+	Doc("Aggregate only the groups that a top-N on their keys can keep")
+
+func keepFirstGroups(b *rules.Builder, limit logical.Limit, agg rules.Match[logical.Aggregate]) {
 	if !isPlain(agg) {
 		return
 	}
@@ -70,4 +76,4 @@ var firstGroupsOnly = over("FirstGroupsOnly", func(b *rules.Builder, limit logic
 	groups := b.AddSettled(agg.Op, b.AddSized(input.Rows()*share, firstKeys, input))
 	groups.SetRows(agg.Group().Rows() * share)
 	b.YieldSettled(limit, groups)
-}).Doc("Aggregate only the groups that a top-N on their keys can keep")
+}

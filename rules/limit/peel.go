@@ -50,7 +50,8 @@ func peelingOf(b *rules.Builder, e *group.Expr, keys []logical.Item) *peeling {
 }
 
 // peel removes every join that has the given yield, and that neither the rest nor the first keys of the order read.
-// Sort keys that a removed table equates with the core's columns are restated on those. It reports whether it removed any.
+// Sort keys that a removed table equates with the core's columns are restated on those. It reports whether it removed
+// any.
 func (p *peeling) peel(order *logical.Ordering, keep int, want yield) bool {
 	for before := (joinorder.Set{}); before != p.core; {
 		before = p.core
@@ -97,7 +98,8 @@ func (p *peeling) preserves(input int, rest joinorder.Set, sorted scalar.ColSet,
 	case edge == nil:
 		return !p.Linked(rest, input) && isOneRow(right)
 	case edge.Op.Kind != logical.LeftJoin:
-		return edge.Op.Kind == logical.MarkJoin || edge.Op.Kind == logical.InnerJoin && len(edge.Op.Conds) == 0 && isOneRow(right)
+		return edge.Op.Kind == logical.MarkJoin ||
+			edge.Op.Kind == logical.InnerJoin && len(edge.Op.Conds) == 0 && isOneRow(right)
 	case edge.Op.MatchesOnce(right):
 		return true
 	}
@@ -136,8 +138,10 @@ func (p *peeling) followsForeignKey(input int, rest joinorder.Set, order *logica
 	// A filter that was inferred from the referring side drops no row that is looked up.
 	_, known, _ := implement.TableOf(p.Inputs[p.Owner(from[0])])
 	for _, cond := range filter {
-		moved := cond.Substitute(own, func(ref *scalar.Expr) *scalar.Expr { return p.b.Columns.Ref(referring(ref.Col())) })
-		if !cond.Op().IsComparison() && cond.Op() != scalar.OpIn || logical.TellsApart(cond, own) && cond.Arg(0).Col() == 0 ||
+		referringRef := func(ref *scalar.Expr) *scalar.Expr { return p.b.Columns.Ref(referring(ref.Col())) }
+		moved := cond.Substitute(own, referringRef)
+		if !cond.Op().IsComparison() && cond.Op() != scalar.OpIn ||
+			logical.TellsApart(cond, own) && cond.Arg(0).Col() == 0 ||
 			!slices.ContainsFunc(known, moved.Equal) {
 			return false
 		}

@@ -11,7 +11,9 @@ import (
 // belowProject moves a limit below a projection, which keeps rows one for one. Computed sort keys are computed first.
 //
 //	Limit by k (Project k, v)  →  Project v (Limit by k (Project k))
-var belowProject = over("LimitBelowProject", func(b *rules.Builder, limit logical.Limit, project rules.Match[logical.Project]) {
+var belowProject = over("LimitBelowProject", pushBelowProject).Doc("Move a limit below a projection")
+
+func pushBelowProject(b *rules.Builder, limit logical.Limit, project rules.Match[logical.Project]) {
 	input, upper := project.Input(0), project.Op
 	limit.Order = renamed(limit.Order, func(col scalar.ColID) scalar.ColID {
 		i := slices.IndexFunc(upper.Items, func(item logical.Item) bool { return item.Col == col })
@@ -40,7 +42,7 @@ var belowProject = over("LimitBelowProject", func(b *rules.Builder, limit logica
 	if len(project.Group().Exprs) == 1 {
 		b.Supersede()
 	}
-}).Doc("Move a limit below a projection")
+}
 
 // belowLimit merges a limit that has been pushed onto another.
 var belowLimit = over("LimitBelowLimit", func(b *rules.Builder, limit logical.Limit, inner rules.Match[logical.Limit]) {

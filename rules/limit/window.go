@@ -7,7 +7,9 @@ import (
 )
 
 // belowWindow copies a limit below an unpartitioned window in the same order, if no function there reads a later row.
-var belowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.Limit, window rules.Match[logical.Window]) {
+var belowWindow = over("LimitBelowWindow", pushBelowWindow).Doc("Copy a limit below a window in the same order")
+
+func pushBelowWindow(b *rules.Builder, limit logical.Limit, window rules.Match[logical.Window]) {
 	pushed, ok := limit.PushDown()
 	input, sees := window.Input(0), reachOf(window.Op)
 	if b.Unless(ok, needsEveryRow) || b.Unless(window.Op.Partition.Empty(), "the window is partitioned") ||
@@ -22,7 +24,7 @@ var belowWindow = over("LimitBelowWindow", func(b *rules.Builder, limit logical.
 	if shorter := cut(b, pushed, input); shorter != input {
 		b.YieldSettled(limit, b.Add(window.Op, shorter))
 	}
-}).Doc("Copy a limit below a window in the same order")
+}
 
 // rankBound turns an upper bound on row_number, rank or dense_rank into a top-N of each partition. The bound stays.
 var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
@@ -43,7 +45,8 @@ var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.M
 	}
 	shorter := input
 	if top.Partition.Empty() && top.Ranking != logical.DenseRank {
-		shorter = cut(b, logical.Limit{Count: logical.Rows(top.Count), Order: top.Order, Ties: top.Ranking == logical.Rank}, input)
+		firstRows := logical.Limit{Count: logical.Rows(top.Count), Order: top.Order, Ties: top.Ranking == logical.Rank}
+		shorter = cut(b, firstRows, input)
 	} else if len(top.Order) > 0 || top.Ranking == logical.RowNumber {
 		shorter = b.Add(top, input)
 	}
@@ -58,7 +61,10 @@ func boundOn(window logical.Window, conds []*scalar.Expr) (top logical.Partition
 		ranking, ranks := call.Ranking()
 		for _, cond := range conds {
 			if n, ok := upperBound(cond, call.Col); ranks && ok && (!found || n < top.Count) {
-				top, found = logical.PartitionLimit{Partition: window.Partition, Order: window.Order, Count: n, Ranking: ranking}, true
+				top = logical.PartitionLimit{
+					Partition: window.Partition, Order: window.Order, Count: n, Ranking: ranking,
+				}
+				found = true
 			}
 		}
 	}

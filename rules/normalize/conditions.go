@@ -46,7 +46,7 @@ func (z *normalizer) where(input *logical.Node, conds []*scalar.Expr) *logical.N
 		return input
 	}
 	conds = z.combine(conds)
-	z.untidy = z.untidy || isEmpty(input) || slices.ContainsFunc(conds, neverTrue)
+	z.needsSimplify = z.needsSimplify || isEmpty(input) || slices.ContainsFunc(conds, neverTrue)
 	return filter(input, conds...)
 }
 
@@ -111,7 +111,8 @@ func (z *normalizer) conjunction(a, b *scalar.Expr) *scalar.Expr {
 
 // excludes reports whether a is NOT b, or asks for a NULL that b rejects.
 func excludes(a, b *scalar.Expr) bool {
-	return a.Op() == scalar.OpNot && a.Arg(0).Equal(b) || a.Op() == scalar.OpIsNull && b.NullRejected().Has(a.Arg(0).Col())
+	return a.Op() == scalar.OpNot && a.Arg(0).Equal(b) ||
+		a.Op() == scalar.OpIsNull && b.NullRejected().Has(a.Arg(0).Col())
 }
 
 // comparesWithValues reports whether e compares a column with a few constants, in an order that is known here.

@@ -86,7 +86,8 @@ func isMembership(e *scalar.Expr) bool {
 	if e.Op() != scalar.OpEq && e.Op() != scalar.OpIn || isVolatile(e) {
 		return false
 	}
-	return !slices.ContainsFunc(e.Args()[1:], func(arg *scalar.Expr) bool { return !isConst(arg) && arg.Op() != scalar.OpParam })
+	varies := func(arg *scalar.Expr) bool { return !isConst(arg) && arg.Op() != scalar.OpParam }
+	return !slices.ContainsFunc(e.Args()[1:], varies)
 }
 
 // equalitiesToIn rewrites x = 1 OR y OR x = 2 as x IN (1, 2) OR y.

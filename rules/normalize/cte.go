@@ -102,7 +102,7 @@ func (z *normalizer) simplifyWith(n *logical.Node, op logical.With) (*logical.No
 	z.chooseInlining(state)
 	body, order := z.simplify(n.Inputs[1])
 	if state.moved || state.copied {
-		z.unpushed = true
+		z.needsPush = true
 		return body, order
 	}
 	return logical.New(logical.With{CTE: state.cte}, definition, body), order
@@ -165,7 +165,9 @@ func (z *normalizer) share(n *logical.Node, name string) *shared {
 
 // read returns a consumer whose cols[i] holds the shared relation's column from[i].
 func (z *normalizer) read(s *shared, cols, from []scalar.ColID) *logical.Node {
-	return logical.New(logical.Consumer{CTE: s.cte, Read: z.Columns.NewRead(), Cols: cols, From: scalar.Map(from, s.copier.Col)})
+	readID := z.Columns.NewRead()
+	consumer := logical.Consumer{CTE: s.cte, Read: readID, Cols: cols, From: scalar.Map(from, s.copier.Col)}
+	return logical.New(consumer)
 }
 
 // readWhole returns a consumer that takes the shared relation's place.

@@ -9,13 +9,14 @@ import (
 
 // apply joins left to a right input that may read its rows: by a Join if it can, and otherwise by an Apply.
 func (z *normalizer) apply(op logical.Join, left, right *logical.Node) *logical.Node {
-	z.unpushed, z.hasPadding = true, true
+	z.needsPush, z.hasPadding = true, true
 	outer := right.Props().Outer.Intersect(left.Props().Cols)
 	if outer.Empty() {
-		z.untidy = z.untidy || needsTidying(left) || needsTidying(right)
+		z.needsSimplify = z.needsSimplify || needsTidying(left) || needsTidying(right)
 		return logical.New(op, left, right)
 	}
-	volatile := right.Props().Traits.Has(scalar.Volatile) || op.Kind == logical.LeftJoin && slices.ContainsFunc(op.Conds, isVolatile)
+	volatile := right.Props().Traits.Has(scalar.Volatile) ||
+		op.Kind == logical.LeftJoin && slices.ContainsFunc(op.Conds, isVolatile)
 	if !volatile && z.Enabled(decorrelate) {
 		d := decorrelator{normalizer: z, left: left, right: right, outer: outer}
 		if p := d.pull(z.placedIfFallible(right)); !d.failed {
@@ -87,10 +88,10 @@ func (d *decorrelator) finish(op logical.Join, p pulled) *logical.Node {
 	if d.source == nil {
 		n := d.attach(op, d.left, p)
 		_, isJoin := n.Op.(logical.Join)
-		d.untidy = d.untidy || !isJoin || needsTidying(d.left) || needsTidying(p.node)
+		d.needsSimplify = d.needsSimplify || !isJoin || needsTidying(d.left) || needsTidying(p.node)
 		return n
 	}
-	d.untidy = true
+	d.needsSimplify = true
 	d.Fire(decorrelateByDomain)
 	return d.source.around(d.attach(op, d.left, p))
 }
@@ -118,7 +119,9 @@ func (d *decorrelator) attach(op logical.Join, left *logical.Node, p pulled) *lo
 }
 
 // attachSingle does a join's work where each left row already stands beside its one candidate.
-func attachSingle(op logical.Join, joined *logical.Node, conds []*scalar.Expr, test *scalar.Expr, items []logical.Item) *logical.Node {
+func attachSingle(
+	op logical.Join, joined *logical.Node, conds []*scalar.Expr, test *scalar.Expr, items []logical.Item,
+) *logical.Node {
 	matches := scalar.And(conds...)
 	switch {
 	case op.Kind == logical.SemiJoin:
@@ -238,7 +241,8 @@ func (d *decorrelator) awaits(cond *scalar.Expr, p pulled) bool {
 		// Between the same two tables, the conditions end up beside each other.
 		outer := cond.Cols().Union(scalar.ColsOf(p.conds...)).Minus(inner).Slice()
 		read := d.Columns.Get(outer[0]).Read
-		if read != 0 && !slices.ContainsFunc(outer, func(col scalar.ColID) bool { return d.Columns.Get(col).Read != read }) {
+		ofOtherRead := func(col scalar.ColID) bool { return d.Columns.Get(col).Read != read }
+		if read != 0 && !slices.ContainsFunc(outer, ofOtherRead) {
 			_, isKey := logical.EqualityBetween(cond, d.outer, inner)
 			return isKey && len(p.conds) > 0
 		}

@@ -20,7 +20,8 @@ type boundCTE struct {
 	domain *domain
 }
 
-// domainKeys returns what tells rows apart by cols: their values, then the texts of those whose equal values can differ.
+// domainKeys returns what tells rows apart by cols: their values, then the texts of those whose equal values can
+// differ.
 func (d *decorrelator) domainKeys(cols []scalar.ColID) []*scalar.Expr {
 	var values, texts []*scalar.Expr
 	for _, col := range cols {
@@ -154,7 +155,8 @@ func (d *decorrelator) pullUnion(n *logical.Node, op logical.UnionAll) pulled {
 		dom, inputs[i], from[i] = p.domain, p.node, slices.Concat(op.From[i], p.domain.cols)
 	}
 	dom = d.like(dom)
-	return pulled{node: logical.New(logical.UnionAll{Cols: slices.Concat(op.Cols, dom.cols), From: from}, inputs...), domain: dom}
+	widened := logical.UnionAll{Cols: slices.Concat(op.Cols, dom.cols), From: from}
+	return pulled{node: logical.New(widened, inputs...), domain: dom}
 }
 
 func (d *decorrelator) pullFullJoin(n *logical.Node, op logical.Join) pulled {

@@ -75,7 +75,8 @@ func unmatchedJoin(columns *logical.Columns, op logical.Join, n *logical.Node) *
 		left, right = right, left
 	}
 	switch {
-	case !isEmpty(right) && (op.Kind == logical.FullJoin || !isEmpty(left) && !slices.ContainsFunc(op.Conds, neverTrue)):
+	case !isEmpty(right) &&
+		(op.Kind == logical.FullJoin || !isEmpty(left) && !slices.ContainsFunc(op.Conds, neverTrue)):
 		return nil
 	case isEmpty(left) || op.Kind == logical.InnerJoin || op.Kind == logical.SemiJoin:
 		return emptyLike(n)

@@ -47,7 +47,8 @@ func both(cond, e *scalar.Expr) *scalar.Expr {
 // isStrict reports whether e's own operation gives NULL for any NULL argument.
 func isStrict(e *scalar.Expr) bool {
 	op := e.Op()
-	return op.IsComparison() || op == scalar.OpNot || op == scalar.OpLike || op == scalar.OpCast || op == scalar.OpCall && e.Func().Strict
+	return op.IsComparison() || op == scalar.OpNot || op == scalar.OpLike || op == scalar.OpCast ||
+		op == scalar.OpCall && e.Func().Strict
 }
 
 // nullWhenPadded reports whether e gives NULL, and no error, in a row where all of cols are NULL.
@@ -204,7 +205,9 @@ func itemTraits(items []logical.Item) scalar.Traits {
 }
 
 func mapItems(items []logical.Item, f func(*scalar.Expr) *scalar.Expr) []logical.Item {
-	return scalar.Map(items, func(item logical.Item) logical.Item { return logical.Item{Col: item.Col, Expr: f(item.Expr)} })
+	return scalar.Map(items, func(item logical.Item) logical.Item {
+		return logical.Item{Col: item.Col, Expr: f(item.Expr)}
+	})
 }
 
 // eachExpr calls visit for each expression of op.

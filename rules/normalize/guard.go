@@ -131,7 +131,8 @@ func (u *unnester) joinOnDemand(op logical.Join, n *logical.Node) {
 		u.input, asking = u.readWhole(once), u.read(once, nil, nil)
 	}
 	count := logical.Call{Col: u.Columns.New("asking", scalar.BigInt), Func: scalar.Builtin("count")}
-	gate := logical.New(logical.Aggregate{Calls: []logical.Call{count}}, logical.New(logical.Limit{Count: logical.Rows(1)}, asking))
+	firstRow := logical.New(logical.Limit{Count: logical.Rows(1)}, asking)
+	gate := logical.New(logical.Aggregate{Calls: []logical.Call{count}}, firstRow)
 	reached := scalar.Compare(scalar.OpGt, u.Columns.Ref(count.Col), logical.Rows(0).Expr())
 	n = u.apply(logical.Join{}, gate, u.guardPlan(n, &guard{ref: reached}))
 	u.input = u.apply(op, u.input, n)
@@ -156,7 +157,9 @@ func (u *unnester) askingRows() *logical.Node {
 		}
 		n = n.Inputs[at]
 	}
-	conds, _ = partition(conds, func(cond *scalar.Expr) bool { return cond.Cols().SubsetOf(n.Props().Cols) && !canFail(cond) })
+	conds, _ = partition(conds, func(cond *scalar.Expr) bool {
+		return cond.Cols().SubsetOf(n.Props().Cols) && !canFail(cond)
+	})
 	return filter(n, conds...)
 }
 
@@ -257,7 +260,8 @@ func (u *unnester) guardPlan(n *logical.Node, g *guard) *logical.Node {
 			ctes[cte.ID] = cte
 			return logical.New(logical.With{CTE: cte}, cte.Definition, walk(n.Inputs[1]))
 		case logical.Consumer:
-			if op.CTE = ctes[op.CTE.ID]; op.CTE != nil {
+			op.CTE = ctes[op.CTE.ID]
+			if op.CTE != nil {
 				return logical.New(op)
 			}
 		}

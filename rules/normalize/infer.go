@@ -19,7 +19,8 @@ const (
 func (z *normalizer) inferred(conds []*scalar.Expr, inputs ...*logical.Node) []*scalar.Expr {
 	pairs := make([][2]scalar.ColID, 0, 32)
 	for _, cond := range conds {
-		if a, b, ok := cond.EquatedCols(); ok && !cond.Cols().Intersects(z.outer) && cond.Arg(0).Type().Kind != scalar.KindOpaque {
+		a, b, ok := cond.EquatedCols()
+		if ok && !cond.Cols().Intersects(z.outer) && cond.Arg(0).Type().Kind != scalar.KindOpaque {
 			pairs = append(pairs, [2]scalar.ColID{a, b})
 		}
 	}

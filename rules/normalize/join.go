@@ -19,7 +19,8 @@ func (z *normalizer) simplifyJoin(n *logical.Node, op logical.Join) *logical.Nod
 	switch lateral := is[logical.Apply](n); {
 	case slices.ContainsFunc(now.Conds, hasSubquery) || hasSubquery(now.Test):
 		return z.unnestJoin(now, left, right)
-	case lateral && right.Props().Traits.Has(scalar.Volatile) && (!z.asWritten || isCorrelated(n.Inputs[0], n.Inputs[1])):
+	case lateral && right.Props().Traits.Has(scalar.Volatile) &&
+		(!z.asWritten || isCorrelated(n.Inputs[0], n.Inputs[1])):
 		// It draws new values for each row, even if it no longer reads that row.
 		return rebuild(n, logical.Apply{Join: now}, left, right)
 	case lateral:

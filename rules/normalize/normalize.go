@@ -34,8 +34,8 @@ type normalizer struct {
 	asWritten bool
 	// pruning is true during the third walk, and prunes if that may drop columns.
 	pruning, prunes bool
-	// untidy and unpushed ask for another simplify and another push.
-	untidy, unpushed bool
+	// needsSimplify and needsPush ask for another round of those walks.
+	needsSimplify, needsPush bool
 	// These let the walks skip what the plan does not have.
 	hasEffects, hasPadding, hasSubqueries, canFail bool
 }
@@ -58,7 +58,8 @@ func normalizeQuery(c *rules.Context, q *logical.Query) error {
 }
 
 // Subtree normalizes a part of a plan that has been normalized before, such as a filter over a copy of a CTE's
-// definition. The result has the needed columns, and may have others. Consumers whose With lies outside are not changed.
+// definition. The result has the needed columns, and may have others. Consumers whose With lies outside are not
+// changed.
 func Subtree(c *rules.Context, n *logical.Node, needed scalar.ColSet) *logical.Node {
 	z := newNormalizer(c, n)
 	q := logical.Query{Root: n}
@@ -77,7 +78,7 @@ func Subtree(c *rules.Context, n *logical.Node, needed scalar.ColSet) *logical.N
 
 func newNormalizer(c *rules.Context, root *logical.Node) *normalizer {
 	p := root.Props()
-	z := &normalizer{outer: p.Outer, hasEffects: p.Traits.Has(scalar.SideEffects), unpushed: true}
+	z := &normalizer{outer: p.Outer, hasEffects: p.Traits.Has(scalar.SideEffects), needsPush: true}
 	z.Context, z.Walker, z.canFail = c, z, p.Traits.Has(scalar.Fallible|scalar.HasSubquery)
 	*rules.State[movedWork](c) = 0
 	// A query with many CTEs is normalized many times, and has many columns.
@@ -93,23 +94,23 @@ func newNormalizer(c *rules.Context, root *logical.Node) *normalizer {
 func (z *normalizer) run(q *logical.Query) {
 	for z.round = 1; z.round <= maxRounds; z.round++ {
 		z.simplifyQuery(q)
-		if z.unpushed && z.Enabled(pushFilter) {
-			z.unpushed = false
+		if z.needsPush && z.Enabled(pushFilter) {
+			z.needsPush = false
 			clear(z.ctes)
 			q.Root = z.push(q.Root, nil, scalar.ColSet{})
 		}
-		if z.untidy && z.round < maxRounds-2 {
+		if z.needsSimplify && z.round < maxRounds-2 {
 			continue
 		}
 		z.pruneQuery(q)
-		if !z.untidy {
+		if !z.needsSimplify {
 			return
 		}
 	}
 }
 
 // Again implements rules.Walker.
-func (z *normalizer) Again() { z.untidy, z.unpushed = true, true }
+func (z *normalizer) Again() { z.needsSimplify, z.needsPush = true, true }
 
 // rewrittenAbove applies the rewrites of a walk that goes down, before it enters n.
 func (z *normalizer) rewrittenAbove(walk rules.Walk, n *logical.Node) *logical.Node {

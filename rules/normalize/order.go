@@ -53,7 +53,9 @@ func (z *normalizer) simplifyWindow(n *logical.Node, op logical.Window) (*logica
 	ordered = slices.Clone(ordered)
 	for i := range ordered {
 		if frame := &ordered[i].Frame; frame.Unit != logical.RowsFrame {
-			frame.Unit, frame.Start.Kind, frame.End.Kind = logical.RowsFrame, logical.UnboundedPreceding, logical.UnboundedFollowing
+			frame.Unit = logical.RowsFrame
+			frame.Start.Kind = logical.UnboundedPreceding
+			frame.End.Kind = logical.UnboundedFollowing
 		}
 	}
 	for _, part := range []logical.Window{{Calls: plain}, {Order: order, Calls: ordered}} {

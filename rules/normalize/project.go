@@ -72,7 +72,8 @@ var mergeProjects = rules.Rewrite("MergeProjects", rules.Simplify,
 			return nil
 		}
 		passed, _ := partition(below.Items, func(item logical.Item) bool { return op.Pass.Has(item.Col) })
-		merged := logical.Project{Pass: op.Pass.Minus(defs.cols), Items: concat(passed, mapItems(op.Items, defs.inline))}
+		mergedItems := concat(passed, mapItems(op.Items, defs.inline))
+		merged := logical.Project{Pass: op.Pass.Minus(defs.cols), Items: mergedItems}
 		return logical.New(merged, n.Inputs[0].Inputs[0])
 	}).Doc("Merges adjacent projects, unless their expressions would grow too much.")
 
@@ -113,7 +114,9 @@ func hidesJoin(n *logical.Node) bool {
 }
 
 // liftProject takes the project off a join's input, if it can, and returns the items to compute above the join.
-func liftProject(w *rules.Rewriter, op *logical.Join, input *logical.Node, padded bool) (*logical.Node, []logical.Item) {
+func liftProject(
+	w *rules.Rewriter, op *logical.Join, input *logical.Node, padded bool,
+) (*logical.Node, []logical.Item) {
 	project, ok := liftable(input, padded)
 	if !ok {
 		return input, nil

@@ -17,7 +17,7 @@ const (
 )
 
 func (z *normalizer) pruneQuery(q *logical.Query) {
-	z.untidy = false
+	z.needsSimplify = false
 	clear(z.ctes)
 	z.use(q.Needs())
 	z.pruning = true
@@ -112,7 +112,8 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 		z.use(op.Reads())
 		right := z.prune(n.Inputs[1], counted)
 		z.use(right.Props().Outer)
-		z.untidy = z.untidy || !isCorrelated(n.Inputs[0], right) && !right.Props().Traits.Has(scalar.Volatile)
+		z.needsSimplify = z.needsSimplify ||
+			!isCorrelated(n.Inputs[0], right) && !right.Props().Traits.Has(scalar.Volatile)
 		return withInputs(n, z.prune(n.Inputs[0], counted), right)
 	case logical.Aggregate:
 		return z.pruneAggregate(n, op)
@@ -148,7 +149,9 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 			z.use(input.Props().Cols)
 		}
 		z.use(op.Reads())
-		return n.MapInputs(func(input *logical.Node) *logical.Node { return z.keepColumns(op, input, z.prune(input, counted)) })
+		return n.MapInputs(func(input *logical.Node) *logical.Node {
+			return z.keepColumns(op, input, z.prune(input, counted))
+		})
 	}
 	return z.pruneInputs(n, n.Op)
 }
@@ -179,7 +182,7 @@ func (z *normalizer) pruneProject(n *logical.Node, op logical.Project, dups dupl
 	}
 	input := z.prune(n.Inputs[0], dups.unless(itemTraits(items)))
 	// What is left of the project may now merge or move, or its neighbors may once it is gone.
-	z.untidy = z.untidy || len(dropped) > 0 && !isLeaf(input)
+	z.needsSimplify = z.needsSimplify || len(dropped) > 0 && !isLeaf(input)
 	switch {
 	case len(items) == 0 && z.Enabled(removeRenames):
 		z.Fire(removeRenames)

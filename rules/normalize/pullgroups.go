@@ -86,7 +86,8 @@ func onlyWhere(calls []logical.Call, cond *scalar.Expr) []logical.Call {
 	return calls
 }
 
-// pullGroupingSets adds the domain to every set. A padded row gives the empty sets their row, and is dropped from the others.
+// pullGroupingSets adds the domain to every set. A padded row gives the empty sets their row, and is dropped from the
+// others.
 func (d *decorrelator) pullGroupingSets(n *logical.Node, op logical.GroupingSets) pulled {
 	p, present := d.bindPadded(n)
 	op = op.Remap(d.inside(p.domain)).(logical.GroupingSets)
@@ -133,7 +134,8 @@ func (d *decorrelator) pullLimit(n *logical.Node, op logical.Limit) pulled {
 		ranking = logical.Rank
 	}
 	if plain {
-		p.node = logical.New(logical.PartitionLimit{Partition: keys, Order: order, Count: count, Ranking: ranking}, p.node)
+		perGroup := logical.PartitionLimit{Partition: keys, Order: order, Count: count, Ranking: ranking}
+		p.node = logical.New(perGroup, p.node)
 		return p
 	}
 	calls := []logical.WindowCall{d.rankCall(logical.RowNumber)}
@@ -141,7 +143,8 @@ func (d *decorrelator) pullLimit(n *logical.Node, op logical.Limit) pulled {
 		calls = append(calls, d.rankCall(ranking))
 	}
 	number, rank := d.Columns.Ref(calls[0].Col), d.Columns.Ref(calls[len(calls)-1].Col)
-	p.node = filter(logical.New(logical.Window{Partition: keys, Order: order, Calls: calls}, p.node), withinLimit(op, number, rank)...)
+	numbered := logical.New(logical.Window{Partition: keys, Order: order, Calls: calls}, p.node)
+	p.node = filter(numbered, withinLimit(op, number, rank)...)
 	return p
 }
 

@@ -65,7 +65,8 @@ func (z *normalizer) push(n *logical.Node, conds []*scalar.Expr, rejected scalar
 	case logical.FilterPasser:
 		return z.pushPasser(n, op, conds)
 	}
-	return z.where(n.MapInputs(func(input *logical.Node) *logical.Node { return z.push(input, nil, scalar.ColSet{}) }), conds)
+	pushWithin := func(input *logical.Node) *logical.Node { return z.push(input, nil, scalar.ColSet{}) }
+	return z.where(n.MapInputs(pushWithin), conds)
 }
 
 // moving records that conds pass an operator.
@@ -89,7 +90,9 @@ func (z *normalizer) within(e *scalar.Expr, cols scalar.ColSet) bool {
 	return e.Cols().Minus(z.outer).SubsetOf(cols)
 }
 
-func (z *normalizer) pushProject(n *logical.Node, op logical.Project, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
+func (z *normalizer) pushProject(
+	n *logical.Node, op logical.Project, conds []*scalar.Expr, rejected scalar.ColSet,
+) *logical.Node {
 	if !rejected.Empty() {
 		for _, item := range op.Items {
 			if rejected.Has(item.Col) {
@@ -114,13 +117,17 @@ func (z *normalizer) pushProject(n *logical.Node, op logical.Project, conds []*s
 		move = z.conditions(inlined)
 	}
 	// With the filter gone from above it, the project may merge with another or leave a join tree.
-	z.untidy = z.untidy || len(stay) == 0
+	z.needsSimplify = z.needsSimplify || len(stay) == 0
 	return z.where(withInputs(n, z.push(input, move, rejected)), stay)
 }
 
 // pushOnKeys passes the conditions that keep or drop whole groups.
-func (z *normalizer) pushOnKeys(n *logical.Node, keys scalar.ColSet, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
-	move, stay := partition(conds, func(cond *scalar.Expr) bool { return z.within(cond, keys) && !logical.TellsApart(cond, cond.Cols()) })
+func (z *normalizer) pushOnKeys(
+	n *logical.Node, keys scalar.ColSet, conds []*scalar.Expr, rejected scalar.ColSet,
+) *logical.Node {
+	move, stay := partition(conds, func(cond *scalar.Expr) bool {
+		return z.within(cond, keys) && !logical.TellsApart(cond, cond.Cols())
+	})
 	return z.where(withInputs(n, z.push(n.Inputs[0], z.moving(move), rejected.Intersect(keys))), stay)
 }
 
@@ -134,13 +141,15 @@ func (z *normalizer) pushGroupingSets(n *logical.Node, op logical.GroupingSets, 
 	move, stay := partition(conds, func(cond *scalar.Expr) bool {
 		return !common.Empty() && z.within(cond, common) && !logical.TellsApart(cond, cond.Cols())
 	})
-	return z.where(withInputs(n, z.push(n.Inputs[0], z.restateAll(z.moving(move), op.Cols, op.Keys), scalar.ColSet{})), stay)
+	pushed := z.push(n.Inputs[0], z.restateAll(z.moving(move), op.Cols, op.Keys), scalar.ColSet{})
+	return z.where(withInputs(n, pushed), stay)
 }
 
 func (z *normalizer) pushUnion(n *logical.Node, op logical.UnionAll, conds []*scalar.Expr) *logical.Node {
 	// A long list is not copied into each of many arms.
 	const maxCopies = 1 << 20
-	move, stay := partition(conds, func(cond *scalar.Expr) bool { return spendOnArgs(cond, maxCopies/len(n.Inputs)) >= 0 })
+	fitsBudget := func(cond *scalar.Expr) bool { return spendOnArgs(cond, maxCopies/len(n.Inputs)) >= 0 }
+	move, stay := partition(conds, fitsBudget)
 	inputs := make([]*logical.Node, len(n.Inputs))
 	for i, input := range n.Inputs {
 		inputs[i] = z.push(input, z.restateAll(z.moving(move), op.Cols, op.From[i]), scalar.ColSet{})

@@ -79,7 +79,9 @@ func (t *joinTree) span(cond *scalar.Expr) (first, last int) {
 // sortByPlace gives each condition the place of its anchor. It is a counting sort, which keeps their order there.
 func (t *joinTree) sortByPlace(anchors []*scalar.Expr) {
 	room := make([]int32, len(t.conds)+3*len(t.Inputs))
-	places, heights, starts := room[:len(t.conds)], room[len(t.conds):][:len(t.Inputs)], room[len(t.conds)+len(t.Inputs):]
+	places := room[:len(t.conds)]
+	heights := room[len(t.conds):][:len(t.Inputs)]
+	starts := room[len(t.conds)+len(t.Inputs):]
 	// Of the joins between two inputs, the last to be evaluated is the lowest that has both.
 	for i := range t.Steps {
 		if right := t.Steps[i].Right; !right.Empty() {
@@ -130,12 +132,14 @@ func (z *normalizer) rebuildTree(t *joinTree, n *logical.Node) *logical.Node {
 }
 
 // rejoin returns the join n, whose operator is op, with other conditions and inputs.
-func (z *normalizer) rejoin(n *logical.Node, op logical.Join, conds []*scalar.Expr, left, right *logical.Node) *logical.Node {
+func (z *normalizer) rejoin(
+	n *logical.Node, op logical.Join, conds []*scalar.Expr, left, right *logical.Node,
+) *logical.Node {
 	if slices.Equal(conds, op.Conds) {
 		return withInputs(n, left, right)
 	}
 	z.moving(op.Conds)
-	z.untidy = z.untidy || slices.ContainsFunc(conds, neverTrue)
+	z.needsSimplify = z.needsSimplify || slices.ContainsFunc(conds, neverTrue)
 	op.Conds = conds
 	return logical.New(op, left, right)
 }

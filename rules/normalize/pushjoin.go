@@ -8,7 +8,9 @@ import (
 )
 
 // pushJoin pushes into a join that is not an inner join.
-func (z *normalizer) pushJoin(n *logical.Node, op logical.Join, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
+func (z *normalizer) pushJoin(
+	n *logical.Node, op logical.Join, conds []*scalar.Expr, rejected scalar.ColSet,
+) *logical.Node {
 	left, right := n.Inputs[0], n.Inputs[1]
 	if op.Kind == logical.FullJoin {
 		return z.where(withInputs(n, z.push(left, nil, scalar.ColSet{}), z.push(right, nil, scalar.ColSet{})), conds)
@@ -38,7 +40,9 @@ func (z *normalizer) splitFor(conds []*scalar.Expr, cols scalar.ColSet) (move, s
 	return move, stay
 }
 
-func (z *normalizer) pushApply(n *logical.Node, op logical.Apply, conds []*scalar.Expr, rejected scalar.ColSet) *logical.Node {
+func (z *normalizer) pushApply(
+	n *logical.Node, op logical.Apply, conds []*scalar.Expr, rejected scalar.ColSet,
+) *logical.Node {
 	leftCols := n.Inputs[0].Props().Cols
 	toLeft, above := z.splitFor(conds, leftCols)
 	left := z.push(n.Inputs[0], z.moving(toLeft), rejected)

@@ -9,7 +9,7 @@ import (
 )
 
 func (z *normalizer) simplifyQuery(q *logical.Query) {
-	z.untidy = false
+	z.needsSimplify = false
 	clear(z.ctes)
 	root, order := z.simplify(q.Root)
 	q.Root, q.Order = root, z.mapper.Order(q.Order)
@@ -35,7 +35,7 @@ func (z *normalizer) simplify(n *logical.Node) (*logical.Node, logical.Ordering)
 		if after == nil {
 			return n, z.mapper.Order(order)
 		}
-		n, z.unpushed = z.refolded(after), z.unpushed || len(n.Inputs) > 1 || is[logical.Filter](after)
+		n, z.needsPush = z.refolded(after), z.needsPush || len(n.Inputs) > 1 || is[logical.Filter](after)
 	}
 }
 

@@ -114,9 +114,14 @@ func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
 	case facts.MaxRows > 1:
 		t := result.Type()
 		count := logical.Call{Col: u.Columns.New("rows", scalar.BigInt), Func: scalar.Builtin("count")}
-		value := logical.Call{Col: u.Columns.Like(result.Col()), Func: scalar.Builtin("any_value", t), Args: []*scalar.Expr{result}}
+		value := logical.Call{
+			Col:  u.Columns.Like(result.Col()),
+			Func: scalar.Builtin("any_value", t),
+			Args: []*scalar.Expr{result},
+		}
 		n = logical.New(logical.Aggregate{Calls: []logical.Call{count, value}}, n)
-		result = scalar.Call(scalar.Builtin(singleRow, scalar.BigInt, t), u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
+		checkSingle := scalar.Builtin(singleRow, scalar.BigInt, t)
+		result = scalar.Call(checkSingle, u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
 	case facts.MinRows == 0:
 		op.Kind = logical.LeftJoin
 		fallthrough
@@ -223,7 +228,9 @@ func (z *normalizer) unnestJoin(op logical.Join, left, right *logical.Node) *log
 	}
 	if op.Kind != logical.FullJoin {
 		var own []*scalar.Expr
-		own, op.Conds = partition(op.Conds, func(e *scalar.Expr) bool { return hasSubquery(e) && !e.Cols().Intersects(leftCols) })
+		own, op.Conds = partition(op.Conds, func(e *scalar.Expr) bool {
+			return hasSubquery(e) && !e.Cols().Intersects(leftCols)
+		})
 		right = z.unnestFilter(right, own)
 	}
 	straddles := func(e *scalar.Expr) bool {
@@ -268,7 +275,8 @@ func (z *normalizer) unnestFullJoin(op logical.Join, left, right *logical.Node) 
 		return []*scalar.Expr{scalar.Eq(z.Columns.Ref(id), z.Columns.Ref(copier.Col(id)))}
 	}
 	matched := logical.New(logical.Join{Kind: logical.LeftJoin, Conds: on(leftID)}, z.readWhole(l), pairs)
-	return l.around(r.around(logical.New(logical.Join{Kind: logical.FullJoin, Conds: on(rightID)}, matched, z.readWhole(r))))
+	fullJoin := logical.Join{Kind: logical.FullJoin, Conds: on(rightID)}
+	return l.around(r.around(logical.New(fullJoin, matched, z.readWhole(r))))
 }
 
 func (z *normalizer) shareNumbered(n *logical.Node) (*shared, scalar.ColID) {

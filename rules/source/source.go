@@ -35,7 +35,8 @@ var pushFilter = rules.Explore("FilterToSource", func(b *rules.Builder, filter r
 	}
 	table, guaranteed := scan.Group(), op.CondsWith(catalog.Guaranteed)
 	op.Examined = table.Rows()
-	rest := slices.DeleteFunc(slices.Clone(filter.Op.Conds), func(cond *scalar.Expr) bool { return slices.Contains(guaranteed, cond) })
+	isGuaranteed := func(cond *scalar.Expr) bool { return slices.Contains(guaranteed, cond) }
+	rest := slices.DeleteFunc(slices.Clone(filter.Op.Conds), isGuaranteed)
 	if len(rest) == 0 {
 		b.Yield(read{op}, table)
 		return
@@ -66,12 +67,17 @@ var pushLimit = rules.Explore("LimitToSource", func(b *rules.Builder, limit rule
 		return
 	}
 	need, ok := whole.PushDown()
-	if b.Unless(ok && !need.Ties && scalar.ColsOf(need.Count.Expr()).Empty(), "the limit has ties, or no count that a source can take") ||
-		b.Unless(len(conds) == 0 || b.Enabled(pushFilter) && guaranteesAll(scan, conds), "a filter is left between the limit and the source") {
+	plainCount := ok && !need.Ties && scalar.ColsOf(need.Count.Expr()).Empty()
+	if b.Unless(plainCount, "the limit has ties, or no count that a source can take") {
+		return
+	}
+	unfiltered := len(conds) == 0 || b.Enabled(pushFilter) && guaranteesAll(scan, conds)
+	if b.Unless(unfiltered, "a filter is left between the limit and the source") {
 		return
 	}
 	op := ask(scan.Op, conds, need)
-	if b.Unless(op.Answer.Limit != catalog.Refused && len(op.CondsWith(catalog.Guaranteed)) == len(conds), "the source refuses the limit") {
+	accepted := op.Answer.Limit != catalog.Refused && len(op.CondsWith(catalog.Guaranteed)) == len(conds)
+	if b.Unless(accepted, "the source refuses the limit") {
 		return
 	}
 	table := scan.Group()
@@ -131,7 +137,8 @@ func ask(scan logical.Scan, conds []*scalar.Expr, limit logical.Limit) physical.
 		})
 	})
 	for _, key := range limit.Order {
-		request.Order = append(request.Order, catalog.IndexColumn{Ordinal: ordinal(key.Col), Desc: key.Desc, NullsFirst: key.NullsFirst})
+		orderColumn := catalog.IndexColumn{Ordinal: ordinal(key.Col), Desc: key.Desc, NullsFirst: key.NullsFirst}
+		request.Order = append(request.Order, orderColumn)
 	}
 	answer := scan.Table.Source.Offer(request)
 
@@ -140,7 +147,8 @@ func ask(scan logical.Scan, conds []*scalar.Expr, limit logical.Limit) physical.
 	for i, support := range answer.Filters[:min(len(answer.Filters), len(conds))] {
 		if support != catalog.Refused {
 			op.Conds = append(op.Conds, conds[i])
-			op.Request.Filters, op.Answer.Filters = append(op.Request.Filters, request.Filters[i]), append(op.Answer.Filters, support)
+			op.Request.Filters = append(op.Request.Filters, request.Filters[i])
+			op.Answer.Filters = append(op.Answer.Filters, support)
 		}
 	}
 	if request.Limit == nil {
