@@ -140,7 +140,8 @@ func (w *window) estimateColumn(id scalar.ColID) column {
 		return unknownColumn(w.Rows())
 	}
 	c := countedColumn(w.Rows() / max(1, w.input.Distinct(w.op.Partition)))
-	c.values = &Column{Distinct: c.distinct, Histogram: []scalar.Value{scalar.IntValue(1), scalar.DoubleValue(c.distinct)}}
+	bounds := []scalar.Value{scalar.IntValue(1), scalar.DoubleValue(c.distinct)}
+	c.values = &Column{Distinct: c.distinct, Histogram: bounds}
 	return c
 }
 

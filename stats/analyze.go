@@ -10,14 +10,17 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Reader gives Analyze the counts and rows that it needs of an engine's data. Its answers must be the same on every call.
+// Reader gives Analyze the counts and rows that it needs of an engine's data. Its answers must be the same on every
+// call.
 type Reader interface {
 	// Count returns the number of rows.
 	Count(ctx context.Context, table *catalog.Table) (float64, error)
 	// Sample returns each row with the given chance, with all its columns.
 	Sample(ctx context.Context, table *catalog.Table, chance float64, seed uint64) ([][]scalar.Value, error)
 	// Texts yields the whole value of one text column, NULL too, for each row with the given chance.
-	Texts(ctx context.Context, table *catalog.Table, ordinal int, chance float64, seed uint64) iter.Seq2[scalar.Value, error]
+	Texts(
+		ctx context.Context, table *catalog.Table, ordinal int, chance float64, seed uint64,
+	) iter.Seq2[scalar.Value, error]
 	// Profile describes each column. It may count just one in thinning[i] of the distinct values of column i, and scale
 	// that up; where thinning is zero it need not count them.
 	Profile(ctx context.Context, table *catalog.Table, thinning []int) ([]ColumnProfile, error)
@@ -37,7 +40,8 @@ type ColumnProfile struct {
 type KeyColumns struct {
 	Table    *catalog.Table
 	Ordinals []int
-	// Trend is the ordinal of a number, date or timestamp that is averaged for each value, or -1. One table at most has one.
+	// Trend is the ordinal of a number, date or timestamp that is averaged for each value, or -1. One table at most has
+	// one.
 	Trend int
 }
 
@@ -64,7 +68,8 @@ type Options struct {
 
 // These bound the memory of Analyze, whatever the size of the data.
 const (
-	// maxPoolCells is the most values that are read of one table. One that has more is sampled, to about sampledPoolRows.
+	// maxPoolCells is the most values that are read of one table. One that has more is sampled, to about
+	// sampledPoolRows.
 	maxPoolCells    = 3 << 20
 	sampledPoolRows = 40000
 	// maxListedKeys is the most values of one join key that are put in bins one by one.
@@ -74,7 +79,12 @@ const (
 // Analyze collects the statistics of some tables, and of the joins between them.
 func Analyze(ctx context.Context, reader Reader, tables []*catalog.Table, options Options) (*Set, error) {
 	shared := sharedKeys(tables)
-	a := analysis{reader: reader, options: options, steps: len(shared) + len(tables), keys: map[*catalog.Table][]analyzedKey{}}
+	a := analysis{
+		reader:  reader,
+		options: options,
+		steps:   len(shared) + len(tables),
+		keys:    map[*catalog.Table][]analyzedKey{},
+	}
 	for _, members := range shared {
 		first := members[0]
 		a.begin("joins on " + first.Table.Name + "." + first.Table.Columns[first.Ordinals[0]].Name)
@@ -111,7 +121,8 @@ type analyzedKey struct {
 	ordinals []int
 	// filled counts the rows without a NULL.
 	filled float64
-	// bins is shared by the keys of one domain, and pull says how much a row in each bin matters to joins with the others.
+	// bins is shared by the keys of one domain, and pull says how much a row in each bin matters to joins with the
+	// others.
 	bins map[scalar.Hash]uint8
 	pull []float64
 }
@@ -177,12 +188,14 @@ func (a *analysis) analyzeTable(ctx context.Context, table *catalog.Table) (*Tab
 	}
 	// Queries often name one value of a key, whose frequency then decides the size of every join.
 	t := summarizeTable(table, pool, func(ordinal int) int {
-		if slices.ContainsFunc(a.keys[table], func(k analyzedKey) bool { return k.domain != nil && slices.Equal(k.ordinals, []int{ordinal}) }) {
+		isSharedKey := func(k analyzedKey) bool { return k.domain != nil && slices.Equal(k.ordinals, []int{ordinal}) }
+		if slices.ContainsFunc(a.keys[table], isSharedKey) {
 			return maxFrequentKeys
 		}
 		return maxFrequent
 	})
-	if t.Rows = rows; chance < 1 {
+	t.Rows = rows
+	if chance < 1 {
 		if err := a.profile(ctx, table, t, len(pool)); err != nil {
 			return nil, err
 		}
@@ -213,7 +226,8 @@ func (a *analysis) profile(ctx context.Context, table *catalog.Table, t *Table, 
 	}
 	for i, p := range profiles {
 		c := t.Columns[table.Columns[i].Name]
-		if c.NullFraction = p.Nulls / t.Rows; thinning[i] > 0 {
+		c.NullFraction = p.Nulls / t.Rows
+		if thinning[i] > 0 {
 			c.Distinct = clamp(p.Distinct, c.Distinct, t.Rows-p.Nulls)
 		}
 		if len(c.Histogram) == 0 && c.Distinct > float64(len(c.Frequent)) {
@@ -235,7 +249,8 @@ func (a *analysis) profile(ctx context.Context, table *catalog.Table, t *Table, 
 func (a *analysis) sample(table *catalog.Table, t *Table, pool [][]scalar.Value) {
 	var binned []analyzedKey
 	for _, key := range a.keys[table] {
-		if t.keys = append(t.keys, key.joinKey); key.domain != nil {
+		t.keys = append(t.keys, key.joinKey)
+		if key.domain != nil {
 			key.rows[nullBin] = max(0, t.Rows-key.filled)
 			binned = append(binned, key)
 		}

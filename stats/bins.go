@@ -127,7 +127,8 @@ func (k *joinKey) addUp(sums *[maxBins]float64, s *sample, passing bitmap) {
 	}
 	for i, word := range passing {
 		bins, weight := k.sampled[i*64:], sign*s.weights[i]
-		if word ^= flip; len(bins) < 64 {
+		word ^= flip
+		if len(bins) < 64 {
 			word &= 1<<len(bins) - 1
 		}
 		for ; word != 0; word &= word - 1 {
@@ -279,7 +280,8 @@ func (p presentMembers) logByBins() float64 {
 	return math.Log(sum)
 }
 
-// matchedByBins returns the fraction of probe's rows whose key is among the given number of rows that spread like build's.
+// matchedByBins returns the fraction of probe's rows whose key is among the given number of rows that spread like
+// build's.
 func matchedByBins(probe, build *member, rows float64) float64 {
 	p, b, matched := probe.spreadOverBins(), build.spreadOverBins(), 0.0
 	for bin, keys := range build.key.domain.keys {

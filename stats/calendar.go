@@ -44,7 +44,8 @@ func (g *graph) addCalendar(input int) {
 	}
 }
 
-// narrowest returns the join on an ordered column that keeps the least of an input: what it needs, and what share it keeps.
+// narrowest returns the join on an ordered column that keeps the least of an input: what it needs, and what share it
+// keeps.
 func (g *graph) narrowest(input int, except *class) (needs joinorder.Set, share float64) {
 	r := &g.inputs[input]
 	ordered := func(id scalar.ColID) bool { return r.has(id) && r.column(id).isOrdered() }
@@ -58,7 +59,9 @@ func (g *graph) narrowest(input int, except *class) (needs joinorder.Set, share 
 		}
 	}
 	for _, f := range g.factors {
-		if f.cond != nil && f.cond.Op() == scalar.OpEq && f.needs.Len() == 2 && slices.ContainsFunc(f.cond.Args(), func(e *scalar.Expr) bool { return ordered(e.Col()) }) {
+		isOrderedRef := func(e *scalar.Expr) bool { return ordered(e.Col()) }
+		if f.cond != nil && f.cond.Op() == scalar.OpEq && f.needs.Len() == 2 &&
+			slices.ContainsFunc(f.cond.Args(), isOrderedRef) {
 			if kept := g.Rows(f.needs) / r.Rows(); kept < share {
 				needs, share = f.needs, kept
 			}

@@ -22,7 +22,8 @@ const (
 // An engine that has only a uniform sample can pass that, and then set Rows and each column's Distinct.
 func Collect(table *catalog.Table, rows [][]scalar.Value) *Table {
 	t := summarizeTable(table, rows, func(int) int { return maxFrequent })
-	if t.collectTerms(table, rows); len(rows) > maxFrequent {
+	t.collectTerms(table, rows)
+	if len(rows) > maxFrequent {
 		t.drawSample(table, rows, nil, 0)
 	}
 	return t

@@ -122,7 +122,8 @@ func (c *column) extent() span {
 	return s
 }
 
-// survivors returns how many of the distinct values in some rows are left when a fraction of the rows is kept at random.
+// survivors returns how many of the distinct values in some rows are left when a fraction of the rows is kept at
+// random.
 func survivors(distinct, rows, fraction float64) float64 {
 	if fraction >= 1 || distinct <= 1 {
 		return distinct
@@ -189,7 +190,8 @@ func expression(e *scalar.Expr, in scope, rows float64) column {
 	out := countedColumn(1)
 	var last *column
 	for id := range e.Cols().All() {
-		if last = in.column(id); last != nil {
+		last = in.column(id)
+		if last != nil {
 			out.distinct, out.domain = min(rows, out.distinct*last.distinct), min(maxRows, out.domain*last.domain)
 			out.guessed = out.guessed || last.guessed
 		}
@@ -253,7 +255,8 @@ func (c *column) outcomes(e *scalar.Expr, tries int) float64 {
 	var found, once float64
 	for i, hash := range results {
 		if i == 0 || hash != results[i-1] {
-			if found++; i+1 == len(results) || hash != results[i+1] {
+			found++
+			if i+1 == len(results) || hash != results[i+1] {
 				once++
 			}
 		}

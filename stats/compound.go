@@ -26,11 +26,14 @@ func (g *graph) addCompounds() {
 		for _, c := range classes {
 			for k := range c.members {
 				other := c.members[k].input
-				if shared[other]++; other <= i || shared[other] != 2 || len(lists) == maxCompounds {
+				shared[other]++
+				if other <= i || shared[other] != 2 || len(lists) == maxCompounds {
 					continue
 				}
-				list := slices.DeleteFunc(slices.Clone(classes), func(c *class) bool { return c.memberOf(other) == nil })
-				if len(list) > 1 && !slices.ContainsFunc(lists, func(l []*class) bool { return slices.Equal(l, list) }) {
+				lacksOther := func(c *class) bool { return c.memberOf(other) == nil }
+				list := slices.DeleteFunc(slices.Clone(classes), lacksOther)
+				sameList := func(l []*class) bool { return slices.Equal(l, list) }
+				if len(list) > 1 && !slices.ContainsFunc(lists, sameList) {
 					lists = append(lists, list)
 				}
 			}
@@ -88,7 +91,8 @@ func compoundDomain(r *relation, cols []scalar.ColID) (domain float64, guessed b
 	for _, id := range cols {
 		c := r.column(id)
 		product, widest, kept = product*c.domain, max(widest, c.domain), kept*c.kept
-		if ordinals = append(ordinals, c.ordinal); c.scan != origin {
+		ordinals = append(ordinals, c.ordinal)
+		if c.scan != origin {
 			origin = nil
 		}
 	}

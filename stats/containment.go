@@ -16,7 +16,8 @@ type presentMembers struct {
 
 func (p presentMembers) all(yield func(*member) bool) {
 	for i := range p.members {
-		if m := &p.members[i]; p.set.Has(m.input) && (p.only == nil || m.key != nil && m.key.domain == p.only) && !yield(m) {
+		m := &p.members[i]
+		if p.set.Has(m.input) && (p.only == nil || m.key != nil && m.key.domain == p.only) && !yield(m) {
 			return
 		}
 	}
@@ -52,13 +53,15 @@ func (p presentMembers) logSelectivity() float64 {
 func (p presentMembers) logByContainment() float64 {
 	known, smallest, compound := -1.0, math.Inf(1), false
 	for m := range p.all {
-		if compound = m.column == nil; !m.guessed {
+		compound = m.column == nil
+		if !m.guessed {
 			known = max(known, m.logDomain)
 		}
 		smallest = min(smallest, m.logDomain)
 	}
 	if known < 0 {
-		if known = smallest; compound {
+		known = smallest
+		if compound {
 			known = math.Inf(1)
 		}
 	}

@@ -28,7 +28,8 @@ func (f *filter) bySample(s *scan) float64 {
 		}
 	}
 	independent := f.restrict(simple)
-	if len(hard) == 0 && scalar.ColsOf(simple...).Len() < 2 && (len(f.restrictions) == 0 || !f.restrictions[0].rough()) {
+	if len(hard) == 0 && scalar.ColsOf(simple...).Len() < 2 &&
+		(len(f.restrictions) == 0 || !f.restrictions[0].rough()) {
 		return independent
 	}
 	f.passing = s.sample().all(make([]uint64, len(s.sample().weights)))
@@ -58,7 +59,8 @@ func (f *filter) overlap(s *scan, conds []*scalar.Expr) (correction float64, lef
 	steps := make([]step, 0, 8)
 	for i := range f.restrictions {
 		r := &f.restrictions[i]
-		if !slices.ContainsFunc(conds, func(cond *scalar.Expr) bool { return readsOnly(cond, r.col) && s.ranges(cond) > maxRanges }) {
+		tooManyRanges := func(cond *scalar.Expr) bool { return readsOnly(cond, r.col) && s.ranges(cond) > maxRanges }
+		if !slices.ContainsFunc(conds, tooManyRanges) {
 			steps = append(steps, step{col: r.col, selectivity: r.fraction, rough: r.rough()})
 		}
 	}
@@ -78,7 +80,8 @@ func (f *filter) overlap(s *scan, conds []*scalar.Expr) (correction float64, lef
 		passed := s.sample().tally(f.passing)
 		if (i > 0 || step.rough) && step.selectivity > 0 {
 			change := blend(step.selectivity, left, passed) / step.selectivity
-			if correction *= change; i == 0 && step.cond == nil {
+			correction *= change
+			if i == 0 && step.cond == nil {
 				f.restrictionFor(step.col).scale(change)
 			}
 		}
@@ -145,7 +148,8 @@ func observed(tried, passed tally) float64 {
 
 // passingRows returns the rows of the sample that pass, as far as that can be told quickly.
 func (f *filter) passingRows(s *scan) bitmap {
-	if f.Rows(); f.passing == nil {
+	f.Rows()
+	if f.passing == nil {
 		f.passing = s.sample().all(make([]uint64, len(s.sample().weights)))
 		for _, cond := range f.conds {
 			if s.ranges(cond) <= maxRanges {

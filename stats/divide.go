@@ -75,7 +75,8 @@ func pointsOf(values []KeyValue, degrees []Degrees) []point {
 		if at := slices.IndexFunc(p.Value, isOrdinal); at >= 0 {
 			p.Trend = p.Value[at].Float()
 		}
-		if points[i] = p; !math.IsNaN(p.Trend - p.Trend) {
+		points[i] = p
+		if !math.IsNaN(p.Trend - p.Trend) {
 			trends, weights = append(trends, p.Trend), append(weights, p.weight)
 		}
 	}

@@ -42,7 +42,8 @@ func Load(path string) (*Set, error) {
 	defer file.Close()
 	var data bytes.Buffer
 	// The header comes first, so that a large file of another kind is not read to its end.
-	if _, err = data.ReadFrom(io.LimitReader(file, int64(headerSize))); err == nil && checkHeader(data.Bytes()) == nil {
+	_, err = data.ReadFrom(io.LimitReader(file, int64(headerSize)))
+	if err == nil && checkHeader(data.Bytes()) == nil {
 		_, err = data.ReadFrom(io.LimitReader(file, maxFileSize))
 	}
 	if err != nil {
@@ -81,7 +82,8 @@ func (s *Set) UnmarshalBinary(data []byte) error {
 	}
 	r := reader{data: data[headerSize:]}
 	set := r.set()
-	if r.check(len(r.data) == 0, "its end"); r.err != nil {
+	r.check(len(r.data) == 0, "its end")
+	if r.err != nil {
 		return r.err
 	}
 	*s = set
@@ -93,7 +95,8 @@ func checkHeader(data []byte) error {
 		return errors.New("not a statistics file")
 	}
 	if version := binary.LittleEndian.Uint32(data[len(fileMagic):]); version != fileVersion {
-		return fmt.Errorf("the statistics file has format version %d, and this build reads version %d", version, fileVersion)
+		return fmt.Errorf("the statistics file has format version %d, and this build reads version %d",
+			version, fileVersion)
 	}
 	return nil
 }

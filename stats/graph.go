@@ -70,7 +70,8 @@ func newGraph(e *estimation, inputs []*relation, joins []TreeJoin) *graph {
 			if a, b, ok := g.equates(cond); ok {
 				equalities = append(equalities, [2]scalar.ColID{a, b})
 			} else {
-				g.addFactor(factor{needs: g.readers(cond.Cols(), j), log: logOf(min(1, e.selectivity(cond, g)/g.applied(cond))), cond: cond})
+				logShare := logOf(min(1, e.selectivity(cond, g)/g.applied(cond)))
+				g.addFactor(factor{needs: g.readers(cond.Cols(), j), log: logShare, cond: cond})
 			}
 		}
 	}
@@ -139,7 +140,9 @@ func (g *graph) equates(cond *scalar.Expr) (a, b scalar.ColID, ok bool) {
 	if cond.Op() != scalar.OpEq && cond.Op() != scalar.OpNotDistinct {
 		return 0, 0, false
 	}
-	if a, b = columnOf(cond.Arg(0)), columnOf(cond.Arg(1)); a == 0 || b == 0 {
+	a = columnOf(cond.Arg(0))
+	b = columnOf(cond.Arg(1))
+	if a == 0 || b == 0 {
 		return 0, 0, false
 	}
 	left, right := g.owner(a), g.owner(b)
@@ -170,7 +173,8 @@ func (g *graph) applied(or *scalar.Expr) float64 {
 	for i := range g.readers(or.Cols(), TreeJoin{}).All() {
 		if f, ok := g.inputs[i].model.(*filter); ok {
 			at := slices.IndexFunc(f.conds, func(cond *scalar.Expr) bool {
-				return cond.Op() == scalar.OpOr && cond.Cols().Len() > 1 && cond.Cols().SubsetOf(or.Cols()) && len(cond.Args()) <= len(or.Args())
+				return cond.Op() == scalar.OpOr && cond.Cols().Len() > 1 &&
+					cond.Cols().SubsetOf(or.Cols()) && len(cond.Args()) <= len(or.Args())
 			})
 			if at >= 0 {
 				selectivity *= g.est.selectivity(f.conds[at], g)
@@ -200,7 +204,9 @@ func sameJoin(a, b logical.Join) bool {
 // has reports whether op is how the graph joins two sets.
 func (g *graph) has(op logical.Join, left, right joinorder.Set) bool {
 	if op.Kind != logical.InnerJoin {
-		return slices.ContainsFunc(g.outer, func(o outerJoin) bool { return o.Right.Intersects(right) && sameJoin(o.Op, op) })
+		return slices.ContainsFunc(g.outer, func(o outerJoin) bool {
+			return o.Right.Intersects(right) && sameJoin(o.Op, op)
+		})
 	}
 	for _, cond := range op.Conds {
 		if a, b, ok := g.equates(cond); ok {

@@ -11,7 +11,8 @@ import (
 // minUnmatched is the least fraction of rows that an anti join is taken to keep: nobody asks for what cannot exist.
 const minUnmatched = 0.02
 
-// outerJoin is a join of any kind but inner. It multiplies the rows of its left side by a fixed number, wherever it stands.
+// outerJoin is a join of any kind but inner. It multiplies the rows of its left side by a fixed number, wherever it
+// stands.
 type outerJoin struct {
 	TreeJoin
 	needs joinorder.Set
@@ -82,12 +83,14 @@ func (g *graph) match(j TreeJoin) matching {
 	}
 	// Columns that join the same two inputs count as one key.
 	for from, to := 0, 1; from < len(m.left); to++ {
-		if to < len(m.left) && g.owner(m.left[to]) == g.owner(m.left[from]) && g.owner(m.right[to]) == g.owner(m.right[from]) {
+		if to < len(m.left) && g.owner(m.left[to]) == g.owner(m.left[from]) &&
+			g.owner(m.right[to]) == g.owner(m.right[from]) {
 			continue
 		}
 		both := presentMembers{set: j.Left.Union(j.Right)}
 		both.members = []member{g.newMember(m.left[from:to]), g.newMember(m.right[from:to])}
-		if a, b := both.members[0].key, both.members[1].key; to-from == len(m.left) && a != nil && b != nil && a.domain == b.domain {
+		a, b := both.members[0].key, both.members[1].key
+		if to-from == len(m.left) && a != nil && b != nil && a.domain == b.domain {
 			m.binned = both.members
 		}
 		m.keyed, from = m.keyed*math.Exp(both.logSelectivity()), to

@@ -25,13 +25,15 @@ func (s *scan) ranges(cond *scalar.Expr) int {
 	case scalar.OpAnd, scalar.OpOr, scalar.OpNot:
 		n := 0
 		for _, arg := range cond.Args() {
-			if n += s.ranges(arg); n > maxRanges {
+			n += s.ranges(arg)
+			if n > maxRanges {
 				break
 			}
 		}
 		return n
 	case scalar.OpIn, scalar.OpNe:
-		if slices.ContainsFunc(cond.Args()[1:], func(e *scalar.Expr) bool { return e.Op() != scalar.OpConst || e.Value().IsNull() }) {
+		nullOrVariable := func(e *scalar.Expr) bool { return e.Op() != scalar.OpConst || e.Value().IsNull() }
+		if slices.ContainsFunc(cond.Args()[1:], nullOrVariable) {
 			return never
 		}
 		operand = cond.Arg(0)
@@ -74,7 +76,8 @@ func (s *scan) keep(b bitmap, cond *scalar.Expr, truth bool) {
 		s.sampled(cond.Col()).keepSpan(b, spanOf(scalar.OpEq, scalar.BoolValue(truth)))
 	case scalar.OpIn, scalar.OpNe:
 		c := s.sampled(columnOf(args[0]))
-		s.keepWhere(b, c, truth == (op == scalar.OpIn), len(args)-1, func(i int) span { return spanOf(scalar.OpEq, args[i+1].Value()) })
+		itemSpan := func(i int) span { return spanOf(scalar.OpEq, args[i+1].Value()) }
+		s.keepWhere(b, c, truth == (op == scalar.OpIn), len(args)-1, itemSpan)
 	default:
 		id, within, _ := asSpan(cond)
 		s.keepWhere(b, s.sampled(id), truth, 1, func(int) span { return within })
@@ -143,11 +146,13 @@ func (s *scan) newSampleRow(cond *scalar.Expr) *sampleRow {
 	if cond.Cols().Len() == 1 {
 		r.only = s.sampled(cond.Cols().First())
 	}
-	if r.negated = cond.Op() == scalar.OpNot; r.negated {
+	r.negated = cond.Op() == scalar.OpNot
+	if r.negated {
 		cond = cond.Arg(0)
 	}
 	if cond.Op() == scalar.OpLike && cond.Arg(0).Col() != 0 && cond.Arg(1).Op() == scalar.OpConst {
-		for part := range strings.FieldsFuncSeq(cond.Arg(1).Value().Text(), func(c rune) bool { return c == '%' || c == '_' || c == '\\' }) {
+		isSpecial := func(c rune) bool { return c == '%' || c == '_' || c == '\\' }
+		for part := range strings.FieldsFuncSeq(cond.Arg(1).Value().Text(), isSpecial) {
 			if len(part) > len(r.literal) {
 				r.literal = part
 			}
@@ -171,7 +176,8 @@ func (*sampleRow) Param(int) (scalar.Value, error) { return scalar.Null, nil }
 func (*sampleRow) Estimates() {}
 
 func (r *sampleRow) holdsOn(v scalar.Value) bool {
-	if r.value = v; r.literal != "" && !strings.Contains(v.Text(), r.literal) {
+	r.value = v
+	if r.literal != "" && !strings.Contains(v.Text(), r.literal) {
 		return r.negated && !v.IsNull()
 	}
 	result, err := scalar.Eval(r.cond, r)
@@ -179,13 +185,15 @@ func (r *sampleRow) holdsOn(v scalar.Value) bool {
 }
 
 func (r *sampleRow) holdsAt(row int) bool {
-	if r.row = row; r.only != nil {
+	r.row = row
+	if r.only != nil {
 		return r.holdsOn(r.only.value(row, r.words))
 	}
 	return r.holdsOn(scalar.Null)
 }
 
-// keepByValue evaluates the condition once for each value of its column, if there are few and they fall into few ranges.
+// keepByValue evaluates the condition once for each value of its column, if there are few and they fall into few
+// ranges.
 func (r *sampleRow) keepByValue(b bitmap, candidates int) bool {
 	c := r.only
 	if c == nil || len(c.values) > min(candidates, maxEvaluations) {
@@ -198,7 +206,8 @@ func (r *sampleRow) keepByValue(b bitmap, candidates int) bool {
 			v = c.values[rank]
 		}
 		if inside := len(edges)%2 == 1; r.holdsOn(v) != inside {
-			if edges = append(edges, rank); len(edges) > maxRanges/2 {
+			edges = append(edges, rank)
+			if len(edges) > maxRanges/2 {
 				return false
 			}
 		}

@@ -109,7 +109,11 @@ func (r *reader) table() *Table {
 }
 
 func (r *reader) column(s *sample) *Column {
-	c := &Column{kind: scalar.Kind(r.count(int(scalar.KindOpaque))), Distinct: r.float(0, maxRows), NullFraction: r.float(0, 1)}
+	c := &Column{
+		kind:         scalar.Kind(r.count(int(scalar.KindOpaque))),
+		Distinct:     r.float(0, maxRows),
+		NullFraction: r.float(0, 1),
+	}
 	c.Frequent, c.Histogram, c.Terms = r.frequencies(), r.values(), r.frequencies()
 	form := r.count(2)
 	if form == 0 || !r.check(s != nil, "a sample") {

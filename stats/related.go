@@ -18,7 +18,8 @@ type relatedColumn struct {
 const (
 	// maxRelated is the most columns of a table that are compared with each other.
 	maxRelated = 64
-	// maxTwins is the most pairs of rows on which two columns are compared, and minTwins the fewest that prove anything.
+	// maxTwins is the most pairs of rows on which two columns are compared, and minTwins the fewest that prove
+	// anything.
 	maxTwins = 1000
 	minTwins = 20
 )
@@ -35,7 +36,8 @@ func (t *Table) relate(table *catalog.Table, pool [][]scalar.Value, random *rand
 			c, compared, agreed := t.Columns[declared[b].Name], 0.0, 0.0
 			for _, pair := range twins {
 				if x, y := pair[0][b], pair[1][b]; !x.IsNull() && !y.IsNull() {
-					if compared++; x == y {
+					compared++
+					if x == y {
 						agreed++
 					}
 				}
@@ -53,7 +55,8 @@ func twinsOn(rows [][]scalar.Value, ordinal int) (twins [][2][]scalar.Value) {
 	last := map[scalar.Value]int{}
 	for i, row := range rows {
 		if before, ok := last[row[ordinal]]; ok && !row[ordinal].IsNull() {
-			if twins = append(twins, [2][]scalar.Value{rows[before], row}); len(twins) == maxTwins {
+			twins = append(twins, [2][]scalar.Value{rows[before], row})
+			if len(twins) == maxTwins {
 				break
 			}
 		}

@@ -34,7 +34,8 @@ func (e *estimation) restrict(list []restriction, conds []*scalar.Expr, in scope
 			continue
 		}
 		var r *restriction
-		if list, r = findRestriction(list, id); ranged {
+		list, r = findRestriction(list, id)
+		if ranged {
 			r.span, r.ranged, r.rejectsNull = r.span.intersect(s), true, true
 		} else {
 			r.add(cond, e.selectivity(cond, in), in.column(id))
@@ -298,7 +299,8 @@ func tryOnValues(cond *scalar.Expr, in scope) (float64, bool) {
 	try := func(v scalar.Value, fraction float64) {
 		row.value = v
 		if result, err := scalar.Eval(cond, &row); err == nil {
-			if total, tried = total+fraction, tried+1; result.Bool() {
+			total, tried = total+fraction, tried+1
+			if result.Bool() {
 				passed += fraction
 			}
 		}

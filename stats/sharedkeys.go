@@ -51,8 +51,10 @@ func sharedKeys(tables []*catalog.Table) [][]KeyColumns {
 				continue
 			}
 			seen[id] = true
-			members := slices.DeleteFunc(f.holders(list), func(m KeyColumns) bool { return used[m.Table] >= maxTableKeys })
-			if members = members[:min(len(members), maxKeyTables)]; len(members) > 1 {
+			isSaturated := func(m KeyColumns) bool { return used[m.Table] >= maxTableKeys }
+			members := slices.DeleteFunc(f.holders(list), isSaturated)
+			members = members[:min(len(members), maxKeyTables)]
+			if len(members) > 1 {
 				shared = append(shared, members)
 				for _, m := range members {
 					used[m.Table]++
@@ -67,7 +69,8 @@ func (f *family) name() string {
 	return f.columns[0].declared().Name + "\x00" + f.columns[0].table.FullName().String()
 }
 
-// findFamilies puts together the columns that foreign keys link, and those that are named like keys and like each other.
+// findFamilies puts together the columns that foreign keys link, and those that are named like keys and like each
+// other.
 func findFamilies(tables []*catalog.Table) families {
 	f, byName, byStem := families{}, map[catalog.Name]*catalog.Table{}, map[string]tableColumn{}
 	for _, table := range tables {
@@ -117,21 +120,25 @@ func (f families) merge(a, b tableColumn) {
 func keyStem(c tableColumn) string {
 	name := strings.ToLower(c.declared().Name)
 	if prefix, rest, ok := strings.Cut(name, "_"); ok && len(c.table.Columns) > 1 &&
-		!slices.ContainsFunc(c.table.Columns, func(o catalog.Column) bool { return !strings.HasPrefix(strings.ToLower(o.Name), prefix+"_") }) {
+		!slices.ContainsFunc(c.table.Columns, func(o catalog.Column) bool {
+			return !strings.HasPrefix(strings.ToLower(o.Name), prefix+"_")
+		}) {
 		name = rest
 	}
 	if name == "id" {
 		name = strings.TrimSuffix(strings.ToLower(c.table.Name), "s") + name
 	}
-	keyed := slices.ContainsFunc(c.table.Keys, func(k catalog.Key) bool { return slices.Contains(k.Columns, c.ordinal) })
-	if !keyed && !slices.ContainsFunc([]string{"id", "key", "_sk", "code"}, func(s string) bool { return strings.HasSuffix(name, s) }) {
+	holdsColumn := func(k catalog.Key) bool { return slices.Contains(k.Columns, c.ordinal) }
+	keyed := slices.ContainsFunc(c.table.Keys, holdsColumn)
+	endsName := func(s string) bool { return strings.HasSuffix(name, s) }
+	if !keyed && !slices.ContainsFunc([]string{"id", "key", "_sk", "code"}, endsName) {
 		return ""
 	}
 	return strings.ReplaceAll(name, "_", "")
 }
 
-// candidates lists the columns on which a table is likely to be joined: its foreign keys, and the leading columns of its
-// keys. Where nothing is declared, they are the columns that other tables have too, and pairs of the first few.
+// candidates lists the columns on which a table is likely to be joined: its foreign keys, and the leading columns of
+// its keys. Where nothing is declared, they are the columns that other tables have too, and pairs of the first few.
 func (f families) candidates(table *catalog.Table) [][]int {
 	var lists [][]int
 	for _, key := range table.ForeignKeys {
@@ -184,8 +191,10 @@ func chooseTrend(members []KeyColumns, degrees []Degrees) {
 	best, bestOrdinal := -1, -1
 	for i, m := range members {
 		for ordinal, c := range m.Table.Columns {
-			dated := c.Type.Kind == scalar.KindDate || c.Type.Kind == scalar.KindTimestamp || c.Type.Kind == scalar.KindTimestampTZ
-			keyed := slices.ContainsFunc(m.Table.Keys, func(k catalog.Key) bool { return slices.Contains(k.Columns, ordinal) })
+			dated := c.Type.Kind == scalar.KindDate || c.Type.Kind == scalar.KindTimestamp ||
+				c.Type.Kind == scalar.KindTimestampTZ
+			holdsColumn := func(k catalog.Key) bool { return slices.Contains(k.Columns, ordinal) }
+			keyed := slices.ContainsFunc(m.Table.Keys, holdsColumn)
 			if (dated || keyed && c.Type.IsInteger()) && (best < 0 || degrees[i].Values > degrees[best].Values) {
 				best, bestOrdinal = i, ordinal
 			}

@@ -82,7 +82,8 @@ func (g *graph) logRowsByInput(set joinorder.Set) float64 {
 			if c.visit != g.visit {
 				c.visit, c.met = g.visit, 0
 			}
-			if c.met++; c.met == 2 {
+			c.met++
+			if c.met == 2 {
 				sum += c.logFactor(set)
 			}
 		}

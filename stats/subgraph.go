@@ -21,7 +21,8 @@ func (s subgraph) estimateColumn(id scalar.ColID) column {
 	}
 	c := *g.inputs[input].column(id)
 	c.distinct = s.survivors(input, scalar.Cols(id), c.distinct)
-	if days := g.inputs[input].calendar; days != nil && c.isOrdered() && c.kept > days.used && days.facts.Intersects(s.set) {
+	days := g.inputs[input].calendar
+	if days != nil && c.isOrdered() && c.kept > days.used && days.facts.Intersects(s.set) {
 		distinct := c.distinct
 		c.narrow(days.used / c.kept)
 		c.distinct = min(distinct, c.domain)
@@ -31,7 +32,8 @@ func (s subgraph) estimateColumn(id scalar.ColID) column {
 			if m.input == input {
 				continue
 			}
-			if c.nulls = 0; !m.guessed {
+			c.nulls = 0
+			if !m.guessed {
 				other := s.survivors(m.input, scalar.Cols(m.cols[0]), m.column.distinct)
 				if c.guessed {
 					c.distinct, c.guessed = other, false
@@ -59,8 +61,8 @@ func (s subgraph) mark(id scalar.ColID) column {
 	return columnOfConstants([]Frequency{{scalar.BoolValue(false), 1 - matched}, {scalar.BoolValue(true), matched}})
 }
 
-// survivors returns how many of an input's distinct combinations of cols appear in the join. No more of its rows do than
-// the join has, nor than its neighbours have values for.
+// survivors returns how many of an input's distinct combinations of cols appear in the join. No more of its rows do
+// than the join has, nor than its neighbours have values for.
 func (s subgraph) survivors(input int, cols scalar.ColSet, distinct float64) float64 {
 	r := s.graph.inputs[input]
 	each := max(1, r.Rows()/distinct)
@@ -68,7 +70,9 @@ func (s subgraph) survivors(input int, cols scalar.ColSet, distinct float64) flo
 	together, apart := 1.0, 1.0
 	keep := func(id scalar.ColID, fraction float64) {
 		if chances := r.valuesPer(id, cols); fraction < 1 && chances < each {
-			distinct, together, each = survivors(distinct, distinct*chances, fraction), together*fraction, max(1, each/chances*max(1, chances*fraction))
+			distinct = survivors(distinct, distinct*chances, fraction)
+			together *= fraction
+			each = max(1, each/chances*max(1, chances*fraction))
 		} else {
 			apart *= fraction
 		}
@@ -79,7 +83,8 @@ func (s subgraph) survivors(input int, cols scalar.ColSet, distinct float64) flo
 		}
 	}
 	for i := range s.graph.outer {
-		if o := &s.graph.outer[i]; o.Op.Kind == logical.SemiJoin && len(o.keys) > 0 && r.has(o.keys[0]) && o.needs.SubsetOf(s.set) {
+		o := &s.graph.outer[i]
+		if o.Op.Kind == logical.SemiJoin && len(o.keys) > 0 && r.has(o.keys[0]) && o.needs.SubsetOf(s.set) {
 			keep(o.keys[0], o.matched)
 		}
 	}

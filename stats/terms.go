@@ -29,7 +29,8 @@ type termCounter struct {
 type termCount struct{ rows, lastRow int }
 
 func (c *termCounter) add(text scalar.Value) {
-	if c.rows++; c.counts == nil {
+	c.rows++
+	if c.counts == nil {
 		c.counts = map[string]*termCount{}
 	}
 	for _, token := range scalar.Tokens(text.Text()) {

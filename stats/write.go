@@ -137,7 +137,8 @@ func (w *writer) key(k *joinKey) {
 		number = len(w.domains) + 1
 		w.domains[k.domain] = number
 	}
-	if w.count(number); !known {
+	w.count(number)
+	if !known {
 		w.text(string(k.domain.parents))
 		w.counts(k.domain.keys)
 	}
@@ -153,7 +154,8 @@ func kindInFile(v scalar.Value) int {
 }
 
 func (w *writer) values(list []scalar.Value) {
-	if w.count(len(list)); len(list) == 0 {
+	w.count(len(list))
+	if len(list) == 0 {
 		return
 	}
 	kind := kindInFile(list[0])
