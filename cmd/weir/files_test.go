@@ -63,3 +63,24 @@ func TestALaterQueryGetsTheStatisticsThatItLacks(t *testing.T) {
 	assert.InDelta(t, 1, plans[0].Plan.Rows, 0.01)
 	assert.InDelta(t, 3, plans[1].Plan.Rows, 0.01)
 }
+
+func TestASchemasModifiersApplyToFiles(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "t.csv", `c,v,at,zoned,clock,span
+a ,xy ,2024-03-01 23:59:59.5,2024-03-01 10:00:00.25+00,23:59:59.9,-00:00:01.5
+a,x,1999-12-31 10:00:00.5,1960-03-01 10:00:00.26+00,10:00:00.4,00:00:01.5
+`)
+	write(t, dir, "schema.sql", `CREATE TABLE t (c char(3), v varchar(3), at timestamp(0), zoned timestamptz(1),
+		clock time(0), span interval(0))`)
+	t.Setenv("PGTZ", "UTC")
+	for _, engine := range []string{"duckdb", "reference"} {
+		got := succeed(t, "run", "--data", dir, "--schema", filepath.Join(dir, "schema.sql"), "--engine", engine,
+			"--format", "csv", "-c", "SELECT * FROM t WHERE c = 'a  ' ORDER BY at")
+		assert.Equal(t, [][]string{
+			{"a  ", "x", "1999-12-31 10:00:00", "1960-03-01 10:00:00.3+00", "10:00:00", "00:00:02"},
+			{"a  ", "xy ", "2024-03-02 00:00:00", "2024-03-01 10:00:00.3+00", "24:00:00", "-00:00:02"},
+		}, csvRecords(t, got)[1:], engine)
+	}
+	short := write(t, dir, "short.sql", "CREATE TABLE t (v char(1))")
+	assert.Contains(t, fail(t, 1, "run", "--data", dir, "--schema", short, "-c", "TABLE t"), "too long for type char(1)")
+}

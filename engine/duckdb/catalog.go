@@ -70,10 +70,11 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 	}
 	if strings.Contains(found[0][2].Text(), " COLLATE ") ||
 		strings.HasPrefix(found[0][2].Text(), "CREATE VIEW") && db.folder.parquetOf(t) == nil {
-		if err := db.readCollations(t, found[0][2].Text()); err != nil {
+		if err := db.readCollations(t); err != nil {
 			return nil, "", err
 		}
 	}
+	db.folder.markPadded(t)
 	view, err := db.portableView(name, found[0][2].Text())
 	if err != nil {
 		return nil, "", err
@@ -149,7 +150,7 @@ func storageType(t scalar.Type, scale int) string {
 	switch {
 	case t.Kind == scalar.KindDecimal && (t.Precision == 0 || t.Precision > maxPrecision):
 		return fmt.Sprintf("DECIMAL(%d,%d)", maxPrecision, min(scale, maxPrecision))
-	case t.Kind == scalar.KindUnknown, t.Kind == scalar.KindOpaque:
+	case t.Kind == scalar.KindUnknown, t.Kind == scalar.KindOpaque, t.Kind == scalar.KindText:
 		return "VARCHAR"
 	case t.RoundsSeconds():
 		t = t.Base()

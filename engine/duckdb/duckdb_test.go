@@ -69,7 +69,7 @@ func TestCatalogOfFile(t *testing.T) {
 
 	text, err := dump(t, db, "halves")
 	require.NoError(t, err)
-	assert.Equal(t, "half double precision, loose VARCHAR [[0.5 a]]", text)
+	assert.Equal(t, "half double precision, loose text [[0.5 a]]", text)
 
 	_, err = db.Relation(catalog.Name{Name: "missing"})
 	require.ErrorIs(t, err, catalog.ErrNotFound)

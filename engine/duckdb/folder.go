@@ -141,14 +141,19 @@ func (f *folder) load(db *DB, name string) error {
 	return nil
 }
 
-func (f *folder) read(db *DB, name, root string) error {
-	declared := &catalog.Table{}
+// declared returns what the schema says of a table, which may be nothing.
+func (f *folder) declared(name string) *catalog.Table {
 	if f.Declared != nil {
 		relation, _ := f.Declared.Relation(catalog.Name{Name: name})
 		if t, ok := relation.(*catalog.Table); ok {
-			declared = t
+			return t
 		}
 	}
+	return &catalog.Table{}
+}
+
+func (f *folder) read(db *DB, name, root string) error {
+	declared := f.declared(name)
 	path, err := filepath.Abs(root)
 	if err != nil {
 		return err

@@ -54,7 +54,7 @@ func (db *DB) loadSheet(ctx context.Context, file csvFile) error {
 		if err != nil {
 			return fmt.Errorf("column %q: %w", c.Name, err)
 		}
-		columns, list = append(columns, c.Column), append(list, value+" AS "+sqlgen.Quote(c.Name))
+		columns, list = append(columns, c.Column), append(list, stored(value, c.Column)+" AS "+sqlgen.Quote(c.Name))
 	}
 	if err := checkDeclared(columns, s.declared); err != nil {
 		return err

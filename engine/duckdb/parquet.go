@@ -200,6 +200,7 @@ func (db *DB) loadParquet(ctx context.Context, name, root string, declared *cata
 		} else if to != c.Type && (to.Kind != scalar.KindOpaque && to.Base() != c.Type.Base() || to.Precision > 0) {
 			value = "CAST(" + value + " AS " + storageType(to, defaultScale) + ")"
 		}
+		value = stored(value, want)
 		t.values[strings.ToLower(c.Name)], list[i] = value, value+" AS "+sqlgen.Quote(want.Name)
 	}
 	view := fmt.Sprintf("CREATE VIEW %s AS SELECT %s FROM %s", sqlgen.Quote(name), strings.Join(list, ", "), t.from)

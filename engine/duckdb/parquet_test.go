@@ -13,6 +13,7 @@ import (
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/engine/duckdb"
+	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/scalar"
 )
 
@@ -39,6 +40,18 @@ func writeFiles(t *testing.T, queries map[string]string) (dir string) {
 		require.NoError(t, err)
 	}
 	return dir
+}
+
+func TestDeclaredModifiersApplyToParquet(t *testing.T) {
+	dir := writeFiles(t, map[string]string{"t.parquet": `SELECT 'a ' AS c,
+		unnest([TIMESTAMP '2024-03-01 10:00:00.5', 'infinity', NULL]) AS seen`})
+	schema, err := frontend.Schema("CREATE TABLE t (c char(3), seen timestamp(0))")
+	require.NoError(t, err)
+	db, err := duckdb.OpenDir(dir, schema)
+	require.NoError(t, err)
+	defer db.Close()
+	assert.Equal(t, "[[3 2024-03-01 10:00:01] [3 infinity] [3 NULL]]",
+		throughWeir(t, db, "SELECT octet_length(c), seen FROM t WHERE c = 'a' ORDER BY seen"))
 }
 
 func TestAFolderOfParquetFilesIsOneTable(t *testing.T) {

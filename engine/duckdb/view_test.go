@@ -121,6 +121,8 @@ func TestValuesPassUnchanged(t *testing.T) {
 		"SELECT count(*) FROM plain WHERE word = 'ann'":                                                   "[[0]]",
 		"SELECT count(*) FROM plain WHERE bare = 'e'":                                                     "[[1]]",
 		"SELECT count(*) FROM named WHERE name = 'ann'":                                                   "[[2]]",
+		"SELECT upper(name) FROM named WHERE name = 'BOB'":                                                "[[BOB]]",
+		"SELECT count(*) FROM named JOIN plain ON name = word WHERE name = 'ann'":                         "[[2]]",
 		"SELECT count(*) FROM t WHERE name = 'ann'":                                                       "[[2]]",
 		"SELECT count(*) FROM t a JOIN t b USING (name)":                                                  "[[5]]",
 		"SELECT count(*) FROM t WHERE name = 'ann' AND name = 'ANN'":                                      "[[2]]",
