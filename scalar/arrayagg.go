@@ -1,6 +1,9 @@
 package scalar
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // addArrayAgg adds array_agg, whose result is opaque: the text that PostgreSQL writes for the array.
 func (l library) addArrayAgg() {
@@ -29,3 +32,29 @@ func (a *arrayText) Result() (Value, error) {
 	}
 	return TextValue("{" + a.elements.text.String() + "}"), nil
 }
+
+// elementsOf returns the elements of v if t is an array of a built-in type, and v has one dimension.
+func (t Type) elementsOf(v Value) (elements []Value, ok bool) {
+	name, isArray := strings.CutSuffix(t.details().name, "[]")
+	if !isArray || !strings.HasPrefix(v.s, "{") || strings.HasPrefix(v.s, "{{") {
+		return nil, false
+	}
+	elementType, ok := TypeNamed(name)
+	for _, text := range arrayElement.FindAllString(v.s, -1) {
+		if strings.EqualFold(text, "null") {
+			elements = append(elements, Null)
+			continue
+		}
+		if text[0] == '"' {
+			text = escapedCharacter.ReplaceAllString(text[1:len(text)-1], "$1")
+		}
+		element, err := Parse(text, elementType)
+		elements, ok = append(elements, element), ok && err == nil
+	}
+	return elements, ok
+}
+
+var (
+	arrayElement     = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|[^{},"\s](?:[^{},"]*[^{},"\s])?`)
+	escapedCharacter = regexp.MustCompile(`(?s)\\(.)`)
+)

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"slices"
 	"strings"
 	"unique"
 )
@@ -119,10 +120,33 @@ func (t Type) SharesEquality(o Type) bool {
 	return t.sameBase(o) && t.Padded == o.Padded && (t.detail == o.detail || t.EqualMeansSame() && o.EqualMeansSame())
 }
 
-// Compare is Value.Compare under the type's collation.
+// Compare is Value.Compare under the type's collation. Arrays compare by their elements.
 func (t Type) Compare(a, b Value) int {
 	if c := t.Collation(); c != nil && c.Compare != nil && !a.IsNull() && !b.IsNull() {
 		return c.Compare(a.s, b.s)
 	}
+	if t.Kind == KindOpaque {
+		left, leftOK := t.elementsOf(a)
+		right, rightOK := t.elementsOf(b)
+		if leftOK && rightOK {
+			return slices.CompareFunc(left, right, Value.Compare)
+		}
+	}
 	return a.Compare(b)
+}
+
+// Hash is the same for values that Compare finds equal. Where a collation decides that, there is nothing to hash.
+func (t Type) Hash(v Value) Hash {
+	if t.Collation() != nil && !t.EqualMeansSame() {
+		return 0
+	}
+	elements, isArray := t.elementsOf(v)
+	if !isArray {
+		return v.Hash()
+	}
+	var h Hash
+	for _, element := range elements {
+		h = h.Add(uint64(element.Hash()))
+	}
+	return h
 }

@@ -16,21 +16,13 @@ func compareAs(t scalar.Type, a, b scalar.Value) int {
 	return t.Compare(a, b)
 }
 
-// hashAs is the same for values that are equal in a type. If they need not be the same, that leaves nothing to hash.
-func hashAs(t scalar.Type, v scalar.Value) scalar.Hash {
-	if t.Collation() != nil && !t.EqualMeansSame() {
-		return 0
-	}
-	return v.Hash()
-}
-
 // keyTypes are the types of the values in a key.
 type keyTypes []scalar.Type
 
 func (types keyTypes) hash(values []scalar.Value) scalar.Hash {
 	var h scalar.Hash
 	for i, v := range values {
-		h = h.Add(uint64(hashAs(types[i], v)))
+		h = h.Add(uint64(types[i].Hash(v)))
 	}
 	return h
 }

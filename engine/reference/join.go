@@ -153,7 +153,7 @@ func hashKeys(keys []logical.Equality, value func(logical.Equality) scalar.Value
 		if v.IsNull() && !key.NullSafe {
 			return 0, false
 		}
-		h = h.Add(uint64(hashAs(key.Left.Type(), v)))
+		h = h.Add(uint64(key.Left.Type().Hash(v)))
 	}
 	return h, true
 }
