@@ -28,6 +28,9 @@ var DuckDB = &Dialect{
 			`AND CAST(CAST($1 AS DOUBLE) AS VARCHAR) <> $1 THEN error('` + longNumber + `' || $1) ELSE $1 END`,
 		"digits": "printf('%.15g', $1)", "digits of a real": "printf('%.6g', $1)", "is_nan": "isnan($1)",
 
+		// It would round a fraction and apply an exponent, so those are made into a text that fails the cast.
+		"integer text": `regexp_replace($1, '^([^xX]*[.eE])', 'not an integer: \1')`,
+
 		"limit": "$1", "generate_series": "generate_series($*)", "generate_series:numeric": "",
 		"substr_length": "CASE WHEN $2 < 0 THEN CAST('negative substring length not allowed: ' || $2 AS INTEGER) " +
 			"WHEN $1 >= 1 THEN $2 WHEN $1 + $2 < 1 THEN 0 ELSE $1 + $2 - 1 END",

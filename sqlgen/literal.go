@@ -102,6 +102,8 @@ func (g *generator) cast(t term, from, to scalar.Type) term {
 		return g.castTime(t, from, to)
 	case to == scalar.Decimal:
 		return g.toDecimal(t, from)
+	case from.Kind == scalar.KindText && to.IsInteger():
+		t = g.spell("integer text", from, []term{t})
 	case isFloat(from) && to.IsInteger():
 		t = g.spell("round", scalar.Double, []term{t})
 	case isFloat(from) && to.Kind == scalar.KindDecimal:

@@ -120,7 +120,7 @@ func trinoTimes() spellings {
 		"instant in UTC": "with_timezone($1, 'UTC')",
 		"region": "CASE WHEN $1 NOT LIKE '%/%' AND upper($1) <> 'UTC' THEN fail('a time zone that is not a constant " +
 			"must be a region on Trino: ' || $1) ELSE $1 END",
-		"less the minutes": "date_add('minute', - minute($2), $1)", "date text": "trim($1)",
+		"less the minutes": "date_add('minute', - minute($2), $1)", "date text": "trim($1)", "integer text": "$1",
 
 		"extract hour:date": "", "extract minute:date": "", "extract second:date": "",
 		"extract dow": "day_of_week($1) % 7", "extract isodow": "day_of_week($1)",
