@@ -41,7 +41,7 @@ type Options struct {
 	// Budget bounds the work: expressions made plus operators costed. Once it is spent, the best plan so far is
 	// completed and returned. Zero is a default that grows with the query.
 	Budget int
-	// UnorderedText says that the engine does not sort text by its bytes.
+	// UnorderedText says that the engine does not sort text by its bytes, and may have its own rules of case.
 	UnorderedText bool
 	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.
 	UnorderedHashJoins bool

@@ -57,7 +57,7 @@ var foldConstants = rules.RewriteExpr("FoldConstants", func(w *rules.Rewriter, e
 	if slices.ContainsFunc(e.Args(), isNull) && isStrict(e) {
 		return null(e.Type())
 	}
-	if e.Traits()&^scalar.Fallible != 0 || !allConst(e.Args()) || w.UnorderedText && ordersText(e) {
+	if e.Traits()&^scalar.Fallible != 0 || !allConst(e.Args()) || w.UnorderedText && (ordersText(e) || readsCase(e)) {
 		return nil
 	}
 	v, err := scalar.Eval(e, nil)
@@ -76,6 +76,13 @@ func isRange(op scalar.Op) bool { return op >= scalar.OpLt && op <= scalar.OpGe 
 func ordersText(e *scalar.Expr) bool {
 	orders := isRange(e.Op()) || e.Op() == scalar.OpCall && (e.Func().Name == "greatest" || e.Func().Name == "least")
 	return orders && e.Arg(0).Type().Kind == scalar.KindText
+}
+
+// readsCase reports whether e may change or ignore case in the engine's default locale. Even ASCII is not safe there:
+// in Turkish, I is not the capital of i.
+func readsCase(e *scalar.Expr) bool {
+	names := []string{"lower", "upper", "initcap", "~~*", "!~~*", "~*", "!~*", "regexp_like", "regexp_replace"}
+	return e.Op() == scalar.OpCall && slices.Contains(names, e.Func().Name) && e.Arg(0).Type().Collation() == nil
 }
 
 var simplifyExpression = rules.RewriteExpr("SimplifyExpression", simpler).

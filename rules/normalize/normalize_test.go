@@ -151,7 +151,11 @@ func TestOutlines(t *testing.T) {
 
 func TestUnorderedText(t *testing.T) {
 	name := l.Col("name")
-	for _, cond := range []l.Term{l.And(name.Gt(l.Lit("a")), name.Lt(l.Lit("B"))), l.Lit("a").Lt(l.Lit("B"))} {
+	for _, cond := range []l.Term{
+		l.And(name.Gt(l.Lit("a")), name.Lt(l.Lit("B"))),
+		l.Lit("a").Lt(l.Lit("B")),
+		l.Fn("lower", l.Lit("I")).Eq(l.Lit("ı")),
+	} {
 		query := l.From("maker").Filter(cond)
 		assert.IsType(t, l.Values{}, normalized(t, query, weir.Options{}).Query.Root.Op)
 		assert.IsType(t, l.Filter{}, normalized(t, query, weir.Options{UnorderedText: true}).Query.Root.Op)
