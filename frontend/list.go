@@ -28,7 +28,7 @@ func (b *binder) in(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.Expr {
 		together = slices.DeleteFunc(slices.Clone(values), isApart)
 		apart = slices.DeleteFunc(slices.Clone(values), func(v *scalar.Expr) bool { return !isApart(v) })
 	}
-	if len(together) == 0 || b.hasOwnOperator(name, x.expr, together) {
+	if len(together) == 0 || len(values) == 1 && isOpaque(x.expr) || b.hasOwnOperator(name, x.expr, together) {
 		return b.compareEach(name, negated, &x, values)
 	}
 	test, err := scalar.In(b.use(&x, apart != nil), together...)
@@ -111,7 +111,7 @@ func (b *binder) quantified(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.
 	case have.Kind == scalar.KindText && want.Kind == scalar.KindText && have.Padded != want.Padded:
 		x.expr = b.must(scalar.Comparison(scalar.OpEq, x.expr, values[0])).Arg(0)
 	}
-	return negatedIf(all, b.must(scalar.In(x.expr, values...)))
+	return negatedIf(all, b.must(scalar.In(b.comparedWith(x.expr, values[0]), values...)))
 }
 
 func isTyped(e *scalar.Expr) bool { return e.Type() != scalar.Unknown }

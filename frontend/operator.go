@@ -79,7 +79,7 @@ func (b *binder) binary(name catalog.Name, location int32, left, right *scalar.E
 	case !mayBeBuiltin(name):
 		return b.applyWritten(name, location, left, right)
 	case compares:
-		e, err = scalar.Comparison(op, left, right)
+		e, err = scalar.Comparison(op, b.comparedWith(left, right), b.comparedWith(right, left))
 	case name.Name == "~~", name.Name == "!~~":
 		e, err = scalar.Like(left, right)
 	case name.Name == "!~~*" && b.sourceFunc(name, []*scalar.Expr{left, right}, true) == nil:
@@ -94,6 +94,15 @@ func (b *binder) binary(name catalog.Name, location int32, left, right *scalar.E
 		return b.plainCall(f, args, pos)
 	}
 	return negatedIf(name.Name == "!~~", b.must(e, err))
+}
+
+// comparedWith returns e as an operator takes it beside other. A cidr has only the operators of inet, so a literal
+// beside one is an inet, and may have bits to the right of its mask.
+func (b *binder) comparedWith(e, other *scalar.Expr) *scalar.Expr {
+	if e.Type() == scalar.Opaque("cidr") && other.Type() == scalar.Unknown {
+		return b.must(scalar.Cast(e, scalar.Opaque("inet")))
+	}
+	return e
 }
 
 // requireBuiltinEquality refuses a form that is defined by the operator =, where that is the database's own.
@@ -165,6 +174,7 @@ func (b *binder) nullIf(s *scope, e *ast.A_Expr) *scalar.Expr {
 	x, y := b.expr(s, e.Lexpr), b.expr(s, e.Rexpr)
 	b.pos(e.Location)
 	b.requireBuiltinEquality("NULLIF", x, y)
+	x, y = b.comparedWith(x, y), b.comparedWith(y, x)
 	if x.Type().Padded != y.Type().Padded {
 		compared := b.must(scalar.Comparison(scalar.OpEq, x, y))
 		x, y = compared.Arg(0), compared.Arg(1)
