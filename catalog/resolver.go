@@ -21,7 +21,8 @@ type Resolver interface {
 	// Type returns the type that SQL without modifiers spells, or an error that wraps ErrNotFound. Value is the type
 	// that its values compute as, which for a domain is its base type.
 	Type(spelling string) (named, value scalar.Type, err error)
-	// Cast returns the database's own conversion between two built-in types, or nil.
+	// Cast returns the database's own conversion between two built-in types, or nil. From a domain to its base type, it
+	// returns a function that stands for the domain's constraints, if there are any.
 	Cast(from, to scalar.Type) *scalar.Func
 	// Kind returns the kind of the functions with a name and a number of arguments, and whether any is a user's.
 	// Its error wraps ErrNotFound if there is none.

@@ -190,12 +190,6 @@ func (d *definer) createAggregate(stmt *ast.DefineStmt) {
 	d.Catalog.PutFunction(f)
 }
 
-func (d *definer) createType(name []*ast.Node, base *ast.TypeName, collation *ast.CollateClause) {
-	t := d.collated(d.typeOf(base), collation)
-	cast := &scalar.Func{Name: dottedName(name).String(), Params: []scalar.Type{t.Base().Collated(nil)}, Result: t}
-	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: domain(d.statement.Text())})
-}
-
 // defaultValue binds a DEFAULT. In a schema, one that Weir cannot bind is left to the engine.
 func (d *definer) defaultValue(n *ast.Node, t scalar.Type) *scalar.Expr {
 	var e *scalar.Expr

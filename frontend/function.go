@@ -84,8 +84,8 @@ func (b *binder) declaredCall(s *scope, n *ast.FuncCall, name string, declared [
 
 func (b *binder) expandCall(s *scope, x *expansion, pos int) (result *scalar.Expr) {
 	f := x.function
-	if _, ok := f.Body.(domain); ok {
-		return b.convert(x.args[0].expr, f.Result, f.Result)
+	if d, ok := f.Body.(domain); ok {
+		return b.checked(s, b.convert(x.args[0].expr, f.Result, f.Result), d.checks)
 	}
 	body, ok := f.Body.(*functionBody)
 	if !ok {

@@ -137,6 +137,10 @@ func (d *definer) run(lenient bool) {
 		d.composites[d.nameOf(n.CompositeTypeStmt.Typevar)] = n.CompositeTypeStmt.Coldeflist
 	case *ast.Node_CreateDomainStmt:
 		d.createType(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.TypeName, n.CreateDomainStmt.CollClause)
+		d.constrainDomain(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.Constraints...)
+	case *ast.Node_AlterDomainStmt:
+		d.skip("ALTER DOMAIN")
+		d.constrainDomain(n.AlterDomainStmt.TypeName, n.AlterDomainStmt.Def)
 	case *ast.Node_CreateEnumStmt:
 		d.createType(n.CreateEnumStmt.TypeName, &ast.TypeName{Names: n.CreateEnumStmt.TypeName}, nil)
 	case *ast.Node_DropStmt:

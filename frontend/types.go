@@ -22,7 +22,7 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	}
 	b.pos(locationOf(c.Arg))
 	if t.Kind != scalar.KindInterval || c.TypeName.Typmods == nil {
-		return b.convert(e, t, value)
+		return b.checked(s, b.convert(e, t, value), b.checksOf(c.TypeName))
 	}
 	field := intervalField(c.TypeName.Typmods[0].GetAConst().GetIval().GetIval())
 	if e.Op() != scalar.OpConst || e.Type() != scalar.Unknown || e.Value().IsNull() || isForSession(e) {
@@ -64,6 +64,11 @@ func (b *binder) convert(e *scalar.Expr, named, value scalar.Type) *scalar.Expr 
 	}
 	if named != value {
 		e = b.must(scalar.Cast(e, named))
+		if b.resolver != nil {
+			if own := b.resolver.Cast(named, value); own != nil {
+				e = scalar.Call(own, e)
+			}
+		}
 	}
 	return b.must(scalar.Cast(e, b.withDefaultType(keepingCollation(value, from))))
 }
@@ -175,10 +180,8 @@ func (b *binder) elementType(n *ast.TypeName) (named, value scalar.Type) {
 		return t, t
 	default:
 		name := dottedName(n.Names)
-		for _, f := range b.catalog.Functions(name.String()) {
-			if _, ok := f.Body.(domain); ok {
-				return f.Result, f.Result
-			}
+		if f := b.findDomain(n.Names); f != nil {
+			return f.Result, f.Result
 		}
 		written, named = name, scalar.Opaque(spell(name))
 		value = named
@@ -240,11 +243,6 @@ func (b *binder) modifiers(n *ast.TypeName) []string {
 	}
 	return texts
 }
-
-// domain is the body of the function that casts to a domain or enum, which is how a catalog remembers the type.
-type domain string
-
-func (d domain) String() string { return string(d) }
 
 func isSerial(n *ast.TypeName) bool {
 	name := dottedName(n.Names).String()

@@ -152,6 +152,15 @@ func TestRunPadsChars(t *testing.T) {
 		succeed(t, "run", "--format", "csv", "-c", "SELECT c, c::text AS t FROM (SELECT 'ab '::char(4) AS c) x"))
 }
 
+func TestRunRefusesToDropBlanks(t *testing.T) {
+	const setup = "CREATE TABLE t (b bpchar, c char(2), d char(3)); INSERT INTO t VALUES ('a ', 'a', 'b');"
+	for _, query := range []string{
+		"SELECT b FROM t", "SELECT greatest(c, d) FROM t", "SELECT c FROM t UNION SELECT d FROM t",
+	} {
+		assert.Contains(t, fail(t, 1, "run", "-c", setup+query), "trailing blanks", query)
+	}
+}
+
 func TestRunRefusesToGuessAnOrder(t *testing.T) {
 	const setup = "CREATE TYPE size AS ENUM ('small', 'large'); CREATE TABLE t (s size); " +
 		"INSERT INTO t VALUES ('large'), ('small');"

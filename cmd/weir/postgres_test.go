@@ -24,6 +24,11 @@ func TestPostgres(t *testing.T) {
 			succeed(t, "run", "--db", url, "--schema", keys, "--engine", engine, "--format", "csv", "-c", query))
 	}
 
+	require.NoError(t, testserver.Exec(t.Context(), url, "CREATE DOMAIN pos AS int CHECK (VALUE > 0)"))
+	for engine, want := range map[string]string{"postgres": "violates check", "reference": "CHECK of domain pos"} {
+		assert.Contains(t, fail(t, 1, "run", "--db", url, "--engine", engine, "-c", "SELECT (-1)::pos"), want)
+	}
+
 	stats := filepath.Join(dir, "stats")
 	succeed(t, "analyze", "--db", url, "-o", stats)
 	for _, flags := range [][]string{nil, {"--stats", stats}} {

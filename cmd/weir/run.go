@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 )
@@ -24,7 +25,11 @@ func runCommand() *cobra.Command {
 }
 
 func (j *job) run(ctx context.Context, engineName, format string) error {
-	rows, err := j.rows(ctx, j.engineFor(engineName))
+	engineName = j.engineFor(engineName)
+	if err := j.checkBlanks(engineName); err != nil {
+		return err
+	}
+	rows, err := j.rows(ctx, engineName)
 	if err != nil {
 		return err
 	}
@@ -49,4 +54,15 @@ func (j *job) run(ctx context.Context, engineName, format string) error {
 		}
 	}
 	return w.end()
+}
+
+// checkBlanks refuses to show a char that has no one length to pad it to. Only PostgreSQL has kept its blanks.
+func (j *job) checkBlanks(engineName string) error {
+	for _, out := range j.Output {
+		if t := j.Columns.Get(out.Col).Type(); t.Padded && t.Precision == 0 && engineName != postgresEngine {
+			return fmt.Errorf("column %q is a bpchar, whose trailing blanks the %s engine does not keep; "+
+				"cast it to text or char(n)", out.Name, engineName)
+		}
+	}
+	return nil
 }

@@ -194,6 +194,9 @@ func (db *DB) readCasts() error {
 
 // Cast implements catalog.Resolver.
 func (db *DB) Cast(from, to scalar.Type) *scalar.Func {
+	if from.Kind == scalar.KindOpaque && db.domainChecks.has(from.String()) {
+		return db.domainChecks.at(from.String())
+	}
 	if len(db.casts) == 0 {
 		return nil
 	}

@@ -37,6 +37,7 @@ type DB struct {
 
 	types         cache[uint32, serverType]
 	namedTypes    cache[string, namedType]
+	domainChecks  cache[string, *scalar.Func]
 	collations    cache[uint32, serverCollation]
 	collationOIDs cache[catalog.Name, uint32]
 	routines      cache[string, []routine]

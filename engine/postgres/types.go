@@ -27,6 +27,8 @@ type serverType struct {
 	// Base is the type under a domain, and SizedBase its name with modifiers.
 	Base      uint32
 	SizedBase string
+	// Constrained says that it is a domain with a CHECK or NOT NULL of its own.
+	Constrained bool
 }
 
 const typesQuery = `
@@ -35,7 +37,8 @@ SELECT t.oid, format_type(t.oid, -1), t.typnamespace = 'pg_catalog'::regnamespac
 		WHERE o.opcintype = t.oid AND o.opcdefault AND m.amname = 'btree'),
 	EXISTS (SELECT FROM pg_cast c JOIN pg_type s ON s.oid = c.castsource
 		WHERE c.casttarget = t.oid AND c.castcontext = 'i' AND s.typnamespace = 'pg_catalog'::regnamespace),
-	t.typbasetype, format_type(t.typbasetype, t.typtypmod)
+	t.typbasetype, format_type(t.typbasetype, t.typtypmod),
+	t.typnotnull OR EXISTS (SELECT FROM pg_constraint WHERE contypid = t.oid)
 FROM pg_type t WHERE t.oid = ANY ($1)`
 
 // loadTypes reads the types that are not known yet, and those under them.
@@ -108,12 +111,27 @@ func (db *DB) Type(spelling string) (named, value scalar.Type, err error) {
 		}
 		t := db.types.at(oid)
 		value, err := db.collatedType(oid, "", t.Collation)
+		for under := t; under.Base != 0; under = db.types.at(under.Base) {
+			if under.Constrained {
+				db.domainChecks.put(t.Name, domainCheck(t.Name))
+			}
+		}
 		if t.Base != 0 || oid == pgtype.NameOID { // a cast to it checks or cuts
 			return namedType{scalar.Opaque(t.Name), value}, err
 		}
 		return namedType{value, value}, err
 	})
 	return found.named, found.value, err
+}
+
+// domainCheck stands for the constraints that the server checks in a cast to a domain. It adds nothing to the SQL, but
+// the reference engine refuses it.
+func domainCheck(name string) *scalar.Func {
+	t := scalar.Opaque(name)
+	return &scalar.Func{
+		Name: "CHECK of domain " + name, Params: []scalar.Type{t}, Result: t, Traits: scalar.Fallible,
+		Spell: func(args []string) string { return args[0] },
+	}
 }
 
 // find runs a query that gives the OID of a name, or NULL.
