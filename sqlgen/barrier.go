@@ -55,6 +55,8 @@ func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 		return false
 	case physical.CTEConsumer, physical.IndexLookupJoin:
 		return traits.Has(scalar.Fallible)
+	case physical.IndexScan:
+		return len(op.Seek) > 0 && traits.Has(scalar.Fallible)
 	case physical.UnionAll:
 		return true
 	case physical.Filter:

@@ -73,10 +73,11 @@ func (g *generator) link(left *block, keyword string, right *block, conds []*sca
 
 // joinConditions gives left the columns of right, and writes the conditions on both.
 func (g *generator) joinConditions(left, right *block, conds []*scalar.Expr) []term {
+	_, unhashed := physical.HashKeys(logical.Join{Conds: conds}, left.provides(), right.provides())
 	maps.Copy(left.cols, right.cols)
 	on := g.conditions(left, conds)
 	for i, cond := range conds {
-		if cond.Op() == scalar.OpEq || cond.Op() == scalar.OpNotDistinct { // under a guard, it could not be hashed
+		if !slices.Contains(unhashed, cond) { // under a guard, it could not be hashed
 			on[i] = g.expr(left, cond)
 		}
 	}
