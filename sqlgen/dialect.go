@@ -44,6 +44,8 @@ type Dialect struct {
 	materializes bool
 	// filtersScans says that the engine derives filters for its scans from the conditions of joins.
 	filtersScans bool
+	// hidesIntervalRanges says that the engine's semi and anti joins fail on an inequality of intervals that they can see.
+	hidesIntervalRanges bool
 	// floatsQuotients says that decimals are divided in double precision, and narrowsProducts that they are multiplied
 	// in 18 digits if both have no more.
 	floatsQuotients, narrowsProducts bool

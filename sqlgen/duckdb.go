@@ -48,7 +48,7 @@ var DuckDB = &Dialect{
 		logical.SemiJoin: {"SEMI JOIN", "JOIN BY (TYPE right_semi)"},
 		logical.AntiJoin: {"ANTI JOIN", "JOIN BY (TYPE right_anti)"},
 	},
-	joinsByIn: true, materializes: true, filtersScans: true,
+	joinsByIn: true, materializes: true, filtersScans: true, hidesIntervalRanges: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, narrowsProducts: true,
 	ordersNaN: true, mergesEqualConstants: true, ownCollations: true, dropsLimits: true,
 }

@@ -79,6 +79,8 @@ func (g *generator) joinConditions(left, right *block, conds []*scalar.Expr) []t
 	for i, cond := range conds {
 		if !slices.Contains(unhashed, cond) { // under a guard, it could not be hashed
 			on[i] = g.expr(left, cond)
+		} else if g.dialect.hidesIntervalRanges && cond.Op().IsComparison() && cond.Arg(0).Type().Kind == scalar.KindInterval {
+			on[i] = combine("coalesce("+on[i].sql+", FALSE)", computed, on[i])
 		}
 	}
 	return on
