@@ -2,6 +2,9 @@
 
 // Command execution runs Weir's SQL beside each query as it is written, on the same engine, checks that the rows are
 // equal, and reports how much faster Weir's is. docs/engines.md has its results.
+//
+// The application workload runs on PostgreSQL alone. Its times are the server's own, for planning and execution, and
+// a speed-up adds 0.1 ms to each for the round trip.
 package main
 
 import (
@@ -31,11 +34,13 @@ type options struct {
 func main() {
 	o := options{queries: regexp.MustCompile("")}
 	flag.StringVar(&o.engines, "engine", "duckdb,postgres", "which of duckdb, postgres and trino to run on")
-	flag.StringVar(&o.workloads, "workload", "limits,tpch,tpcds", "which workloads to run; Trino skips tpcds")
+	flag.StringVar(&o.workloads, "workload", "limits,tpch,tpcds,application",
+		"which workloads to run; Trino skips tpcds, and only PostgreSQL runs application")
 	flag.TextVar(o.queries, "query", o.queries, "run only the queries whose names match")
 	flag.Float64Var(&o.scale, "scale", 0, "the scale factor (default 1 on DuckDB, 0.1 on the servers)")
 	flag.StringVar(&o.server, "server", "", "the URL of a server that has the data already, in place of a new one")
-	flag.DurationVar(&o.timeout, "timeout", 30*time.Second, "the time at which a query is cancelled, and counted")
+	flag.DurationVar(&o.timeout, "timeout", 0,
+		"the time at which a query is cancelled, and counted (default 30s, or 10s for application)")
 	flag.BoolVar(&o.cpu, "cpu", false,
 		"on DuckDB, measure processor time, which other work on the machine disturbs less")
 	flag.BoolVar(&o.plans, "plans", false, "print each plan and its SQL")
@@ -55,7 +60,7 @@ func run(ctx context.Context, o *options) error {
 	var faults error
 	for engine := range strings.SplitSeq(o.engines, ",") {
 		for name := range strings.SplitSeq(o.workloads, ",") {
-			if engine == "trino" && name == "tpcds" {
+			if engine == "trino" && name == "tpcds" || engine != "postgres" && name == "application" {
 				continue
 			}
 			result, err := runSuite(ctx, o, engine, name)
@@ -90,12 +95,15 @@ func runSuite(ctx context.Context, o *options, engine, name string) (*suiteResul
 		t, err := s.measure(ctx, q)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if err != nil {
-			fmt.Printf("%-26s FAILED\n", q.Name)
+		}
+		if err != nil {
 			result.faults = errors.Join(result.faults, fmt.Errorf("%s, query %s: %w", result.title(), q.Name, err))
+		}
+		if err != nil && !errors.Is(err, errTimedOut) {
+			fmt.Printf("%-26s FAILED\n", q.Name)
 			continue
 		}
-		fmt.Printf("%-26s %12.1f %10.1f %9.2f\n", q.Name, t.written.Seconds()*1e3, t.weir.Seconds()*1e3, t.speedup())
+		fmt.Printf("%-26s %12.2f %10.2f %9.3f\n", q.Name, t.written.Seconds()*1e3, t.weir.Seconds()*1e3, t.speedup())
 		result.timings = append(result.timings, t)
 	}
 	return result, nil

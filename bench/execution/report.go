@@ -16,6 +16,7 @@ import (
 )
 
 // suiteResult is one workload on one engine. A query that failed or gave other rows is in faults, and not in timings.
+// One whose SQL from Weir timed out is in both.
 type suiteResult struct {
 	workload, engine string
 	scale            float64
@@ -24,6 +25,9 @@ type suiteResult struct {
 }
 
 func (r *suiteResult) title() string {
+	if r.scale == 0 {
+		return r.workload + " on " + r.engine
+	}
 	return fmt.Sprintf("%s on %s, scale factor %g", r.workload, r.engine, r.scale)
 }
 
@@ -38,7 +42,7 @@ func (r *suiteResult) geometricMean() float64 {
 func bySpeedup(a, b timing) int { return cmp.Compare(a.speedup(), b.speedup()) }
 
 func printSummary(w io.Writer, all []*suiteResult) {
-	fmt.Fprint(w, "\n| Workload | Queries with equal rows | Speed-up, geometric mean |",
+	fmt.Fprint(w, "\n| Workload | Queries | Speed-up, geometric mean |",
 		" As written, s | Weir, s | Speed-up in total | Worst query |\n",
 		"|---|--:|--:|--:|--:|--:|---|\n")
 	for _, r := range all {
@@ -47,7 +51,7 @@ func printSummary(w io.Writer, all []*suiteResult) {
 			written, weir = written+t.written, weir+t.weir
 		}
 		worst := slices.MinFunc(r.timings, bySpeedup)
-		fmt.Fprintf(w, "| %s | %d | %.2f | %.2f | %.2f | %.2f | %.2f (%s) |\n",
+		fmt.Fprintf(w, "| %s | %d | %.2f | %.2f | %.2f | %.2f | %.3g (%s) |\n",
 			r.title(), len(r.timings), r.geometricMean(),
 			written.Seconds(), weir.Seconds(), written.Seconds()/weir.Seconds(), worst.speedup(), worst.query)
 	}

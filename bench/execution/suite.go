@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
@@ -28,19 +29,24 @@ import (
 type suite struct {
 	*workload.Workload
 	options *options
+	// scale is zero for data that has one size only.
 	scale   float64
-	// generated has the data in DuckDB, which may be db itself.
+	timeout time.Duration
+	// generated has the data in DuckDB, which may be db itself. It is nil for a workload that sets itself up.
 	generated *duckdb.DB
 	db        engine.Database
 	catalog   catalog.Catalog
 	optimizer *weir.Optimizer
 	// rounding is how far a number that the query as written yields may be from the exact one.
 	rounding float64
-	cleanUp  []func()
+	// roundTrip, unless zero, is added to times that PostgreSQL itself reports, in place of the client's. It is for
+	// queries so short that the client would mostly time the connection.
+	roundTrip time.Duration
+	cleanUp   []func()
 }
 
 func openSuite(ctx context.Context, o *options, engineName, name string) (_ *suite, err error) {
-	s := &suite{options: o, scale: cmp.Or(o.scale, 0.1)}
+	s := &suite{options: o, scale: cmp.Or(o.scale, 0.1), timeout: cmp.Or(o.timeout, 30*time.Second)}
 	defer func() {
 		if err != nil {
 			s.close()
@@ -49,6 +55,9 @@ func openSuite(ctx context.Context, o *options, engineName, name string) (_ *sui
 	s.Workload, err = workload.Load(name)
 	if err != nil {
 		return nil, err
+	}
+	if name == "application" {
+		s.scale, s.timeout, s.roundTrip = 0, cmp.Or(o.timeout, 10*time.Second), 100*time.Microsecond
 	}
 	var statistics stats.Source
 	switch engineName {
@@ -119,12 +128,16 @@ func (s *suite) serve(
 
 // openPostgres takes the keys and the statistics from the server, so that Weir knows no more than it does.
 func (s *suite) openPostgres(ctx context.Context) (stats.Source, error) {
-	if err := s.generate(ctx); err != nil {
-		return nil, err
+	fill := func(url string) error { return testserver.FillPostgres(ctx, url, s.Setup) }
+	if s.Setup == "" {
+		if err := s.generate(ctx); err != nil {
+			return nil, err
+		}
+		fill = func(url string) error {
+			return testserver.CopyToPostgres(ctx, url, s.Schema+"\n;"+s.Indexes, s.generated)
+		}
 	}
-	url, err := s.serve(ctx, testserver.Postgres, func(url string) error {
-		return testserver.CopyToPostgres(ctx, url, s.Schema, s.generated)
-	})
+	url, err := s.serve(ctx, testserver.Postgres, fill)
 	if err != nil {
 		return nil, err
 	}

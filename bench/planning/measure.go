@@ -16,6 +16,7 @@ const (
 
 // timing is one query's mean times, in microseconds, and what it allocates from text to plan.
 type timing struct {
+	query                             string
 	optimize, total, postgres, duckdb float64
 	kilobytes                         float64
 }
@@ -35,11 +36,14 @@ func (s *suite) weirPlanner(ctx context.Context) planner {
 	}
 }
 
-// measure returns the timing of each query.
+// measure returns the timing of each query. duckdb may be nil.
 func (s *suite) measure(ctx context.Context, postgres, duckdb planner) ([]timing, error) {
 	weir := s.weirPlanner(ctx)
 	var all []*rounds
 	for _, plan := range []planner{weir, postgres, duckdb} {
+		if plan == nil {
+			continue
+		}
 		r, err := newRounds(s.Queries, plan)
 		if err != nil {
 			return nil, err
@@ -55,7 +59,10 @@ func (s *suite) measure(ctx context.Context, postgres, duckdb planner) ([]timing
 	}
 	total, optimize := all[0].means()
 	_, onPostgres := all[1].means()
-	onDuckDB, _ := all[2].means()
+	onDuckDB := make([]float64, len(s.Queries))
+	if duckdb != nil {
+		onDuckDB, _ = all[2].means()
+	}
 	timings := make([]timing, len(s.Queries))
 	for i, q := range s.Queries {
 		size, err := kilobytes(weir, q.SQL)
@@ -63,7 +70,8 @@ func (s *suite) measure(ctx context.Context, postgres, duckdb planner) ([]timing
 			return nil, err
 		}
 		timings[i] = timing{
-			optimize: optimize[i], total: total[i], postgres: onPostgres[i], duckdb: onDuckDB[i], kilobytes: size,
+			query: q.Name, optimize: optimize[i], total: total[i],
+			postgres: onPostgres[i], duckdb: onDuckDB[i], kilobytes: size,
 		}
 	}
 	return timings, nil

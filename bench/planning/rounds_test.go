@@ -37,7 +37,7 @@ func TestRoundsAlternateQueriesAndCountRarePauses(t *testing.T) {
 // BenchmarkRounds is Weir's side of the comparison. An operation is one round over a workload, and the metrics are
 // geometric means over its queries.
 func BenchmarkRounds(b *testing.B) {
-	for _, name := range []string{"tpch", "tpcds", "job"} {
+	for _, name := range []string{"tpch", "tpcds", "job", "application"} {
 		b.Run(name, func(b *testing.B) {
 			s := suiteOf(b, name)
 			r, err := newRounds(s.Queries, s.weirPlanner(b.Context()))

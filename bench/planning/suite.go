@@ -24,7 +24,7 @@ type suite struct {
 	// file is where generated data lies, without keys. Other data has them, and is made in memory by the script fill.
 	file, fill string
 	opened     *duckdb.DB
-	catalog    *catalog.Memory
+	catalog    catalog.Catalog
 	statistics *stats.Set
 	optimizer  *weir.Optimizer
 }
@@ -37,11 +37,12 @@ func load(ctx context.Context, name string, fresh bool) (*suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.catalog, err = frontend.Schema(s.Schema)
+	declared, err := frontend.Schema(s.Schema)
 	if err != nil {
 		return nil, err
 	}
-	s.statistics, err = s.analyze(ctx, fresh)
+	s.catalog = declared
+	s.statistics, err = s.analyze(ctx, declared.Tables(), fresh)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +86,7 @@ func (s *suite) data(ctx context.Context) (db *duckdb.DB, err error) {
 }
 
 // analyze returns the statistics, which it keeps in the user's cache directory beside the generated data.
-func (s *suite) analyze(ctx context.Context, fresh bool) (*stats.Set, error) {
+func (s *suite) analyze(ctx context.Context, tables []*catalog.Table, fresh bool) (*stats.Set, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return nil, err
@@ -103,7 +104,7 @@ func (s *suite) analyze(ctx context.Context, fresh bool) (*stats.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set, err := db.Analyze(ctx, s.catalog.Tables(), stats.Options{})
+	set, err := db.Analyze(ctx, tables, stats.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/weir/weir/explain"
 	"github.com/weir/weir/frontend"
+	"github.com/weir/weir/internal/testserver"
 	"github.com/weir/weir/internal/validate"
 	"github.com/weir/weir/internal/workload"
 	"github.com/weir/weir/physical"
@@ -18,6 +19,13 @@ import (
 var suites = map[string]*suite{}
 
 func suiteOf(t testing.TB, name string) *suite {
+	if name == "application" {
+		workload.Require(t, name)
+		s, db, err := loadServed(t.Context(), name, testserver.Require(t, testserver.Postgres).URL)
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = db.Close() })
+		return s
+	}
 	if suites[name] == nil {
 		s, err := load(context.Background(), name, false)
 		if errors.Is(err, workload.ErrUnset) {

@@ -47,6 +47,11 @@ func CopyToPostgres(ctx context.Context, url, schema string, from *duckdb.DB) er
 	return conn.Exec(ctx, "VACUUM ANALYZE").Close()
 }
 
+// FillPostgres runs a script that makes and fills tables on a PostgreSQL database, and analyzes them.
+func FillPostgres(ctx context.Context, url, script string) error {
+	return Exec(ctx, url, script, "VACUUM ANALYZE")
+}
+
 func copyTable(ctx context.Context, conn *pgconn.PgConn, from *duckdb.DB, table, path string) error {
 	export := "COPY " + table + " TO " + scalar.QuoteLiteral(path) + " (HEADER false)"
 	if _, err := from.SQL().ExecContext(ctx, export); err != nil {

@@ -4,6 +4,7 @@ package workload
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,16 +29,22 @@ type Workload struct {
 	// Data names the workload whose tables the queries read.
 	Data string
 	// Schema is the DDL, with keys.
-	Schema  string
+	Schema string
+	// Indexes is the DDL of those that a PostgreSQL user would add to the keys. It may be empty.
+	Indexes string
+	// Setup stands in place of Schema where a script for PostgreSQL makes the tables, their rows and their indexes.
+	Setup   string
 	Queries []Query
 }
 
 // Query is one statement, named after its file.
 type Query struct {
 	Name, SQL string
+	// Rewrite, unless empty, is a faster query with the same rows.
+	Rewrite string
 }
 
-// Load reads a workload that has a file for each query: tpch, tpcds, job or limits.
+// Load reads a workload that has a file for each query: tpch, tpcds, job, limits or application.
 func Load(name string) (*Workload, error) {
 	root, err := Path()
 	if err != nil {
@@ -47,11 +54,19 @@ func Load(name string) (*Workload, error) {
 	if name == "limits" {
 		w.Data, dir = "tpch", filepath.Join(root, name)
 	}
-	schema, err := os.ReadFile(filepath.Join(root, w.Data, "schema.sql"))
+	file, script := "schema.sql", &w.Schema
+	if name == "application" {
+		file, script = "setup.sql", &w.Setup
+	}
+	text, err := os.ReadFile(filepath.Join(root, w.Data, file))
 	if err != nil {
 		return nil, fmt.Errorf("workload %q: %w", name, err)
 	}
-	w.Schema = string(schema)
+	*script = string(text)
+	w.Indexes, err = readOptional(filepath.Join(root, w.Data, "indexes.sql"))
+	if err != nil {
+		return nil, err
+	}
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if stem, ok := strings.CutSuffix(entry.Name(), ".sql"); ok {
@@ -59,10 +74,23 @@ func Load(name string) (*Workload, error) {
 			if err != nil {
 				return nil, err
 			}
-			w.Queries = append(w.Queries, Query{stem, string(text)})
+			rewrite, err := readOptional(filepath.Join(root, name, "rewrites", entry.Name()))
+			if err != nil {
+				return nil, err
+			}
+			w.Queries = append(w.Queries, Query{Name: stem, SQL: string(text), Rewrite: rewrite})
 		}
 	}
 	return w, err
+}
+
+// readOptional takes a missing file for an empty one.
+func readOptional(path string) (string, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(text), err
 }
 
 // Require is Load for a test, which it skips if there are no workloads.
