@@ -53,8 +53,12 @@ type Node struct {
 	Cols scalar.ColSet
 	// Rows is the estimated output, over all workers, for one evaluation that is read to its end.
 	Rows float64
-	// Cost includes the inputs, and counts only the rows that the operators above are expected to read.
+	// Cost is that of one evaluation. It includes the inputs, and counts only the rows that are expected to be read.
 	Cost float64
+	// RowGoal is how many rows are expected to be read, or zero for all.
+	RowGoal float64
+	// Times is how often the node is expected to be evaluated each time that its parent is. Zero stands for once.
+	Times float64
 	// Required is what the parent relies on.
 	Required Required
 	// Props are the logical properties of the output.

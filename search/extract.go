@@ -57,7 +57,7 @@ func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 		physical.Node
 		room [2]*physical.Node
 	}{Node: physical.Node{
-		Op: candidate.Op, Cols: needed, Rows: g.Rows(), Cost: candidate.Cost,
+		Op: candidate.Op, Cols: needed, Rows: g.Rows(), Cost: candidate.Cost, RowGoal: w.Requirement.RowGoal,
 		Required: w.Requirement.Required, Props: g.Props, Group: g.ID,
 	}}
 	node := &both.Node
@@ -71,6 +71,7 @@ func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 	node.Inputs = both.room[:0]
 	for i, input := range candidate.Inputs {
 		child := extract(input.Winner, c.input(i), needed)
+		child.Times = input.Times
 		node.Inputs = append(node.Inputs, child)
 		node.Cost += (child.Cost - input.Best.Cost) * input.Times
 	}

@@ -51,7 +51,7 @@ func merge(a, b *physical.Node, r renaming) *physical.Node {
 		if input == nil {
 			return nil
 		}
-		merged.Inputs, merged.Cost = append(merged.Inputs, input), merged.Cost+input.Cost
+		merged.Inputs, merged.Cost = append(merged.Inputs, input), merged.Cost+input.Cost*max(input.Times, 1)
 	}
 	op, ok := mergeOperators(a.Op, b.Op, r)
 	if !ok {
@@ -67,7 +67,7 @@ func merge(a, b *physical.Node, r renaming) *physical.Node {
 func ownCost(n *physical.Node) float64 {
 	own := n.Cost
 	for _, input := range n.Inputs {
-		own -= input.Cost
+		own -= input.Cost * max(input.Times, 1)
 	}
 	return max(own, 0)
 }

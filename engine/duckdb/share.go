@@ -96,6 +96,7 @@ func (s *shared) admit(n *physical.Node) bool {
 // share makes a producer and its consumers, if they cost less than the readers do apart.
 func (s *sharer) share(form *shared) {
 	definition := form.definition
+	definition.Times = 1
 	cte := s.Columns.NewCTE("common"+strconv.Itoa(len(s.producers)+1), logicalTree(definition))
 	producer := &physical.Node{
 		Op:     physical.CTEProducer{CTE: cte, Kind: "full", Cols: definition.Cols},
@@ -146,7 +147,7 @@ func (s *sharer) rewrite(n *physical.Node) *physical.Node {
 	for i, input := range n.Inputs {
 		before := input.Cost
 		n.Inputs[i] = s.rewrite(input)
-		n.Cost = max(n.Cost-before+n.Inputs[i].Cost, 0)
+		n.Cost = max(n.Cost+(n.Inputs[i].Cost-before)*max(input.Times, 1), 0)
 	}
 	return n
 }

@@ -166,6 +166,14 @@ func TestSharingKeepsTheRows(t *testing.T) {
 	}
 }
 
+func TestSharingARepeatedSubplanSavesEachRun(t *testing.T) {
+	const sql = `WITH RECURSIVE r (n) AS (SELECT count(*) FROM sale WHERE item = 1
+		UNION ALL SELECT n + c FROM r, (SELECT count(*) c FROM sale WHERE item = 1) s WHERE n < 20) SELECT * FROM r`
+	plan := planShop(t, openScript(t, shopScript), sql, weir.Options{})
+	require.Contains(t, textOf(plan), "CTEProducer common1")
+	assert.Less(t, plan.Root.Cost, 1.1*plan.Root.Inputs[0].Cost, "little is left but the producer")
+}
+
 func TestWhatIsNotShared(t *testing.T) {
 	twice := func(sql string) string { return "(" + sql + ") UNION ALL (" + sql + ")" }
 	db := openScript(t, shopScript)

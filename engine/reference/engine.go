@@ -43,6 +43,8 @@ type Result struct {
 	Rows [][]scalar.Value
 	// Actual is how many rows each node of a physical plan yielded, over all workers and evaluations.
 	Actual map[*physical.Node]int64
+	// Measured has the same counts, with how often each node ran and whether it was read to its end.
+	Measured map[*physical.Node]physical.Measurement
 }
 
 // Run runs a plan. The parameters must have the types that the query gives them.
@@ -55,9 +57,13 @@ func (e *Engine) Run(ctx context.Context, plan *physical.Plan, params ...scalar.
 	if err != nil {
 		return nil, err
 	}
-	result.Actual = map[*physical.Node]int64{}
+	result.Actual, result.Measured = map[*physical.Node]int64{}, map[*physical.Node]physical.Measurement{}
 	for n := range plan.Root.All() {
-		result.Actual[n] = stateOf(x.physical, n, n.Cols).yielded
+		state := stateOf(x.physical, n, n.Cols)
+		result.Actual[n] = state.yielded
+		result.Measured[n] = physical.Measurement{
+			Rows: state.yielded, Runs: state.runs, Stopped: state.ended < state.runs,
+		}
 	}
 	return result, nil
 }
@@ -89,6 +95,8 @@ type nodeState struct {
 	cols    []scalar.ColID
 	yielded int64
 	table   *table
+	// runs counts the evaluations that were begun, and ended those that were read to their end.
+	runs, ended int64
 }
 
 func stateOf[N comparable](states map[N]*nodeState, n N, cols scalar.ColSet) *nodeState {

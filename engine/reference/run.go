@@ -13,6 +13,7 @@ func (s *scope) open(n *physical.Node) partitions {
 		cols = producer.Cols
 	}
 	state, rows := stateOf(s.physical, n, cols), s.openOperator(n)
+	rows = s.tracked(n, state, rows)
 	return func(worker int) Rows { return s.inspected(n.Op.Name(), n.Props, cols, s.output(state, rows(worker))) }
 }
 

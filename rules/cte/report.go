@@ -44,7 +44,7 @@ func (s *shared) own() []*reader {
 
 func (s *shared) consumers(o outcome) (reports []physical.ConsumerReport) {
 	for _, r := range s.own() {
-		report := physical.ConsumerReport{Consumer: r.Consumer, Inlined: !o.shares[r.Read]}
+		report := physical.ConsumerReport{Consumer: r.Consumer, Inlined: s.cte.Inlinable() && !o.shares[r.Read]}
 		if at, ok := r.narrowest(anySite); ok {
 			report.Demand = at.demand
 		}
