@@ -2,6 +2,7 @@ package explain
 
 import (
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,13 +22,21 @@ const (
 	maxDotText = 240
 )
 
-// DOT writes a plan as a Graphviz graph.
+// DOT writes a plan as a Graphviz graph. An exchange has a dashed outline.
 func DOT(w io.Writer, plan *physical.Plan, o Options) error {
 	d := newDrawing()
 	var draw func(v *nodeView) graph.Node
 	draw = func(v *nodeView) graph.Node {
-		figures := o.figures(countRows(v.Rows), v.actual()+" actual", "cost "+formatCost(v.Cost))
-		node := d.node("box", "rounded", v.Op, v.Detail, strings.Join(figures, ", "))
+		actual, style := "", "rounded"
+		if v.Actual != nil {
+			actual = v.actual() + " actual"
+		}
+		if v.isExchange() {
+			style = "rounded,dashed"
+		}
+		figures := slices.DeleteFunc(o.figures(countRows(v.Rows), actual, "cost "+formatCost(v.Cost)),
+			func(figure string) bool { return figure == "" })
+		node := d.node("box", style, v.Op, v.Detail, strings.Join(figures, ", "), o.notes(v))
 		for _, input := range v.Inputs {
 			d.edge(node, draw(input))
 		}
@@ -91,7 +100,9 @@ func (d drawing) node(shape, style string, paragraphs ...string) graph.Node {
 	// Graphviz reads entities.
 	label := strconv.QuoteToGraphic(strings.ReplaceAll(strings.Join(lines, "\n"), "&", "&amp;"))
 	*d.count++
-	node := &dotNode{*d.count, []encoding.Attribute{{Key: "label", Value: label}, {Key: "shape", Value: shape}}}
+	node := &dotNode{*d.count, []encoding.Attribute{
+		{Key: "label", Value: label}, {Key: "shape", Value: shape}, {Key: "ordering", Value: "out"}, // left input first
+	}}
 	if style != "" {
 		node.attributes = append(node.attributes, encoding.Attribute{Key: "style", Value: style})
 	}

@@ -23,6 +23,24 @@ func countRows(rows float64) string {
 	return "1 row"
 }
 
+func formatCount(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
+
+// formatRatio has a decimal where that matters.
+func formatRatio(ratio float64) string {
+	if ratio < 10 {
+		return formatFigure(ratio, 1)
+	}
+	return formatFigure(ratio, 0)
+}
+
+// formatShare writes a fraction in percent.
+func formatShare(share float64) string {
+	if share > 1e-9 && share < 0.005 {
+		return "<1%"
+	}
+	return formatFigure(100*share, 0) + "%"
+}
+
 func formatCost(cost float64) string { return formatFigure(cost, 1) }
 
 func formatFigure(f float64, decimals int) string {

@@ -13,7 +13,7 @@ import (
 // Memo lists each group: its expressions, with the rules that made them, then for each requirement the operators that
 // were costed, cheapest first. Where costs are hidden, only the winners are listed. The text has no empty line.
 func Memo(result *search.Result, o Options) string {
-	o.Actual = nil
+	o.Actual, o.Measured = nil, nil
 	return named(result.Plan.Columns, func(n *namer) *sheet {
 		s := &sheet{}
 		s.heading(o.figures("rows", "", "cost"), "group")

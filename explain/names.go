@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/weir/weir/logical"
@@ -20,6 +21,27 @@ func named[T any](columns *logical.Columns, show func(*namer) T) T {
 	n := &namer{columns: columns, used: make([]bool, columns.Len()+1)}
 	show(n)
 	n.settle()
+	return show(n)
+}
+
+// namedAfter is named for output that goes beyond what first has named. Those columns keep their names, and another
+// that would get one of them gets a prime.
+func namedAfter[T any](first *namer, show func(*namer) T) T {
+	n := &namer{columns: first.columns, used: slices.Clone(first.used)}
+	show(n)
+	n.settle()
+	taken := map[string]bool{}
+	for _, name := range first.names {
+		taken[name] = true
+	}
+	for col, name := range n.names {
+		switch {
+		case first.used[col]:
+			n.names[col] = first.names[col]
+		case n.used[col] && taken[name]:
+			n.names[col] += "′"
+		}
+	}
 	return show(n)
 }
 

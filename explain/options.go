@@ -10,8 +10,16 @@ import (
 type Options struct {
 	// HideRows and HideCosts leave the estimates out of text.
 	HideRows, HideCosts bool
-	// Actual holds the rows that each node yielded when the plan was run, or is nil.
+	// Notes adds to text and DOT how often an operator runs, whether it was stopped early, and how far off its estimate
+	// was. JSON and HTML always have these.
+	Notes bool
+	// Measured holds what the nodes did when the plan was run, or is nil. A node that it lacks shows no actual rows.
+	Measured map[*physical.Node]physical.Measurement
+	// Actual serves in place of Measured where only the rows that each node yielded are known. Each is then taken to
+	// have run as often, and as far, as the plan expects.
 	Actual map[*physical.Node]int64
+	// Engine names what the plan was made for, for HTML to show.
+	Engine string
 	// Width is the column at which text wraps. Zero means 120.
 	Width int
 	// Bind and Optimize are the times that JSON reports.
@@ -19,3 +27,5 @@ type Options struct {
 	// Counts, if set from Study.Work, are added to JSON as "search".
 	Counts *Counts
 }
+
+func (o Options) analyzed() bool { return o.Measured != nil || o.Actual != nil }

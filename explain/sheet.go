@@ -48,6 +48,9 @@ func (s *sheet) add(figures []string, first, rest, text string) {
 	s.lines = append(s.lines, sheetLine{figures, first, rest, printable.Line(text, maxText)})
 }
 
+// extend adds to the last line, even if its text was cut short.
+func (s *sheet) extend(text string) { s.lines[len(s.lines)-1].text += text }
+
 func (s *sheet) render(width int) string {
 	var out strings.Builder
 	for _, line := range s.lines {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/weir/weir/physical"
 )
@@ -14,6 +15,9 @@ func Text(plan *physical.Plan, o Options) string {
 	s.heading(o.figures("rows", "actual", "cost"), "operator")
 	drawTree(view.Plan, func(v *nodeView) []*nodeView { return v.Inputs }, func(v *nodeView, first, rest string) {
 		s.add(o.figures(formatRows(v.Rows), v.actual(), formatCost(v.Cost)), first, rest, v.label())
+		if notes := o.notes(v); notes != "" {
+			s.extend(" [" + notes + "]")
+		}
 	})
 	for _, cte := range view.CTEs {
 		drawCTE(s, cte, o)
@@ -30,13 +34,25 @@ func (o Options) figures(rows, actual, cost string) []string {
 	if !o.HideRows {
 		cells = append(cells, rows)
 	}
-	if o.Actual != nil {
+	if o.analyzed() {
 		cells = append(cells, actual)
 	}
 	if !o.HideCosts {
 		cells = append(cells, cost)
 	}
 	return cells
+}
+
+// notes returns those of a node that are shown.
+func (o Options) notes(v *nodeView) string {
+	if !o.Notes || o.HideRows && v.Actual == nil {
+		return ""
+	}
+	notes := v.remarks()
+	if miss := v.miss(); miss != "" && !o.HideRows {
+		notes = append(notes, miss)
+	}
+	return strings.Join(notes, "; ")
 }
 
 func drawCTE(s *sheet, cte cteView, o Options) {

@@ -105,19 +105,19 @@ func TestCTEReport(t *testing.T) {
 
 func TestJSON(t *testing.T) {
 	plan := joinPlan("a", "b")
-	plan.Root.Inputs[1].Cost = math.Inf(1)
+	plan.Root.Cost, plan.Root.Inputs[1].Cost = 1e6, math.Inf(1)
 	var out bytes.Buffer
 	options := explain.Options{Bind: 41500 * time.Nanosecond, Optimize: time.Millisecond,
-		Actual: map[*physical.Node]int64{plan.Root: 3}}
+		Actual: map[*physical.Node]int64{plan.Root: 3, plan.Root.Inputs[0]: 1500000}}
 	require.NoError(t, explain.JSON(&out, plan, options))
 	assert.Equal(t, 1, strings.Count(out.String(), "\n"))
 	require.True(t, json.Valid(out.Bytes()))
 	assert.JSONEq(t, `{"bind_us": 41.5, "optimize_us": 1000, "expressions": 5, "plan": {
-		"op": "HashJoin", "detail": "inner on a.id = b.id AND x = y", "rows": 0.25, "cost": 812345.67, "actual_rows": 3,
-		"columns": [], "group": 0, "inputs": [
-		{"op": "TableScan", "detail": "a", "rows": 1500000, "cost": 750000, "actual_rows": 0,
-			"columns": ["a.id", "x"], "group": 0, "inputs": []},
-		{"op": "TableScan", "detail": "b", "rows": 25, "cost": 1.7976931348623157e308, "actual_rows": 0,
-			"columns": ["b.id", "y"], "group": 0, "inputs": []}
+		"op": "HashJoin", "detail": "inner on a.id = b.id AND x = y", "rows": 0.25, "cost": 1000000,
+		"runs": 1, "cost_share": 0, "actual_rows": 3, "misestimate": 3, "columns": [], "group": 0, "inputs": [
+		{"op": "TableScan", "detail": "a", "rows": 1500000, "cost": 750000, "runs": 1, "cost_share": 0.75,
+			"actual_rows": 1500000, "columns": ["a.id", "x"], "group": 0, "inputs": []},
+		{"op": "TableScan", "detail": "b", "rows": 25, "cost": 1.7976931348623157e308, "runs": 1, "cost_share": 1,
+			"actual_rows": 0, "misestimate": 0.04, "columns": ["b.id", "y"], "group": 0, "inputs": []}
 	]}}`, out.String())
 }

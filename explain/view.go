@@ -2,7 +2,6 @@ package explain
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/weir/weir/physical"
 )
@@ -31,23 +30,29 @@ func (v settingView) String() string {
 }
 
 type nodeView struct {
-	Op      string      `json:"op"`
-	Detail  string      `json:"detail,omitempty"`
-	Rows    float64     `json:"rows"`
-	Cost    float64     `json:"cost"`
-	Actual  *int64      `json:"actual_rows,omitempty"`
+	Op     string `json:"op"`
+	Detail string `json:"detail,omitempty"`
+	// Rows and Cost are for one run, and Runs is how many are expected.
+	Rows float64 `json:"rows"`
+	Cost float64 `json:"cost"`
+	Runs float64 `json:"runs"`
+	// Share is the part of the plan's cost that the operator itself has, in all its runs.
+	Share float64 `json:"cost_share"`
+	// Copies, unless zero, is the number of workers that each get all the rows.
+	Copies int `json:"copies,omitempty"`
+	outcome
 	Columns []string    `json:"columns"`
 	Group   int         `json:"group"`
 	Inputs  []*nodeView `json:"inputs"`
+
+	node *physical.Node
 }
 
 func (v *nodeView) label() string { return joinWords(v.Op, v.Detail) }
 
-func (v *nodeView) actual() string {
-	if v.Actual == nil {
-		return ""
-	}
-	return grouped(strconv.FormatInt(*v.Actual, 10))
+func (v *nodeView) isExchange() bool {
+	_, ok := v.node.Op.(physical.Exchange)
+	return ok
 }
 
 type cteView struct {
@@ -79,7 +84,7 @@ func viewOf(plan *physical.Plan, o Options) planView {
 }
 
 func (n *namer) plan(plan *physical.Plan, o Options) planView {
-	view := planView{Plan: n.node(plan.Root, o)}
+	view := planView{Plan: n.node(plan, plan.Root, 1, o)}
 	for _, report := range plan.CTEs {
 		view.CTEs = append(view.CTEs, n.cte(report))
 	}
@@ -89,19 +94,27 @@ func (n *namer) plan(plan *physical.Plan, o Options) planView {
 	return view
 }
 
-func (n *namer) node(node *physical.Node, o Options) *nodeView {
+// node views a node that is expected to run the given number of times.
+func (n *namer) node(plan *physical.Plan, node *physical.Node, runs float64, o Options) *nodeView {
 	view := &nodeView{
 		Op: node.Op.Name(), Detail: n.describe(node.Op).String(), Rows: finite(node.Rows), Cost: finite(node.Cost),
-		Group: node.Group, Columns: []string{}, Inputs: make([]*nodeView, len(node.Inputs)),
+		Runs: runs, Group: node.Group, Columns: []string{}, Inputs: make([]*nodeView, len(node.Inputs)), node: node,
 	}
-	if o.Actual != nil {
-		view.Actual = new(o.Actual[node])
+	if node.Required.Distribution.Kind == physical.Replicated {
+		view.Copies = plan.Workers
 	}
+	view.outcome = outcomeOf(view, o)
 	for col := range node.Cols.All() {
 		view.Columns = append(view.Columns, n.name(col))
 	}
+	own := view.Cost
 	for i, input := range node.Inputs {
-		view.Inputs[i] = n.node(input, o)
+		times := max(input.Times, 1)
+		view.Inputs[i] = n.node(plan, input, finite(runs*times), o)
+		own -= view.Inputs[i].Cost * times
+	}
+	if own > 0 && plan.Root.Cost > 0 {
+		view.Share = min(own/finite(plan.Root.Cost)*runs, 1)
 	}
 	return view
 }

@@ -94,6 +94,9 @@ func (n *namer) fates(rule *rules.Rule, result *search.Result) []string {
 		switch {
 		case i == 0:
 			lines = append(lines, fmt.Sprintf("in the plan: %s %s", groupName(w.Group), n.label(w.Best.Op)))
+		case i > 0 && ties(candidates[i], w.Best):
+			lines = append(lines, fmt.Sprintf("tied in %s: %s costs %s, as does %s", groupName(w.Group),
+				n.label(candidates[i].Op), formatCost(w.Best.Cost), n.label(w.Best.Op)))
 		case i > 0:
 			lines = append(lines, fmt.Sprintf("lost in %s: %s costs %s, against %s for %s", groupName(w.Group),
 				n.label(candidates[i].Op), formatCost(candidates[i].Cost), formatCost(w.Best.Cost), n.label(w.Best.Op)))

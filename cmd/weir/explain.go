@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -89,7 +90,9 @@ func (f *explainFlags) explain(ctx context.Context, j *job) error {
 	if f.format == "text" {
 		j.separate()
 	}
-	show := explain.Options{HideRows: f.noCosts, HideCosts: f.noCosts, Width: f.width, Bind: j.BindTime}
+	show := explain.Options{
+		HideRows: f.noCosts, HideCosts: f.noCosts, Notes: true, Width: f.width, Bind: j.BindTime, Engine: f.target(j),
+	}
 	if f.rewrites || f.memo || f.counts || len(f.why) > 0 || f.plans > 1 || f.format == "html" {
 		return f.explainSearch(ctx, j, show)
 	}
@@ -104,6 +107,15 @@ func (f *explainFlags) explain(ctx context.Context, j *job) error {
 		return err
 	}
 	return f.showPlan(ctx, j, plan, nil, show)
+}
+
+// target describes what the query is planned for.
+func (f *explainFlags) target(j *job) string {
+	target := "the " + j.engineFor(f.engine) + " engine"
+	if f.plan.profile != "" {
+		target += ", with the costs in " + filepath.Base(f.plan.profile)
+	}
+	return target
 }
 
 // explainSearch is for the flags that need all that the search weighed.
@@ -175,7 +187,7 @@ func (f *explainFlags) showPlan(
 		if err != nil {
 			return err
 		}
-		show.Actual = result.Actual
+		show.Measured = result.Measured
 	}
 	switch f.format {
 	case "json":

@@ -6,6 +6,14 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+func TestThePageSaysWhatForcedThePlan(t *testing.T) {
+	page := succeed(t, shop("explain", "--format", "html", "--hint", "CTE(sales full)", "--disable", "TopN",
+		"--engine", "postgres")...)
+	for _, want := range []string{"Hint CTE(sales full)", "Rules switched off: TopN", "Planned for the postgres engine"} {
+		assert.Contains(t, page, want)
+	}
+}
+
 func TestHintsAndEnumerators(t *testing.T) {
 	const script = `CREATE TABLE t (x integer); /*+ Rows(a b c #7) */ ` +
 		`SELECT 1 FROM t a, t b, t c WHERE a.x = c.x AND b.x < c.x`
