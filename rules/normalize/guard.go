@@ -115,10 +115,9 @@ func deferLastStep(n *logical.Node, result *scalar.Expr) (*logical.Node, *scalar
 }
 
 // joinOnDemand joins a subquery to the input. One that can fail and reads no row of the input could run first, so it
-// is guarded by there being such a row. As in PostgreSQL, that does not hold for an IN that becomes a semi join.
+// is guarded by there being such a row.
 func (u *unnester) joinOnDemand(op logical.Join, n *logical.Node) {
-	if !n.Props().Traits.Has(scalar.Fallible) || isCorrelated(u.input, n) || u.input.Props().Facts().MinRows > 0 ||
-		op.Kind == logical.SemiJoin && len(op.Conds) > 0 {
+	if !n.Props().Traits.Has(scalar.Fallible) || isCorrelated(u.input, n) || u.input.Props().Facts().MinRows > 0 {
 		u.input = u.apply(op, u.input, n)
 		return
 	}
@@ -195,6 +194,19 @@ func (g *guard) narrowed(op scalar.Op, args []*scalar.Expr, i int) *guard {
 func guardsSubquery(op scalar.Op, args []*scalar.Expr, i int) bool {
 	return isConditional(op) && (op != scalar.OpCase || i%2 == 0) &&
 		slices.ContainsFunc(args[i+1:], func(later *scalar.Expr) bool { return hasSubquery(later) && canFail(later) })
+}
+
+// hasVolatileGuard reports whether a volatile part of e decides if a subquery that can fail is reached.
+func hasVolatileGuard(e *scalar.Expr) bool {
+	if !hasSubquery(e) || !isVolatile(e) {
+		return false
+	}
+	for i, arg := range e.Args() {
+		if isVolatile(arg) && guardsSubquery(e.Op(), e.Args(), i) || hasVolatileGuard(arg) {
+			return true
+		}
+	}
+	return false
 }
 
 // decideOnce computes a volatile expression under its guard, so that the guards after it can read the same value.

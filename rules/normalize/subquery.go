@@ -52,8 +52,6 @@ type unnester struct {
 	input *logical.Node
 	// reads are the columns of the condition that is being unnested, if it is one.
 	reads scalar.ColSet
-	// isSide says that the expression is evaluated for each pair of a join, of which the input is one side.
-	isSide bool
 }
 
 func (u *unnester) unnest(e *scalar.Expr) *scalar.Expr { return u.unnestUnder(e, nil) }
@@ -77,7 +75,7 @@ func (u *unnester) unnestUnder(e *scalar.Expr, g *guard) *scalar.Expr {
 	for i, arg := range args {
 		own := g.narrowed(e.Op(), args, i)
 		args[i] = u.unnestUnder(arg, own)
-		if isVolatile(args[i]) && !u.isSide && guardsSubquery(e.Op(), args, i) {
+		if isVolatile(args[i]) && guardsSubquery(e.Op(), args, i) {
 			args[i] = u.decideOnce(args[i], own)
 		}
 	}
@@ -235,7 +233,7 @@ func (z *normalizer) unnestJoin(op logical.Join, left, right *logical.Node) *log
 	}
 	straddles := func(e *scalar.Expr) bool {
 		cols := subqueryCols(e)
-		return cols.Intersects(leftCols) && cols.Intersects(rightCols)
+		return cols.Intersects(leftCols) && cols.Intersects(rightCols) || hasVolatileGuard(e)
 	}
 	if slices.ContainsFunc(op.Conds, straddles) || straddles(op.Test) {
 		if op.Kind == logical.FullJoin {
@@ -251,7 +249,11 @@ func (z *normalizer) unnestJoin(op logical.Join, left, right *logical.Node) *log
 }
 
 func (z *normalizer) unnestOnSides(op logical.Join, left, right *logical.Node) *logical.Node {
-	l, r := unnester{normalizer: z, input: left, isSide: true}, unnester{normalizer: z, input: right, isSide: true}
+	if slices.ContainsFunc(op.Conds, hasVolatileGuard) {
+		// The guard is decided for each pair, which it is as a filter of the right input that reads the left row.
+		right, op.Conds = z.unnestFilter(right, op.Conds), nil
+	}
+	l, r := unnester{normalizer: z, input: left}, unnester{normalizer: z, input: right}
 	unnest := func(e *scalar.Expr) *scalar.Expr {
 		if subqueryCols(e).Intersects(right.Props().Cols) {
 			return r.unnest(e)
