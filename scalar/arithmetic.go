@@ -1,6 +1,9 @@
 package scalar
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var (
 	integerTypes = [...]Type{SmallInt, Int, BigInt}
@@ -24,10 +27,12 @@ func (l library) addArithmetic() {
 		l.addBitOperators(t)
 	}
 
-	// Sums and products of decimals count as infallible: they fail only past maxDigits.
+	// A sum, or a product with a short factor, counts as infallible: it fails only on a value that is near maxDigits.
 	l.total("+", Decimal, dyadic(addDecimals), Decimal, Decimal)
 	l.total("-", Decimal, dyadic(subtractDecimals), Decimal, Decimal)
-	l.total("*", Decimal, dyadic(multiplyDecimals), Decimal, Decimal)
+	l.partial("*", Decimal, dyadic(multiplyDecimals), Decimal, Decimal).CannotFail = func(args []*Expr) bool {
+		return slices.ContainsFunc(args, isShortDecimal)
+	}
 	l.partial("/", Decimal, dyadic(divideDecimals), Decimal, Decimal).CannotFail = safeDivisor
 	l.partial("%", Decimal, dyadic(decimalRemainder), Decimal, Decimal).CannotFail = safeDivisor
 	l.total("+", Decimal, firstArg, Decimal)
@@ -47,6 +52,21 @@ func (l library) addArithmetic() {
 		l.total("-", t, onFloat(func(f float64) float64 { return -f }), t)
 		l.total("abs", t, onFloat(math.Abs), t)
 	}
+}
+
+// isShortDecimal reports whether e is made only of constants and of values with no more digits than a bigint.
+func isShortDecimal(e *Expr) bool {
+	const bigintDigits = 19
+	switch {
+	case e.op == OpConst, e.typ.Kind == KindBool, e.typ.IsInteger():
+		return true
+	case e.typ.Precision > 0:
+		return e.typ.Precision <= bigintDigits
+	case e.op == OpCast:
+		return e.args[0].typ.IsNumeric() && isShortDecimal(e.args[0])
+	}
+	return e.typ.Kind == KindDecimal && len(e.args) > 0 && !e.traits.Has(HasSubquery) &&
+		!slices.ContainsFunc(e.args, func(arg *Expr) bool { return !isShortDecimal(arg) })
 }
 
 func (l library) addBitOperators(t Type) {

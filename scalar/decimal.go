@@ -14,7 +14,7 @@ import (
 // A decimal is a coefficient and a scale that is never negative. An integer has the same layout with
 // scale zero, so every function here accepts one.
 const (
-	maxDigits = 20_000 // of a coefficient
+	maxDigits = 131_072 // before the point
 	maxScale  = 16_383
 	// Inexact results have at least minSignificant digits, and at most maxInexactScale after the point.
 	minSignificant  = 16
@@ -52,7 +52,8 @@ func packDecimal(coefficient *apd.BigInt, scale int) Value {
 }
 
 func checkedDecimal(coefficient *apd.BigInt, scale int) (Value, error) {
-	if v := packDecimal(coefficient, scale); len(v.s) <= maxDigits && scale <= maxScale {
+	v := packDecimal(coefficient, scale)
+	if len(strings.TrimPrefix(v.s, "-"))-scale <= maxDigits && scale <= maxScale {
 		return v, nil
 	}
 	return Null, errDecimalOverflow
@@ -331,7 +332,7 @@ func parseDecimal(text string) (Value, error) {
 	if strings.ContainsAny(fraction, "+-") {
 		return Null, errSyntax
 	}
-	if scale > maxScale || len(whole)+max(exponent, len(fraction)) > maxDigits {
+	if scale > maxScale || len(strings.TrimLeft(whole, "+-"))+exponent > maxDigits {
 		return Null, errDecimalOverflow
 	}
 	if n, err := strconv.ParseInt(whole+fraction, 10, 64); err == nil {
