@@ -74,7 +74,7 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 			return nil, "", err
 		}
 	}
-	db.folder.markPadded(t)
+	db.folder.markTexts(t)
 	view, err := db.portableView(name, found[0][2].Text())
 	if err != nil {
 		return nil, "", err

@@ -10,24 +10,34 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// DuckDB's types have no padding or precision of seconds, so those that a schema declares for a file are
+// DuckDB's types have no length, padding or precision of seconds, so those that a schema declares for a file are
 // applied as it is read.
 
-// stored returns SQL for what PostgreSQL would keep of a value in a column, which fails on a char(n) that is too long.
+// stored returns SQL for what PostgreSQL would keep of a value in a column, which fails on a text that is too long.
 func stored(value string, c catalog.Column) string {
 	t := c.Type
 	switch {
 	case t.RoundsSeconds():
 		return strings.ReplaceAll(roundingOfSeconds(t), "@", "("+value+")")
 	case t.Padded && t.Precision > 0:
-		// It fails by a cast, as error() is volatile and would keep filters from a Parquet scan.
-		fault := scalar.QuoteLiteral(fmt.Sprintf("column %s is too long for type %s: ", c.Name, t))
-		return fmt.Sprintf("CASE WHEN length(%[1]s) > %[2]d THEN (%[3]s || %[1]s)::BOOLEAN::VARCHAR ELSE %[1]s END",
-			"rtrim("+value+", ' ')", t.Precision, fault)
+		return fitted("rtrim("+value+", ' ')", c)
+	case hasLength(t):
+		return fitted(value, c)
 	case t.Padded:
 		return "rtrim(" + value + ", ' ')"
 	}
 	return value
+}
+
+func hasLength(t scalar.Type) bool { return t.Kind == scalar.KindText && t.Precision > 0 }
+
+// fitted cuts a text to a column's length if that drops only blanks. Otherwise it fails by a cast, as error() is
+// volatile and would keep filters from a Parquet scan.
+func fitted(text string, c catalog.Column) string {
+	const template = "CASE WHEN strlen(%[1]s) <= %[2]d THEN %[1]s WHEN length(rtrim(%[1]s, ' ')) > %[2]d " +
+		"THEN (%[3]s || %[1]s)::BOOLEAN::VARCHAR ELSE left(%[1]s, %[2]d) END"
+	fault := fmt.Sprintf("column %s is too long for type %s: ", c.Name, c.Type)
+	return fmt.Sprintf(template, text, c.Type.Precision, scalar.QuoteLiteral(fault))
 }
 
 // roundingOfSeconds returns SQL that rounds @ as scalar.Convert does.
@@ -47,14 +57,14 @@ func roundingOfSeconds(t scalar.Type) string {
 	return rounded
 }
 
-// markPadded gives the columns of a file's table the char(n) that is declared for them. The folder may be nil.
-func (f *folder) markPadded(t *catalog.Table) {
+// markTexts gives the columns of a file's table the char or varchar that is declared for them. The folder may be nil.
+func (f *folder) markTexts(t *catalog.Table) {
 	if f == nil || t.Schema != "" || f.roots[strings.ToLower(t.Name)] == nil {
 		return
 	}
 	for _, c := range f.declared(t.Name).Columns {
-		if at := source.Ordinal(t, c.Name); at >= 0 && c.Type.Padded {
-			t.Columns[at].Type = c.Type
+		if at := source.Ordinal(t, c.Name); at >= 0 && c.Type.Kind == scalar.KindText {
+			t.Columns[at].Type = c.Type.Collated(nil)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/scalar"
@@ -52,6 +53,24 @@ func TestDeclaredModifiersApplyToParquet(t *testing.T) {
 	defer db.Close()
 	assert.Equal(t, "[[3 2024-03-01 10:00:01] [3 infinity] [3 NULL]]",
 		throughWeir(t, db, "SELECT octet_length(c), seen FROM t WHERE c = 'a' ORDER BY seen"))
+}
+
+func TestADeclaredVarcharApplies(t *testing.T) {
+	dir := writeFiles(t, map[string]string{
+		"p.parquet": "SELECT unnest(['é ', 'éé  ', NULL]) AS v, 'é' AS c, 'abc' AS long",
+		"c.csv":     "SELECT 'abc' AS v",
+	})
+	schema, err := frontend.Schema(`CREATE TABLE p (v varchar(2), c char(2), long varchar(2));
+		CREATE TABLE c (v varchar(2))`)
+	require.NoError(t, err)
+	db, err := duckdb.OpenDir(dir, schema)
+	require.NoError(t, err)
+	defer db.Close()
+	assert.Equal(t, "[[2 t] [2 f] [NULL NULL]]", throughWeir(t, db, "SELECT length(v), v = c FROM p ORDER BY v"))
+	_, err = engine.Query(t.Context(), db, "SELECT long FROM p")
+	require.ErrorContains(t, err, "column long is too long for type varchar(2): abc")
+	_, err = db.Relation(catalog.Name{Name: "c"})
+	require.ErrorContains(t, err, "column v is too long for type varchar(2): abc")
 }
 
 func TestAFolderOfParquetFilesIsOneTable(t *testing.T) {
