@@ -13,6 +13,8 @@ type Table struct {
 	Keys         []Key
 	ForeignKeys  []ForeignKey
 	Indexes      []*Index
+	// Checks are for whoever stores the rows. No rewrite relies on them.
+	Checks []Check
 	// DistributedBy lists the columns whose hash places a row on a worker. Without any, rows are spread arbitrarily.
 	DistributedBy []int
 	// RowFilter hides the rows for which it is not TRUE. It refers to the column at ordinal i as scalar.ColID(i+1).
@@ -51,6 +53,13 @@ type ForeignKey struct {
 	References Name
 	// Referenced names a key of that table, column for column.
 	Referenced []string
+}
+
+// Check is a condition that is FALSE for no row. It refers to columns as a table's RowFilter does.
+type Check struct {
+	// Name is that of the constraint, or of a column's domain.
+	Name string
+	Cond *scalar.Expr
 }
 
 // IndexMethod is how an index is organized.
@@ -100,5 +109,6 @@ func (t *Table) Clone() *Table {
 	c := *t
 	c.Columns, c.Keys = slices.Clone(t.Columns), slices.Clone(t.Keys)
 	c.ForeignKeys, c.Indexes = slices.Clone(t.ForeignKeys), slices.Clone(t.Indexes)
+	c.Checks = slices.Clone(t.Checks)
 	return &c
 }

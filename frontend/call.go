@@ -21,6 +21,9 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	if !known && !b.lenient {
 		refuseMisspelledCall(n, name, pos)
 	}
+	if known {
+		b.refuseHidden(written, pos)
+	}
 	switch {
 	case n.Over != nil && n.AggWithinGroup:
 		fail(pos, "OVER is not allowed with WITHIN GROUP")

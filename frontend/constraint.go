@@ -59,6 +59,10 @@ func (d *definer) constrain(t *draft, c *ast.Constraint, column []string) {
 	switch c.Contype {
 	case ast.ConstrType_CONSTR_NOTNULL:
 		t.Columns[columns[0]].NotNull = t.Columns[columns[0]].NotNull || holds && !c.IsNoInherit
+	case ast.ConstrType_CONSTR_CHECK:
+		if holds {
+			d.checkRows(t, c)
+		}
 	case ast.ConstrType_CONSTR_DEFAULT:
 		if col := &t.Columns[columns[0]]; !t.foreign {
 			col.Default = d.defaultValue(c.RawExpr, col.Type)

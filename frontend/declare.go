@@ -30,7 +30,7 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 		signature.Params = f.Params[:len(f.Params)-len(defaults)+n]
 		overloads = append(overloads, &catalog.Function{Func: &signature, ParamNames: f.ParamNames})
 	}
-	if body != nil {
+	if body != nil && d.tolerate(func() { d.constrainSignature(body, stmt) }) {
 		d.later = func() { d.attachBody(overloads, body, defaults, stmt.SqlBody != nil) }
 		if !d.lenient {
 			d.later()
@@ -38,6 +38,15 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 	}
 	for _, overload := range overloads {
 		d.Catalog.PutFunction(overload)
+	}
+}
+
+func (d *definer) constrainSignature(body *functionBody, stmt *ast.CreateFunctionStmt) {
+	body.resultChecks = d.checksOf(stmt.ReturnType)
+	for _, n := range stmt.Parameters {
+		if p := n.GetFunctionParameter(); p.Mode != ast.FunctionParameterMode_FUNC_PARAM_OUT {
+			body.paramChecks = append(body.paramChecks, d.checksOf(p.ArgType))
+		}
 	}
 }
 
@@ -158,7 +167,9 @@ func (d *definer) attachBody(overloads []*catalog.Function, body *functionBody, 
 	}
 	for _, overload := range overloads {
 		omitted := len(f.Params) - len(overload.Params)
-		overload.Body = &functionBody{body.sql, body.parse, defaults[len(defaults)-omitted:]}
+		own := *body
+		own.defaults = defaults[len(defaults)-omitted:]
+		overload.Body = &own
 	}
 }
 

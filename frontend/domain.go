@@ -13,6 +13,8 @@ import (
 type domain struct {
 	sql    string
 	checks []domainCheck
+	// fallback is the default of a column that has none of its own.
+	fallback *scalar.Expr
 }
 
 func (d domain) String() string { return d.sql }
@@ -26,7 +28,11 @@ type domainCheck struct {
 func (d *definer) createType(name []*ast.Node, base *ast.TypeName, collation *ast.CollateClause) {
 	t := d.collated(d.typeOf(base), collation)
 	cast := &scalar.Func{Name: dottedName(name).String(), Params: []scalar.Type{t.Base().Collated(nil)}, Result: t}
-	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: domain{d.statement.Text(), d.checksOf(base)}})
+	body := domain{sql: d.statement.Text(), checks: d.checksOf(base)}
+	if base.ArrayBounds == nil {
+		body.fallback = d.domainOf(base).fallback
+	}
+	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: body})
 }
 
 func (d *definer) constrainDomain(name []*ast.Node, constraints ...*ast.Node) {
@@ -37,6 +43,8 @@ func (d *definer) constrainDomain(name []*ast.Node, constraints ...*ast.Node) {
 	body := f.Body.(domain)
 	for _, n := range constraints {
 		switch c := n.GetConstraint(); c.GetContype() {
+		case ast.ConstrType_CONSTR_DEFAULT:
+			body.fallback = d.defaultValue(c.RawExpr, f.Result)
 		case ast.ConstrType_CONSTR_NOTNULL:
 			body.checks = append(slices.Clip(body.checks), domainCheck{domain: f.Name})
 		case ast.ConstrType_CONSTR_CHECK:
@@ -60,41 +68,63 @@ func (b *binder) findDomain(name []*ast.Node) *catalog.Function {
 	return nil
 }
 
-// checksOf returns the constraints of the type with a name, which only a declared domain has.
-func (b *binder) checksOf(n *ast.TypeName) []domainCheck {
+// domainOf returns the declared domain that a type or its elements are, or else the zero value.
+func (b *binder) domainOf(n *ast.TypeName) domain {
 	f, written := b.findDomain(n.Names), writtenName(n.Names)
 	if _, builtin := scalar.TypeNamed(written.Name); f == nil || builtin && mayBeBuiltin(written) {
-		return nil
+		return domain{}
 	}
-	checks := f.Body.(domain).checks
+	return f.Body.(domain)
+}
+
+// checksOf returns the constraints of the type with a name.
+func (b *binder) checksOf(n *ast.TypeName) []domainCheck {
+	checks := b.domainOf(n).checks
 	if checks != nil && n.ArrayBounds != nil {
-		unsupported(b.pos(n.Location), "a cast to an array of a domain with constraints")
+		unsupported(b.pos(n.Location), "an array of a domain with constraints")
 	}
 	return checks
 }
 
-// checked returns e, made to fail where it breaks a constraint. The error is that of a cast of its message to boolean,
-// which every engine can raise.
+// checked returns e, made to fail where it breaks a constraint.
 func (b *binder) checked(s *scope, e *scalar.Expr, checks []domainCheck) *scalar.Expr {
 	if checks == nil {
 		return e
 	}
-	pos := b.here()
 	if e.Traits().Has(scalar.HasSubquery) {
-		unsupported(pos, "a cast of a subquery to a domain with constraints")
+		unsupported(b.here(), "a cast of a subquery to a domain with constraints")
 	}
-	text := func(s string) *scalar.Expr { return scalar.Const(scalar.TextValue(s), scalar.Text) }
 	value := operand{expr: e, scope: s, size: sizeOf(e)}
+	passes := b.passes(s, &value, checks)
+	return provided(passes, b.use(&value, true))
+}
+
+// provided returns e, evaluated after a test that is TRUE unless it fails.
+func provided(test, e *scalar.Expr) *scalar.Expr {
+	return scalar.New(scalar.OpCase, e.Type(), test, e, null(e.Type()))
+}
+
+// passes returns a test that fails if a value breaks a constraint. The error is that of a cast of its message to
+// boolean, which every engine can raise.
+func (b *binder) passes(s *scope, value *operand, checks []domainCheck) *scalar.Expr {
+	text := func(s string) *scalar.Expr { return scalar.Const(scalar.TextValue(s), scalar.Text) }
 	var arms []*scalar.Expr
 	for _, c := range checks {
-		broken, fault := scalar.IsNull(b.use(&value, true)), " does not allow null values"
-		if c.test != nil {
-			holds := b.expandCall(s, &expansion{function: c.test, args: []operand{value}}, pos)
-			broken, fault = scalar.Not(holds), " has a check constraint that the value violates"
+		fault := " has a check constraint that the value violates"
+		if c.test == nil {
+			fault = " does not allow null values"
 		}
-		arms = append(arms, broken, text("domain "+c.domain+fault))
+		arms = append(arms, b.breaks(s, value, c), text("domain "+c.domain+fault))
 	}
-	verdict := scalar.New(scalar.OpCase, scalar.Text, append(arms, text("true"))...)
-	passes := scalar.New(scalar.OpCast, scalar.Bool, verdict)
-	return scalar.New(scalar.OpCase, e.Type(), passes, b.use(&value, true), null(e.Type()))
+	return scalar.New(scalar.OpCast, scalar.Bool, scalar.New(scalar.OpCase, scalar.Text, append(arms, text("true"))...))
+}
+
+// breaks returns a condition that is TRUE if a value breaks a constraint.
+func (b *binder) breaks(s *scope, value *operand, c domainCheck) *scalar.Expr {
+	if c.test == nil {
+		return scalar.IsNull(b.use(value, true))
+	}
+	own := *value
+	own.expr, own.used = b.use(value, true), false
+	return scalar.Not(b.expandCall(s, &expansion{function: c.test, args: []operand{own}}, b.here()))
 }

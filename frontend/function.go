@@ -18,6 +18,9 @@ type functionBody struct {
 	parse func() parsedBody
 	// defaults holds the values of the parameters that this overload leaves out.
 	defaults []*scalar.Expr
+	// paramChecks and resultChecks are the constraints of the domains in its signature.
+	paramChecks  [][]domainCheck
+	resultChecks []domainCheck
 }
 
 func (f *functionBody) String() string { return f.sql }
@@ -96,16 +99,22 @@ func (b *binder) expandCall(s *scope, x *expansion, pos int) (result *scalar.Exp
 	}
 	parsed := body.parse()
 	b.expand("function "+f.Name, parsed.src, pos, func() { result = b.functionResult(s, x, parsed.root()) })
+	result = b.checked(s, result, body.resultChecks)
 	var nulls []*scalar.Expr
 	for i := range x.args {
 		if f.Strict && !x.args[i].expr.NeverNull(scalar.ColSet{}) {
 			nulls = append(nulls, scalar.IsNull(b.use(&x.args[i], true)))
 		}
 	}
-	if nulls == nil {
-		return result
+	if nulls != nil {
+		result = scalar.New(scalar.OpCase, result.Type(), scalar.Or(nulls...), null(result.Type()), result)
 	}
-	return scalar.New(scalar.OpCase, result.Type(), scalar.Or(nulls...), null(result.Type()), result)
+	for i, checks := range slices.Backward(body.paramChecks) {
+		if checks != nil {
+			result = provided(b.passes(s, &x.args[i], checks), result)
+		}
+	}
+	return result
 }
 
 // functionResult binds a body. A query gives the first of its rows.

@@ -19,6 +19,12 @@ func foldsCase(cat catalog.Catalog) bool {
 	return ok && folder.FoldsCase()
 }
 
+// BuiltinHider is a catalog whose database may have a function or operator of its own, which Weir cannot call, in place
+// of a built-in. A query that uses such a name without the schema pg_catalog is refused.
+type BuiltinHider interface {
+	HidesBuiltin(name string) (bool, error)
+}
+
 // Visible returns the catalog that queries see: Catalog, and under it Base.
 func (l *Loader) Visible() catalog.Catalog { return layers{l} }
 

@@ -37,6 +37,19 @@ func (b *binder) declared(name string) []*scalar.Func {
 	return funcs
 }
 
+// refuseHidden fails if a name does not mean the built-in in the source.
+func (b *binder) refuseHidden(written catalog.Name, pos int) {
+	hider, ok := sourceOf(b.catalog).(BuiltinHider)
+	if !ok || written.Schema == systemSchema {
+		return
+	}
+	hidden, err := hider.HidesBuiltin(written.Name)
+	check(pos, err)
+	if hidden {
+		unsupported(pos, "the database's own "+written.Name+", which takes the place of the built-in,")
+	}
+}
+
 // kindOf tells an aggregate from a scalar function before the arguments are bound, as they are bound differently.
 // Own says that the database has a function of its own by that name, and known that anything has the name.
 func (b *binder) kindOf(
@@ -128,6 +141,7 @@ func (b *binder) apply(name string, location int32, args ...*scalar.Expr) *scala
 // applyWritten calls an operator, or a function that has no body, by the name that the query gives it.
 func (b *binder) applyWritten(written catalog.Name, location int32, args ...*scalar.Expr) *scalar.Expr {
 	pos := b.pos(location)
+	b.refuseHidden(written, pos)
 	f, args := b.overload(written, b.declared(b.functionName(written)), args)
 	return b.plainCall(f, args, pos)
 }

@@ -172,6 +172,7 @@ func (d *definer) declareColumn(t *draft, def *ast.ColumnDef, given int) {
 		t.addColumn(catalog.Column{Name: def.Colname, Type: typ, NotNull: true, Default: engineDefault(typ)})
 	default:
 		t.addColumn(catalog.Column{Name: def.Colname, Type: d.collated(d.typeOf(def.TypeName), def.CollClause)})
+		d.adoptDomain(t, def.TypeName)
 	}
 }
 
@@ -196,17 +197,13 @@ func optionText(option *ast.DefElem) string {
 }
 
 func (d *definer) rowFilter(t *draft, text string, pos int) (filter *scalar.Expr) {
-	it := &item{name: t.Name, table: t.Table}
-	for i, c := range t.Columns {
-		it.values = append(it.values, scalar.Column(scalar.ColID(i+1), c.Type))
-	}
 	parsed := parseLater("SELECT WHERE (" + text + "\n)")()
 	d.expand("row_filter", parsed.src, pos, func() {
 		stmt := parsed.root().GetSelectStmt()
 		if stmt.WhereClause == nil || !isBare(stmt) || stmt.GroupClause != nil {
 			fail(pos, "expected one condition")
 		}
-		filter = d.boolean(&scope{clause: inDefinition, items: []*item{it}}, stmt.WhereClause, "row_filter")
+		filter = d.boolean(rowScope(t), stmt.WhereClause, "row_filter")
 		if filter.Traits().Has(scalar.HasSubquery) {
 			fail(pos, "a row filter cannot hold a subquery")
 		}

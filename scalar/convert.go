@@ -33,6 +33,11 @@ func inputError(err error, text string, t Type) error {
 // Parse reads a value of type t from its text form, under the default Settings. A text too long for t is an error.
 func Parse(text string, t Type) (Value, error) { return session{}.parse(text, t) }
 
+// Parse is the package's Parse under these settings.
+func (s *Settings) Parse(text string, t Type) (Value, error) {
+	return session{Settings: s}.parse(text, t)
+}
+
 func (s session) parse(text string, t Type) (Value, error) {
 	v, err := s.parseUnconstrained(text, t)
 	if err != nil {

@@ -39,7 +39,7 @@ func (s session) parseDatetime(text string, t Type) (Value, error) {
 	}
 	zone := s.Zone()
 	if m.zone != "" {
-		if zone, err = s.zoneNamed(m.zone); err != nil {
+		if zone, err = s.ZoneNamed(m.zone); err != nil {
 			return Null, err
 		}
 	}

@@ -74,7 +74,7 @@ func (e *Expr) isUnsure() bool {
 	case t == Unknown:
 		return false
 	case e.op == OpCast:
-		return e.typ.isBpchar() && e.args[0].op == OpConst && strings.HasSuffix(e.args[0].Value().s, " ")
+		return e.typ.IsBpchar() && e.args[0].op == OpConst && strings.HasSuffix(e.args[0].Value().s, " ")
 	case e.op >= OpLt && e.op <= OpGe:
 		return !t.KnowsOrder()
 	case e.op.IsComparison(), e.op == OpNotDistinct, e.op == OpIn:

@@ -14,7 +14,8 @@ var bpchar = Type{Kind: KindText, Padded: true}
 // varchar has no length. It differs from text only in how it compares with a char(n).
 var varchar = Type{Kind: KindText, Scale: 1}
 
-func (t Type) isBpchar() bool { return t.Padded && t.Precision == 0 }
+// IsBpchar reports whether t is a char of no one length. Pad cannot put its blanks back, so only PostgreSQL shows it.
+func (t Type) IsBpchar() bool { return t.Padded && t.Precision == 0 }
 
 func (t Type) isVarchar() bool {
 	return t.Kind == KindText && !t.Padded && (t.Precision > 0 || t.Scale != 0)

@@ -36,47 +36,25 @@ func offsetAt(instant int64, zone *time.Location) int64 {
 	return int64(seconds) * microsPerSecond
 }
 
-// zoneNamed returns the zone that a value or AT TIME ZONE names. An abbreviation comes before a zone of the same name,
-// and one that the session's zone uses comes first.
-func (s *Settings) zoneNamed(name string) (*time.Location, error) {
+// ZoneNamed returns the zone that a value or AT TIME ZONE names. An abbreviation comes before a zone of the same name,
+// and one that the session's zone uses comes first. If that has had several offsets, the zone has no name.
+func (s *Settings) ZoneNamed(name string) (*time.Location, error) {
 	if s != nil {
 		if known, ok := s.zones.Load(name); ok {
 			return known.(*time.Location), nil
 		}
 	}
-	zone := abbreviated(strings.ToUpper(name), s.Zone())
-	if zone == nil {
-		var err error
-		if zone, err = loadZone(name); err != nil {
-			return nil, err
-		}
+	zone, err := abbreviated(strings.ToUpper(name), s.Zone())
+	if zone == nil && err == nil {
+		zone, err = loadZone(name)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if s != nil {
 		s.zones.Store(name, zone)
 	}
 	return zone, nil
-}
-
-// abbreviated returns nil for a name that is not an abbreviation of the session's zone, or a common one.
-func abbreviated(name string, own *time.Location) *time.Location {
-	const recentYear, hour = 2025, 60 * 60
-	for _, month := range [...]time.Month{time.January, time.July} {
-		short, offset := time.Date(recentYear, month, 1, 0, 0, 0, 0, own).Zone()
-		if short == name && isLetter(name[0]) {
-			return time.FixedZone(name, offset)
-		}
-	}
-	hours, ok := map[string]float64{
-		"Z": 0, "UTC": 0, "UT": 0, "GMT": 0, "WET": 0, "BST": 1, "CET": 1, "MET": 1, "WAT": 1, "CEST": 2, "MEST": 2,
-		"EET": 2, "IST": 2, "SAST": 2, "EEST": 3, "EAT": 3, "MSK": 3, "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9,
-		"ACST": 9.5, "AEST": 10, "ACDT": 10.5, "AEDT": 11, "NZST": 12, "NZDT": 13, "NDT": -2.5, "NST": -3.5, "BRT": -3,
-		"ADT": -3, "AST": -4, "EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8,
-		"AKDT": -8, "AKST": -9, "HST": -10,
-	}[name]
-	if !ok {
-		return nil
-	}
-	return time.FixedZone(name, int(hours*hour))
 }
 
 // loadZone finds a zone of the IANA database whatever the case of its name, or reads one in the notation of POSIX.
@@ -133,9 +111,7 @@ func posixZone(name string) *time.Location {
 
 // zoneOfRules has Go read a POSIX zone, which it does only at the end of a zone file. It returns nil if Go cannot.
 func zoneOfRules(rules string) *time.Location {
-	// A file of version 2 has two bodies. Each has no transitions, and one type of local time with an empty name.
-	body := "TZif2" + strings.Repeat("\x00", 15+4*4) + "\x00\x00\x00\x01\x00\x00\x00\x01" + strings.Repeat("\x00", 6+1)
-	zone, err := time.LoadLocationFromTZData(rules, []byte(body+body+"\n"+rules+"\n"))
+	zone, err := time.LoadLocationFromTZData(rules, zoneFile([]era{{}}, rules))
 	if err != nil {
 		return nil
 	}
@@ -151,7 +127,7 @@ func (l library) addZones() {
 		other := timestampTypes[1-i]
 		// Which rules a name stands for is the engine's to say.
 		named := l.stable("timezone", other, Fallible, func(s session, a []Value) (Value, error) {
-			zone, err := s.zoneNamed(a[0].s)
+			zone, err := s.ZoneNamed(a[0].s)
 			if err != nil {
 				return Null, err
 			}
@@ -161,7 +137,7 @@ func (l library) addZones() {
 		l.partial("timezone", other, dyadic(atOffset), Interval, t)
 	}
 	l.stable("date_trunc", TimestampTZ, Fallible, func(s session, a []Value) (Value, error) {
-		zone, err := s.zoneNamed(a[2].s)
+		zone, err := s.ZoneNamed(a[2].s)
 		if err != nil {
 			return Null, err
 		}

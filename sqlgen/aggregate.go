@@ -150,7 +150,7 @@ func (g *generator) composedAggregate(
 		if !g.dialect.floatsQuotients && of.scale == 0 {
 			of = of.atScale(0) // Trino's sum of integers may overflow
 		}
-		return g.quotient(write("sum", of).scaled(of.scale), write("count", of)), true
+		return g.noteEvened(call.Col, g.quotient(write("sum", of).scaled(of.scale), write("count", of))), true
 	case name == "max" && g.mayBeNaN(call.Args[0]):
 		anyNaN := write("bool_or", g.expand("is_nan($1)", of))
 		nan := term{sql: "nan()"}.as(g.typeName(result))

@@ -180,7 +180,7 @@ func (g *generator) project(b *block, p logical.Project) *block {
 	b = g.upTo(last, b)
 	for _, it := range p.Items {
 		restore := g.taking(g.careFor(it.Col))
-		t := g.expr(b, it.Expr)
+		t := g.noteEvened(it.Col, g.expr(b, it.Expr))
 		restore()
 		b.cols[it.Col] = t
 		if t.volatile || len(t.sql) > maxCopied {

@@ -19,6 +19,9 @@ const (
 	onlyDecides
 	// onlyShown is the engine's own value.
 	onlyShown
+	// followsExact is shown, but made of a column that decidesAndShown, and so may not hold the engine's own value. It
+	// is the nearest double where that column came out even, and elsewhere the engine's own value.
+	followsExact
 )
 
 // careInside returns the care that an expression needs of its arguments, if that is not what is needed of itself.
@@ -48,13 +51,23 @@ func (g *generator) careFor(col scalar.ColID) care {
 	if g.dialect.native || g.typeOf(col).Kind != scalar.KindDecimal {
 		return decidesAndShown
 	}
-	switch {
-	case !g.columnUses().deciding.Has(col):
+	switch u := g.columnUses(); {
+	case !u.deciding.Has(col) && !g.evened.Empty() && u.withSources(scalar.Cols(col)).Intersects(g.evened):
+		return followsExact
+	case !u.deciding.Has(col):
 		return onlyShown
-	case !g.columnUses().shown.Has(col):
+	case !u.shown.Has(col):
 		return onlyDecides
 	}
 	return decidesAndShown
+}
+
+// noteEvened records a column whose term has just been written with the current care.
+func (g *generator) noteEvened(col scalar.ColID, t term) term {
+	if g.care == decidesAndShown && t.scale == floating {
+		g.evened = g.evened.With(col)
+	}
+	return t
 }
 
 func (g *generator) columnUses() *uses {

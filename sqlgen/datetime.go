@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/weir/weir/scalar"
 )
@@ -55,30 +56,43 @@ func (g *generator) zoneOf(e *scalar.Expr, t term) zone {
 	case strings.Contains(e.Value().Text(), "/") && !strings.Contains(e.Value().Text(), ","):
 		return zone{name: t}
 	}
-	offsets, err := offsetsOf(e)
-	switch {
-	case err != nil, len(offsets) > 1 && strings.ContainsAny(e.Value().Text(), "+-,"):
-		return zone{name: g.unsupported("the time zone %.100q", e.Value())}
-	case len(offsets) > 1:
-		return zone{name: t}
+	if e.Type().Kind == scalar.KindInterval {
+		return g.zoneAt(e.Value())
 	}
-	offset, _ := scalar.IntervalValue(0, 0, offsets[0])
+	named, err := g.settings().ZoneNamed(e.Value().Text())
+	if err != nil {
+		return zone{name: g.unsupported("the time zone %.100q", e.Value())}
+	}
+	longAgo := time.Date(1800, time.January, 1, 0, 0, 0, 0, named) // every region has since left its solar time
+	_, seconds := longAgo.Zone()
+	switch _, change := longAgo.ZoneBounds(); {
+	case change.IsZero():
+		offset, _ := scalar.IntervalValue(0, 0, int64(seconds)*1_000_000)
+		return g.zoneAt(offset)
+	case named.String() == "", strings.ContainsAny(e.Value().Text(), "+-,"):
+		return zone{name: g.unsupported("the time zone %.100q, whose offset has changed,", e.Value())}
+	}
+	return zone{name: g.quoted(named.String())}
+}
+
+// zoneAt returns the zone that is ahead of UTC by the whole seconds of an interval.
+func (g *generator) zoneAt(offset scalar.Value) zone {
+	months, days, micros := offset.Interval()
+	if months != 0 || days != 0 {
+		return zone{name: g.unsupported("the time zone %.100q", offset)}
+	}
+	offset, _ = scalar.IntervalValue(0, 0, micros-micros%1_000_000)
 	return zone{offset: g.constant(offset, scalar.Interval)}
 }
 
-// offsetsOf returns how many microseconds a zone is ahead of UTC in 1800, and in a recent winter and summer, if that
-// changes. Every region changed from its own solar time.
-func offsetsOf(zone *scalar.Expr) (offsets []int64, err error) {
-	const day = 24 * 60 * 60 * 1_000_000
-	for _, micros := range [...]int64{-62_000 * day, 19_730 * day, 19_910 * day} {
-		at := scalar.Const(scalar.TimestampTZValue(micros), scalar.TimestampTZ)
-		local, err := scalar.Eval(scalar.Call(scalar.Builtin("timezone", zone.Type(), at.Type()), zone, at), nil)
-		if err != nil {
-			return nil, err
-		}
-		offsets = append(offsets, local.Int()-micros)
+// settings returns those of the session that the query will run in, or the defaults if the dialect has none.
+func (g *generator) settings() *scalar.Settings {
+	if g.dialect.session == nil {
+		return nil
 	}
-	return slices.Compact(offsets), nil
+	settings, err := g.dialect.session()
+	g.err = cmp.Or(g.err, err)
+	return settings
 }
 
 // zonedCall writes a call that depends on a time zone, or on one that the engine would bring in. It reports whether e
@@ -244,7 +258,7 @@ func (g *generator) deferredLiteral(e *scalar.Expr) (term, bool) {
 	case "yesterday":
 		return g.cast(g.expand("CAST(current_date - INTERVAL '1' DAY AS DATE)"), scalar.Date, to), true
 	default:
-		v, err := scalar.Parse(text, to)
+		v, err := g.settings().Parse(text, to)
 		if err != nil || presentWord.MatchString(text) {
 			return g.unsupported("the %s %.100q", to.Base(), text), true
 		}

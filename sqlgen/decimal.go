@@ -198,6 +198,9 @@ func (g *generator) quotient(a, b term) term {
 	// The template names the dividend, and PostgreSQL's usual places are the two that it needs it in.
 	named, places := term{sql: "a"}, max(s, quotientScale)
 	args = append(args, number(fmt.Sprint(max(s, 0))), named.atScale(max(s, quotientScale-4)), named.atScale(places))
+	if g.care == onlyDecides {
+		return g.spell("deciding quotient", scalar.Decimal, args).scaled(places)
+	}
 	return g.spell("quotient", scalar.Decimal, args).scaled(places)
 }
 

@@ -17,7 +17,10 @@ type Dialect struct {
 	// native says that types and functions mean what they do in Weir, so that only exceptions need a spelling.
 	native bool
 	// taken lists the built-in names that are written with their schema.
-	taken     []string
+	taken []string
+	// session, unless nil, returns the settings under which the engine runs queries.
+	session func() (*scalar.Settings, error)
+
 	types     map[scalar.Kind]string
 	nanosType string
 	functions spellings
@@ -70,6 +73,14 @@ type Dialect struct {
 
 // String returns the engine's name.
 func (d *Dialect) String() string { return d.name }
+
+// In returns the dialect for a session whose time zone may give an abbreviation its own meaning, as India's does IST.
+// The function is called only for a query that needs it.
+func (d *Dialect) In(session func() (*scalar.Settings, error)) *Dialect {
+	own := *d
+	own.session = session
+	return &own
+}
 
 // aggregate returns the engine's name for f, and a template for what follows the call.
 func (d *Dialect) aggregate(f *scalar.Func) (name, finish string) {

@@ -197,6 +197,7 @@ func checkTrinoValues(t *testing.T, db *trino.DB) {
 		"SELECT list, pairs, nested FROM odd": "[[[a b, NULL] {k=12345678901234567890.5} {a=1, b=[2024-01-02]}]]",
 		"SELECT r, j, u, b FROM odd": `[[180.1 {"id":12345678901234567890} ` +
 			`550e8400-e29b-41d4-a716-446655440000 \x6100]]`,
+		"SELECT price / 1000000, round(price / 70000, 8) FROM t WHERE id = 3": "[[0.00000201000000000000 0.00002871]]",
 		"SELECT price / 7, avg(price) OVER (), rate / 3, 1000 * price / 7 FROM t WHERE id = 3": "[[" +
 			"0.28714285714285714286 2.01000000000000000000 0.66666666666666666667 287.14285714285714290000]]",
 	} {
@@ -205,4 +206,6 @@ func checkTrinoValues(t *testing.T, db *trino.DB) {
 			assert.Equal(t, want, fmt.Sprint(rows), sql)
 		}
 	}
+	_, err := engine.Collect(engine.Execute(t.Context(), db, planFor(t, db, "SELECT price / 70000 FROM t")))
+	assert.ErrorContains(t, err, "over 20 places must be rounded")
 }

@@ -98,7 +98,8 @@ func (g *generator) floatingArithmetic(name string, args []term) term {
 	template, _ := g.dialect.functions.find(name, len(args), scalar.Double, scalar.Double)
 	own := g.expand(template, scalar.Map(args, term.own)...).scaled(floating)
 	// What was computed in double precision is seldom short, and seldom divides evenly if it is.
-	if own.volatile || g.care == onlyShown || name == "/" && slices.ContainsFunc(args, isBareDouble) {
+	seldomEven := name == "/" && g.care != followsExact && slices.ContainsFunc(args, isBareDouble)
+	if own.volatile || g.care == onlyShown || seldomEven {
 		return own
 	}
 	a, b := g.fractionOf(args[0]), g.fractionOf(args[len(args)-1])
@@ -115,6 +116,9 @@ func (g *generator) floatingArithmetic(name string, args []term) term {
 		return own // turning the divisor over would hide its own division by zero
 	case name == "/":
 		f.num, f.den, f.places = a.num, g.times(a.den, b.num), a.places-b.places
+		if isBareDouble(args[1]) { // whose numerator may be unknown
+			f.num = g.expand("$1 + 0 * $2", a.num, b.num)
+		}
 		if a.den.sql == "" && a.places == 0 && b.places == 0 {
 			return own.with(f) // the engine divides just these whole numbers
 		}
@@ -138,7 +142,7 @@ func (g *generator) settled(f fraction) term {
 		return f.own.whole()
 	case divisor.sql == "":
 		return g.expand("CASE WHEN abs($1) < 1e15 THEN $1 ELSE $2 END", num, f.own).whole()
-	case f.den.sql == "", g.care == onlyDecides:
+	case f.den.sql == "", g.care == onlyDecides, g.care == followsExact:
 		const template = "CASE WHEN abs($1) < 1e15 THEN $1 / $2 ELSE $3 END"
 		return g.expand(template, num, divisor, f.own).scaled(floating).with(f)
 	}

@@ -75,6 +75,8 @@ type generator struct {
 	// care is what the value that is being written needs. Uses are found when they are first asked for.
 	care care
 	uses *uses
+	// evened holds the floating columns that are exact where they come out even.
+	evened scalar.ColSet
 }
 
 func (g *generator) unsupported(format string, args ...any) term {

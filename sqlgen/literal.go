@@ -140,6 +140,10 @@ func (g *generator) castToText(t term, from, to scalar.Type) term {
 
 // result returns a column of the query's result. Trino's client would cut the times that Weir has no type for.
 func (g *generator) result(b *block, col scalar.ColID) term {
+	if g.typeOf(col).IsBpchar() && !g.dialect.native {
+		return g.unsupported("the trailing blanks of column %q, a bpchar that is not cast to text or char(n),",
+			g.plan.Columns.Get(col).Name)
+	}
 	if t := g.typeOf(col); g.dialect.cutsTimes && t.Kind == scalar.KindOpaque && strings.HasPrefix(t.String(), "time") {
 		return g.column(b, col).as("VARCHAR")
 	}

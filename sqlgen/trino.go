@@ -48,7 +48,8 @@ var Trino = &Dialect{
 		"is_nan": "is_nan($1)", "bits": "to_ieee754_64(CAST($1 AS DOUBLE) + 0e0)", // the sum makes -0 into 0
 		"nullif:double,double": "CASE WHEN is_nan($1) AND is_nan($2) THEN NULL ELSE nullif($1, $2) END",
 		"sign:double":          "CASE WHEN is_nan($1) THEN 0e0 ELSE sign($1) END",
-		"quotient":             trinoQuotient,
+		"deciding quotient":    fmt.Sprintf(trinoQuotient, ""),
+		"quotient":             fmt.Sprintf(trinoQuotient, trinoTinyQuotient),
 
 		"substr_length": "CASE WHEN $2 < 0 THEN fail('negative substring length not allowed') " +
 			"WHEN $1 >= 1 THEN $2 ELSE $1 + $2 - 1 END",
@@ -80,7 +81,12 @@ const trinoQuotient = "zip_with(ARRAY[$1], ARRAY[$2], (a, b) -> CASE WHEN a = 0 
 	"zip_with(ARRAY[floor(log10(abs(a)) / 4)], ARRAY[floor(log10(abs(b)) / 4)], (wa, wb) -> " +
 	"transform(ARRAY[greatest($3, CAST(16 - 4 * (wa - wb) AS INTEGER) + " +
 	"IF(floor(abs(a) / power(1e4, wa) + 1e-11) <= floor(abs(b) / power(1e4, wb) + 1e-11), 4, 0))], " +
-	"p -> IF(p = 16, CAST($4 / b AS DECIMAL(38,20)), round($5 / b, p)))[1])[1] END)[1]"
+	"p -> CASE WHEN p = 16 THEN CAST($4 / b AS DECIMAL(38,20))%s ELSE round($5 / b, p) END)[1])[1] END)[1]"
+
+// trinoTinyQuotient refuses a quotient that has more places in PostgreSQL than in its column, unless they are zeros.
+const trinoTinyQuotient = " WHEN p > greatest($3, 20) AND " +
+	"coalesce(try(a * DECIMAL '100000000000000000000' % b), 1) <> 0 THEN " +
+	"fail('a quotient with over 20 places must be rounded, or be of double precision, on Trino')"
 
 // trinoTimes spells what Trino does with dates, times and intervals.
 func trinoTimes() spellings {

@@ -93,7 +93,7 @@ func (s *suite) measure(ctx context.Context, query workload.Query) (timing, erro
 		}
 	}
 	rounding := s.rounding
-	if s.db.Dialect() == sqlgen.DuckDB && strings.Contains(strings.ToLower(query.SQL), "round(") {
+	if s.isDuckDB() && strings.Contains(strings.ToLower(query.SQL), "round(") {
 		rounding = 0.01 // DuckDB divides in binary, and so rounds 23 / 40.0 down to 0.57
 	}
 	return t, crosscheck.SameRows(q, written.rows, ours.rows, rounding)
@@ -149,8 +149,10 @@ var started = time.Now()
 
 func (s *suite) now() time.Duration {
 	var usage syscall.Rusage
-	if s.options.cpu && s.db.Dialect() == sqlgen.DuckDB && syscall.Getrusage(syscall.RUSAGE_SELF, &usage) == nil {
+	if s.options.cpu && s.isDuckDB() && syscall.Getrusage(syscall.RUSAGE_SELF, &usage) == nil {
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	return time.Since(started)
 }
+
+func (s *suite) isDuckDB() bool { return s.db.Dialect().String() == sqlgen.DuckDB.String() }

@@ -177,12 +177,12 @@ func (s *suite) openTrino(ctx context.Context) (stats.Source, error) {
 // asWritten returns the query for an engine to plan by itself, with only what it takes to mean the same there.
 func asWritten(db engine.Database, sql string) sqlgen.Statement {
 	statement := sqlgen.Statement{Query: strings.TrimRight(sql, "; \r\n")}
-	switch db.Dialect() {
-	case sqlgen.DuckDB:
+	switch db.Dialect().String() {
+	case sqlgen.DuckDB.String():
 		statement.Settings = []sqlgen.Setting{
 			{Name: "integer_division", Value: "true"}, {Name: "default_null_order", Value: "postgres"},
 		}
-	case sqlgen.Trino:
+	case sqlgen.Trino.String():
 		statement.Query = inTrinoSyntax(statement.Query)
 	}
 	return statement

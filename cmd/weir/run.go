@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 )
@@ -26,9 +25,6 @@ func runCommand() *cobra.Command {
 
 func (j *job) run(ctx context.Context, engineName, format string) error {
 	engineName = j.engineFor(engineName)
-	if err := j.checkBlanks(engineName); err != nil {
-		return err
-	}
 	rows, err := j.rows(ctx, engineName)
 	if err != nil {
 		return err
@@ -54,15 +50,4 @@ func (j *job) run(ctx context.Context, engineName, format string) error {
 		}
 	}
 	return w.end()
-}
-
-// checkBlanks refuses to show a char that has no one length to pad it to. Only PostgreSQL has kept its blanks.
-func (j *job) checkBlanks(engineName string) error {
-	for _, out := range j.Output {
-		if t := j.Columns.Get(out.Col).Type(); t.Padded && t.Precision == 0 && engineName != postgresEngine {
-			return fmt.Errorf("column %q is a bpchar, whose trailing blanks the %s engine does not keep; "+
-				"cast it to text or char(n)", out.Name, engineName)
-		}
-	}
-	return nil
 }

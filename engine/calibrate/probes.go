@@ -52,7 +52,7 @@ func Setup(dialect *sqlgen.Dialect) (commands []string) {
 			list = append(list, "'a name, number ' || CAST("+scattered(len(list), textValues)+" AS VARCHAR) AS "+name)
 		}
 		numbers := fmt.Sprintf("generate_series(CAST(0 AS BIGINT), %d) AS s (i)", t.rows-1)
-		if dialect == sqlgen.Trino { // whose sequences are short
+		if dialect.String() == sqlgen.Trino.String() { // whose sequences are short
 			numbers = fmt.Sprintf("(SELECT high + low AS i FROM UNNEST(sequence(0, %d, 512)) AS h (high), UNNEST(sequence(0, 511)) AS l (low))", t.rows-1)
 		}
 		commands = append(commands, "CREATE TABLE "+t.name+" AS SELECT "+strings.Join(list, ", ")+" FROM "+numbers)

@@ -25,6 +25,8 @@ type DB struct {
 	folder *folder
 	// collations is filled while a table is described, which the catalog does for one at a time.
 	collations map[string]*scalar.Collation
+	// macros returns the names of those in a file. It is nil for any other database.
+	macros func() ([][]scalar.Value, error)
 	// turns lets a statement with settings run alone, since they are global to the instance.
 	turns sync.RWMutex
 }
@@ -51,8 +53,13 @@ func OpenFile(path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return open("ATTACH IF NOT EXISTS "+scalar.QuoteLiteral(absolute)+" AS source (TYPE duckdb, READ_ONLY)",
-		"SET search_path = 'source.main,memory.main'")
+	db, err := open("ATTACH IF NOT EXISTS "+scalar.QuoteLiteral(absolute)+" AS source (TYPE duckdb, READ_ONLY)",
+		setSearchPath)
+	if err != nil {
+		return nil, err
+	}
+	db.macros = sync.OnceValues(db.readMacros)
+	return db, nil
 }
 
 // open starts an instance, on which every connection runs the given commands first.

@@ -21,4 +21,4 @@ var finish = source.Finish("FinishForDuckDB",
 func (*DB) Tune(o *weir.Options) { Tune(o) }
 
 // Dialect implements engine.Database.
-func (*DB) Dialect() *sqlgen.Dialect { return sqlgen.DuckDB }
+func (db *DB) Dialect() *sqlgen.Dialect { return source.InSession(sqlgen.DuckDB, db) }

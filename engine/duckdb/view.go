@@ -47,8 +47,6 @@ func (db *DB) portableView(name catalog.Name, definition string) (string, error)
 	return match[1], nil
 }
 
-const macrosQuery = "SELECT lower(function_name) FROM duckdb_functions() WHERE function_type = 'macro' AND NOT internal"
-
 // meansTheSame reports whether DuckDB computes all of a view's query as Weir does.
 func meansTheSame(q *logical.Query) bool {
 	same := true

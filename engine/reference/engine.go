@@ -29,6 +29,8 @@ type Engine struct {
 	Settings *scalar.Settings
 	// MaxRows, unless zero, fails a run with ErrTooManyRows once its operators have yielded or paired that many rows.
 	MaxRows int64
+	// DropsBlanks lets a result have a char of no one length, without its trailing blanks. Otherwise that is an error.
+	DropsBlanks bool
 	// Inspect, if set, sees an operator's output each time it is read to its end. It is not called with several
 	// workers.
 	Inspect func(operator string, p *logical.Props, cols scalar.ColSet, rows []*Row) error
@@ -124,6 +126,10 @@ func (x *execution) answer(output []logical.Output, root func(*scope) Rows) (res
 	cols := make([]scalar.ColID, len(output))
 	for i, out := range output {
 		cols[i] = out.Col
+		if x.columns.Get(out.Col).Type().IsBpchar() && !x.DropsBlanks {
+			failf("column %q is a bpchar, whose trailing blanks the reference engine does not keep; "+
+				"cast it to text or char(n)", out.Name)
+		}
 	}
 	result = &Result{}
 	for row := range (&scope{execution: x}).nested(nil, root) {

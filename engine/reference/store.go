@@ -11,9 +11,12 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Store is a Source in memory that enforces the constraints which rewrites rely on: NOT NULL, keys and foreign keys.
+// Store is a Source in memory that enforces NOT NULL, checks, keys and foreign keys.
 // A table is empty until rows are inserted. It may be read concurrently while nothing changes it.
 type Store struct {
+	// Settings are those under which checks are evaluated.
+	Settings *scalar.Settings
+
 	catalog catalog.Catalog
 	tables  map[catalog.Name]*storedTable
 }
@@ -29,6 +32,20 @@ type storedKey struct {
 	values   keySet
 	// rows is how many of the table's rows are in values.
 	rows int
+}
+
+// storedRow is the scalar.Env of a check.
+type storedRow struct {
+	values   []scalar.Value
+	settings *scalar.Settings
+}
+
+func (r storedRow) Column(id scalar.ColID) scalar.Value { return r.values[id-1] }
+
+func (r storedRow) Settings() *scalar.Settings { return r.settings }
+
+func (storedRow) Param(n int) (scalar.Value, error) {
+	return scalar.Null, fmt.Errorf("a check cannot read parameter $%d", n)
 }
 
 // NewStore returns an empty store, whose foreign keys refer to the tables of c.
@@ -101,6 +118,11 @@ func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Va
 			if column.NotNull && row[i].IsNull() {
 				return fmt.Errorf("null value in column %q of relation %q violates not-null constraint", column.Name,
 					table.Name)
+			}
+		}
+		for _, c := range table.Checks {
+			if holds := must(scalar.Eval(c.Cond, storedRow{row, s.Settings})); !holds.IsNull() && !holds.Bool() {
+				return fmt.Errorf("a row of relation %q violates check constraint %q", table.Name, c.Name)
 			}
 		}
 	}

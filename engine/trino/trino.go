@@ -95,7 +95,7 @@ func (db *DB) Settings(context.Context) (*scalar.Settings, error) {
 }
 
 // Dialect implements engine.Database.
-func (*DB) Dialect() *sqlgen.Dialect { return sqlgen.Trino }
+func (db *DB) Dialect() *sqlgen.Dialect { return source.InSession(sqlgen.Trino, db) }
 
 // Close implements engine.Database. There is no connection to close.
 func (*DB) Close() error { return nil }

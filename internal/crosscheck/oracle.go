@@ -47,7 +47,7 @@ func (r *run) askOracle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.engine.Source, r.engine.MaxRows = store, oracleRows
+	r.engine = reference.Engine{Source: store, MaxRows: oracleRows, DropsBlanks: true}
 	if r.On == OnPostgres {
 		return r.askPostgres(ctx)
 	}

@@ -87,5 +87,7 @@ func (s *Session) compute(ctx context.Context, q *logical.Query) (rows *referenc
 	if err != nil {
 		return nil, err
 	}
-	return s.Run(ctx, plan)
+	engine := s.engine()
+	engine.DropsBlanks = true // as the store does
+	return engine.Run(ctx, plan)
 }

@@ -63,6 +63,7 @@ func New(o Options) *Session {
 		s.loader.Catalog.PutFunction(f)
 	}
 	s.store = reference.NewStore(s.Catalog())
+	s.store.Settings = o.Settings
 	s.loader.Check = s.store.Verify
 	return s
 }
@@ -170,6 +171,9 @@ func (s *Session) AllRows(ctx context.Context, t *catalog.Table) ([][]scalar.Val
 
 // Run runs a plan on the reference engine.
 func (s *Session) Run(ctx context.Context, plan *physical.Plan, params ...scalar.Value) (*reference.Result, error) {
-	engine := reference.Engine{Source: s, Extensions: s.options.Extensions, Settings: s.options.Settings}
-	return engine.Run(ctx, plan, params...)
+	return s.engine().Run(ctx, plan, params...)
+}
+
+func (s *Session) engine() *reference.Engine {
+	return &reference.Engine{Source: s, Extensions: s.options.Extensions, Settings: s.options.Settings}
 }

@@ -58,3 +58,9 @@ interval '-1 2:03:04' day to minute, interval '-1 day 2 hours' hour -- not on Tr
 
 WITH t (s) AS (VALUES ('01/02/03'), ('2024-02-01'), ('February 1, 2024')) -- not on DuckDB, Trino
 s::date, s::timestamptz
+
+-- Abbreviations. Moscow's has had several offsets, and Singapore's stands for the region.
+WITH t (at) AS (VALUES (timestamp '1970-06-01 12:00'), ('2012-06-01 12:00'), ('2024-01-01 12:00'))
+at AT TIME ZONE 'NPT', at AT TIME ZONE 'sgt', at AT TIME ZONE 'EDT', at AT TIME ZONE 'Japan'
+at AT TIME ZONE 'MSK' -- not on DuckDB, Trino
+timestamptz '2012-06-01 12:00 MSK', timestamptz '2024-06-01 12:00 ZULU'
