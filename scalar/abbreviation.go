@@ -86,6 +86,8 @@ func zoneFile(eras []era, rules string) []byte {
 
 // fixedAbbreviations has the minutes by which each is ahead of UTC. With regionalAbbreviations, it is PostgreSQL's
 // default set.
+//
+//nolint:misspell // one of them is Tahiti's
 var fixedAbbreviations = map[string]int{
 	"HST": -600, "TAHT": -600, "MART": -570, "AKST": -540, "GAMT": -540, "AKDT": -480, "PST": -480, "MST": -420,
 	"PDT": -420, "CST": -360, "GALT": -360, "MDT": -360, "ACT": -300, "CDT": -300, "COT": -300, "EST": -300,
