@@ -69,7 +69,8 @@ type stepView struct {
 func (p *pageView) addStep(panels *panelSet, v *nodeView, depth int) *stepView {
 	step := &stepView{
 		nodeView: v, Index: len(p.Steps), Depth: depth, Exchange: v.isExchange(), TreeShare: v.Share,
-		ActualRows: v.actual(), Remarks: strings.Join(v.remarks(), "; "), Mistake: v.miss(), Panel: panels.ofNode(v.node),
+		ActualRows: v.actual(), Remarks: strings.Join(v.remarks(), "; "), Mistake: v.miss(),
+		Panel: panels.ofNode(v.node),
 	}
 	p.Steps = append(p.Steps, step)
 	for _, input := range v.Inputs {

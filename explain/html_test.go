@@ -182,7 +182,8 @@ func tellsConstraints(t visit) {
 func assertLegible(t visit, p *tab) {
 	assert.Empty(t, eval[[]string](p, `all("#plan b").filter(b => b.getBoundingClientRect().right >
 		Math.min(b.parentNode.getBoundingClientRect().right, innerWidth)).map(b => b.textContent)`))
-	assert.Empty(t, eval[[]string](p, `all("html, main").filter(e => e.scrollWidth > e.clientWidth).map(e => e.tagName)`))
+	assert.Empty(t, eval[[]string](p,
+		`all("html, main").filter(e => e.scrollWidth > e.clientWidth).map(e => e.tagName)`))
 }
 
 func fitsAPhone(t visit) { assertLegible(t, t.showExample(390)) }

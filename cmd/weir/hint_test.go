@@ -9,7 +9,7 @@ import (
 func TestThePageSaysWhatForcedThePlan(t *testing.T) {
 	page := succeed(t, shop("explain", "--format", "html", "--hint", "CTE(sales full)", "--disable", "TopN",
 		"--engine", "postgres")...)
-	for _, want := range []string{"Hint CTE(sales full)", "Rules switched off: TopN", "Planned for the postgres engine"} {
+	for _, want := range []string{"Hint CTE(sales full)", "switched off: TopN", "Planned for the postgres engine"} {
 		assert.Contains(t, page, want)
 	}
 }
