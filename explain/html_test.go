@@ -74,12 +74,13 @@ func textStaysText(t visit) {
 		"SELECT /*+ CTERows(" + hostileName + " #9) */ * FROM " + hostileName + " LIMIT 3"
 	a := analysis{Study: study(t.T, schema, sql), sql: sql}
 	nodes := slices.Collect(a.Plan.Root.All())
-	a.options = explain.Options{Engine: hostile, Measured: map[*physical.Node]physical.Measurement{
+	a.options = explain.Options{Engine: hostile, Report: hostile, Measured: map[*physical.Node]physical.Measurement{
 		nodes[len(nodes)-1]: {Rows: 1e6, Runs: 1},
 	}}
 	p := t.open(t.T, a.html(t), wide)
 	assert.Contains(t, p.text("pre"), hostile)
 	assert.Contains(t, p.text("#constraints"), hostile)
+	assert.Contains(t, p.text("#report"), hostile)
 	assert.Contains(t, p.text("#misses"), "</script></template>")
 	assert.Regexp(t, `CTE .*full.*limit chosen`, p.text(".cte"))
 	require.Len(t, p.texts("#plan tbody tr"), len(nodes))

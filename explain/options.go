@@ -18,6 +18,8 @@ type Options struct {
 	// Actual serves in place of Measured where only the rows that each node yielded are known. Each is then taken to
 	// have run as often, and as far, as the plan expects.
 	Actual map[*physical.Node]int64
+	// Report is an engine's own account of the run. Text, JSON and HTML show it after the plan.
+	Report string
 	// Engine names what the plan was made for, for HTML to show.
 	Engine string
 	// Width is the column at which text wraps. Zero means 120.

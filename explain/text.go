@@ -25,7 +25,7 @@ func Text(plan *physical.Plan, o Options) string {
 	for _, setting := range view.Settings {
 		s.add(nil, "", "    ", setting.String())
 	}
-	return s.render(o.Width)
+	return s.render(o.Width) + view.Report
 }
 
 // figures picks the cells of the columns that are shown.

@@ -2,7 +2,9 @@ package explain
 
 import (
 	"math"
+	"strings"
 
+	"github.com/weir/weir/internal/printable"
 	"github.com/weir/weir/physical"
 )
 
@@ -11,6 +13,7 @@ type planView struct {
 	Plan     *nodeView     `json:"plan"`
 	CTEs     []cteView     `json:"ctes,omitempty"`
 	Settings []settingView `json:"settings,omitempty"`
+	Report   string        `json:"engine_report,omitempty"`
 }
 
 type settingView struct {
@@ -84,7 +87,7 @@ func viewOf(plan *physical.Plan, o Options) planView {
 }
 
 func (n *namer) plan(plan *physical.Plan, o Options) planView {
-	view := planView{Plan: n.node(plan, plan.Root, 1, o)}
+	view := planView{Plan: n.node(plan, plan.Root, 1, o), Report: printableLines(o.Report)}
 	for _, report := range plan.CTEs {
 		view.CTEs = append(view.CTEs, n.cte(report))
 	}
@@ -136,6 +139,17 @@ func (n *namer) cte(report physical.CTEReport) cteView {
 		view.Producers = append(view.Producers, producer)
 	}
 	return view
+}
+
+// printableLines escapes and cuts each line of a text, and leaves out the empty ones.
+func printableLines(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \r\n"); line != "" {
+			out.WriteString(printable.Line(line, maxText) + "\n")
+		}
+	}
+	return out.String()
 }
 
 // finite keeps an estimate that overflowed within what JSON can hold.

@@ -104,3 +104,14 @@ func TestTablesInMemoryRunOnDuckDBIfAsked(t *testing.T) {
 		"INSERT INTO a VALUES (9); SELECT sum(x) FROM a"
 	assert.Equal(t, "h\n3\nsum\n16\n", succeed(t, "run", "--engine", "duckdb", "--format", "csv", "-c", script))
 }
+
+func TestAnalyzeOnTheEngine(t *testing.T) {
+	_, flags := petFolder(t)
+	flags = append(flags, "--analyze=engine", "-c", petQuery)
+	assert.EqualValues(t, 2, *reports(t, flags...)[0].Plan.Actual)
+	for _, format := range []string{"text", "json", "html"} {
+		assert.Contains(t, succeed(t, append(flags, "explain", "--format", format)...), "DuckDB ran the plan in")
+	}
+	assert.NotContains(t, succeed(t, append(flags, "explain", "--engine", "reference")...), "DuckDB")
+	assert.Contains(t, fail(t, 2, append(flags, "explain", "--engine", "postgres")...), "needs --db postgres://")
+}

@@ -12,18 +12,22 @@ import (
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/explain"
+	"github.com/weir/weir/internal/measure"
 	"github.com/weir/weir/physical"
 )
 
 // maxPlans bounds --plans, since each group of the memo keeps that many.
 const maxPlans = 1000
 
+// onOwnEngine is the value of --analyze that runs a plan on the engine that it was made for.
+const onOwnEngine = "engine"
+
 type explainFlags struct {
 	queryFlags
-	format, engine                           string
-	analyze, noCosts, memo, rewrites, counts bool
-	why                                      []string
-	plans, width                             int
+	format, engine, analyze         string
+	noCosts, memo, rewrites, counts bool
+	why                             []string
+	plans, width                    int
 }
 
 func explainCommand() *cobra.Command {
@@ -41,8 +45,11 @@ func explainCommand() *cobra.Command {
 	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "dot", "html")
 	addChoice(cmd, &f.engine, "engine", "the engine to plan for (default: the one that run uses)",
 		referenceEngine, duckdbEngine, postgresEngine, trinoEngine)
+	addChoice(cmd, &f.analyze, "analyze",
+		"run the plan and show the actual rows; with =engine on PostgreSQL or DuckDB, and with its times",
+		referenceEngine, onOwnEngine)
 	flags := cmd.Flags()
-	flags.BoolVar(&f.analyze, "analyze", false, "run the plan on the reference engine, and show the actual rows")
+	flags.Lookup("analyze").NoOptDefVal = referenceEngine
 	flags.BoolVar(&f.noCosts, "no-costs", false, "leave estimated rows and costs out (text, dot)")
 	flags.BoolVar(&f.memo, "memo", false, "show the memo, with every alternative that was costed (text, dot)")
 	flags.BoolVar(&f.rewrites, "rewrites", false, "show each rewrite as a diff (text)")
@@ -182,12 +189,12 @@ func (f *explainFlags) showPlans(ctx context.Context, j *job, study *explain.Stu
 func (f *explainFlags) showPlan(
 	ctx context.Context, j *job, plan *physical.Plan, study *explain.Study, show explain.Options,
 ) error {
-	if f.analyze {
-		result, err := j.runOnReference(ctx, plan)
+	if f.analyze != "" {
+		result, err := f.measure(ctx, j, plan)
 		if err != nil {
 			return err
 		}
-		show.Measured = result.Measured
+		show.Measured, show.Report = result.Nodes, result.Report
 	}
 	switch f.format {
 	case "json":
@@ -199,4 +206,24 @@ func (f *explainFlags) showPlan(
 	}
 	_, err := io.WriteString(j.out, explain.Text(plan, show))
 	return err
+}
+
+func (f *explainFlags) measure(ctx context.Context, j *job, plan *physical.Plan) (measure.Result, error) {
+	engineName := j.engineFor(f.engine)
+	if f.analyze != onOwnEngine || engineName == referenceEngine {
+		result, err := j.runOnReference(ctx, plan)
+		if err != nil {
+			return measure.Result{}, err
+		}
+		return measure.Result{Nodes: result.Measured}, nil
+	}
+	db, err := j.host(ctx, engineName)
+	if err != nil {
+		return measure.Result{}, err
+	}
+	params, err := j.Params(j.params)
+	if err != nil {
+		return measure.Result{}, err
+	}
+	return measure.Plan(ctx, db, plan, params...)
 }
