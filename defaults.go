@@ -5,6 +5,7 @@ import (
 
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/aggregate"
+	"github.com/weir/weir/rules/correlate"
 	"github.com/weir/weir/rules/cte"
 	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/rules/implement"
@@ -25,5 +26,6 @@ func DefaultRules() []*rules.Rule {
 		cte.Rules(),
 		source.Rules(),
 		implement.Rules(),
+		correlate.Rules(),
 	)
 }

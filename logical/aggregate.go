@@ -17,6 +17,13 @@ type Call struct {
 	Filter *scalar.Expr
 	// Order is the order in which an aggregate takes its rows.
 	Order Ordering
+	// Enough, unless zero, is a value of count(*) that nothing can tell from a greater one, so that counting may stop.
+	Enough int64
+}
+
+// CountsRows reports whether the call is a plain count(*).
+func (c Call) CountsRows() bool {
+	return len(c.Args) == 0 && c.Filter == nil && c.Func.Is(scalar.Builtin("count"))
 }
 
 // Reads returns the input columns that the call uses.
@@ -32,7 +39,7 @@ func (c Call) Traits() scalar.Traits {
 // Same reports whether two calls compute the same value, whatever column they define.
 func (c Call) Same(o Call) bool {
 	return c.Func.Is(o.Func) && c.Distinct == o.Distinct && scalar.EqualLists(c.Args, o.Args) &&
-		c.Filter.Equal(o.Filter) && slices.Equal(c.Order, o.Order)
+		c.Filter.Equal(o.Filter) && slices.Equal(c.Order, o.Order) && c.Enough == o.Enough
 }
 
 func (c Call) equal(o Call) bool { return c.Col == o.Col && c.Same(o) }

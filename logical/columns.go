@@ -23,6 +23,14 @@ type Column struct {
 // Type returns the column's type.
 func (c *Column) Type() scalar.Type { return c.ref.Type() }
 
+// IsIndexed reports whether the values come from a column of an index, in any position.
+func (c *Column) IsIndexed() bool {
+	holds := func(key catalog.IndexColumn) bool { return key.Ordinal == int(c.Ordinal) }
+	return c.Table != nil && slices.ContainsFunc(c.Table.Indexes, func(index *catalog.Index) bool {
+		return index.Method != catalog.Inverted && slices.ContainsFunc(index.Columns, holds)
+	})
+}
+
 // ID identifies a CTE, or one read of a table or CTE, within a query.
 type ID int32
 

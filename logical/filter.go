@@ -7,6 +7,15 @@ type Filter struct {
 	Conds []*scalar.Expr
 }
 
+// Conditional is an operator that tests conditions: a Filter, a Join or an Apply.
+type Conditional interface {
+	Operator
+	Conditions() []*scalar.Expr
+}
+
+// Conditions implements Conditional.
+func (f Filter) Conditions() []*scalar.Expr { return f.Conds }
+
 // NullRejected returns columns that are not NULL wherever all of conds are TRUE.
 func NullRejected(conds []*scalar.Expr) scalar.ColSet {
 	var cols scalar.ColSet

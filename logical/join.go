@@ -34,6 +34,9 @@ type Join struct {
 	Conds []*scalar.Expr
 }
 
+// Conditions implements Conditional.
+func (j Join) Conditions() []*scalar.Expr { return j.Conds }
+
 // Movable reports whether the join may be evaluated on other pairs of rows than those that it was written for.
 func (j Join) Movable() bool {
 	return !(scalar.TraitsOf(j.Conds...) | scalar.TraitsOf(j.Test)).Has(scalar.Volatile)
@@ -185,6 +188,7 @@ func (j Join) Describe(d *Description) {
 }
 
 // Apply is a join whose right input reads the left row, and so is evaluated once for each. It is never a FullJoin.
+// Unless that input is volatile, it gives the same rows for the same values, even where its rows are open to choice.
 type Apply struct {
 	Join
 }

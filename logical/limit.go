@@ -189,6 +189,12 @@ type PartitionLimit struct {
 	Ranking   Ranking
 }
 
+// AsLimit returns the limit that keeps the same rows, if there is one and the input is all one partition.
+func (l PartitionLimit) AsLimit(input *Props) (Limit, bool) {
+	ok := l.Ranking != DenseRank && l.Partition.SubsetOf(input.Facts().Closure(scalar.ColSet{}))
+	return Limit{Count: Rows(l.Count), Order: l.Order, Ties: l.Ranking == Rank}, ok
+}
+
 // Name implements Operator.
 func (PartitionLimit) Name() string { return "PartitionLimit" }
 

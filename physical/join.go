@@ -149,6 +149,17 @@ func (j IndexLookupJoin) Describe(d *logical.Description) {
 	d.Conds("where", j.Filter)
 }
 
+// Gates returns the conditions of a join that can be tested on a left row before any right row is read. Where no left
+// row passes them, the right input need not run.
+func Gates(join logical.Join, right scalar.ColSet) (gates []*scalar.Expr) {
+	for _, cond := range join.Conds {
+		if !cond.Cols().Intersects(right) && !cond.Traits().Has(scalar.Fallible|scalar.Volatile) {
+			gates = append(gates, cond)
+		}
+	}
+	return gates
+}
+
 // Apply evaluates its right input anew for each left row, and keeps the left order. Both inputs are Single.
 type Apply struct{ logical.Apply }
 

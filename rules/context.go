@@ -56,8 +56,8 @@ type Host interface {
 
 	// Explore runs the exploration rules on those expressions of g that have not met them yet, new ones included.
 	Explore(g *group.Group)
-	// Cost returns the cost of the best plan for an input, or +Inf if it has none. An exploration rule has no row goal,
-	// and the full producer of each CTE in force.
+	// Cost returns the cost of the best plan for an input, or +Inf if it has none. An exploration rule and a
+	// JoinMethod's Price have no row goal, and the full producer of each CTE in force.
 	Cost(input Input) float64
 	// PriceJoin returns the least price that an enabled JoinMethod asks, or the shape's Bound if none asks less.
 	PriceJoin(shape *JoinShape) float64
@@ -92,6 +92,9 @@ func (c *Context) Unless(holds bool, reason string) bool {
 	}
 	return !holds
 }
+
+// AddTree returns the group of a whole tree, which must be normalized.
+func (c *Context) AddTree(n *logical.Node) *group.Group { return c.InternTree(n) }
 
 // Price returns the cost model's price of op alone, where it reads the inputs and yields out.
 func (c *Context) Price(op physical.Operator, out cost.Flow, inputs ...cost.Flow) float64 {

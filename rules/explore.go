@@ -60,9 +60,6 @@ func (b *Builder) AddSettled(op logical.Operator, inputs ...*group.Group) *group
 	return b.settle(nil, op, inputs).Group
 }
 
-// AddTree returns the group of a whole tree, which must be normalized.
-func (b *Builder) AddTree(n *logical.Node) *group.Group { return b.InternTree(n) }
-
 // Yield adds op over inputs to the matched expression's group. It must give the same rows, and at least its columns.
 func (b *Builder) Yield(op logical.Operator, inputs ...*group.Group) {
 	b.intern(b.Matched.Group, op, inputs)

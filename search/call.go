@@ -17,6 +17,8 @@ import (
 type call struct {
 	rule    *rules.Rule
 	matched *group.Expr
+	// prices says that a join method is asked for its price, outside any requirement.
+	prices bool
 	// timer is nil without an observer.
 	timer *timer
 }

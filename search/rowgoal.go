@@ -20,8 +20,11 @@ func (f *frame) rowGoal(input *rules.Input) float64 {
 	switch {
 	case input.Reading == rules.ReadsFirst:
 		return max(input.Amount, 1)
-	case goal == 0 || input.Reading != rules.Streams && input.Reading != rules.StreamsEvenly:
+	case goal == 0 || input.Reading == rules.Drains:
 		return 0
+	case input.Reading == rules.Repeats:
+		// The goal may be met within the first evaluation.
+		return roundGoal(f.share() * input.Amount * input.Group.Rows())
 	}
 	in, out := input.Group.Rows(), f.winner.Group.Rows()
 	if in == out {
@@ -32,7 +35,11 @@ func (f *frame) rowGoal(input *rules.Input) float64 {
 	if input.Reading == rules.Streams && in > out {
 		goal += f.context.CostModel.Constants().Risk * (in - out) * (1 - share)
 	}
-	// Goals are rounded up to a power of two, so that the many paths to a group share few winners.
+	return roundGoal(goal)
+}
+
+// roundGoal rounds up to a power of two, so that the many paths to a group share few winners.
+func roundGoal(goal float64) float64 {
 	_, exponent := math.Frexp(max(goal, 1))
 	return math.Ldexp(1, exponent)
 }

@@ -114,7 +114,7 @@ func isFirstSettled(e *group.Expr) bool {
 }
 
 func (s *search) Cost(input rules.Input) float64 {
-	if s.running.rule.Kind() != rules.Exploration {
+	if s.running.rule.Kind() != rules.Exploration && !s.running.prices {
 		return s.frames[s.depth-1].cost(&input)
 	}
 	g := input.Group
@@ -126,12 +126,13 @@ func (s *search) Cost(input rules.Input) float64 {
 
 func (s *search) PriceJoin(shape *rules.JoinShape) float64 {
 	outer := s.running.rule
+	s.running.prices = true
 	for i := range s.joinMethods {
 		s.running.rule = s.joinMethods[i].rule
 		if price := s.joinMethods[i].apply.Price(&s.context, shape); price < shape.Bound {
 			shape.Bound = price
 		}
 	}
-	s.running.rule = outer
+	s.running.rule, s.running.prices = outer, false
 	return shape.Bound
 }

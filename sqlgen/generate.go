@@ -162,11 +162,11 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.MergeJoin:
 		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
 	case physical.NestedLoopJoin:
-		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
+		return g.nestedLoop(op.Join, n.Inputs[0], n.Inputs[1])
 	case physical.IndexLookupJoin:
 		return g.lookup(op, g.node(n.Inputs[0]))
 	case physical.Apply:
-		return g.apply(op.Join, g.fenced(op.Join, g.node(n.Inputs[0])), func() *block { return g.node(n.Inputs[1]) })
+		return g.probe(op.Join, g.node(n.Inputs[0]), func() *block { return g.node(n.Inputs[1]) })
 	case physical.UnionAll:
 		return g.union(op.UnionAll, n.Inputs)
 	case physical.Sequence:

@@ -26,8 +26,8 @@ func (e *estimation) restrict(list []restriction, conds []*scalar.Expr, in scope
 	others = 1
 	for _, cond := range conds {
 		id, s, ranged := asSpan(cond)
-		if !ranged && cond.Cols().Len() == 1 {
-			id = cond.Cols().First()
+		if !ranged {
+			id = onlyColumn(cond, in)
 		}
 		if id == 0 || in.column(id) == nil {
 			others *= e.selectivity(cond, in)
@@ -45,6 +45,20 @@ func (e *estimation) restrict(list []restriction, conds []*scalar.Expr, in scope
 		list[i].finish(in.column(list[i].col))
 	}
 	return list, others
+}
+
+// onlyColumn returns the one column of the scope that cond reads, or zero. Those of an outer row count as parameters.
+func onlyColumn(cond *scalar.Expr, in scope) (only scalar.ColID) {
+	for id := range cond.Cols().All() {
+		switch {
+		case in.column(id) == nil:
+		case only != 0:
+			return 0
+		default:
+			only = id
+		}
+	}
+	return only
 }
 
 // findRestriction returns a column's restriction, which it appends if the list has none.

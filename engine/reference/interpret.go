@@ -21,7 +21,7 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 	input := func(i int) Rows { return s.interpret(n.Inputs[i]) }
 	second := func(s *scope) Rows { return s.interpret(n.Inputs[1]) }
 	join := func(op logical.Join) joiner {
-		return joiner{op, s, s.stateOf(n.Inputs[0]).cols, s.stateOf(n.Inputs[1]).cols}
+		return joiner{op, s, s.stateOf(n.Inputs[0]).cols, s.stateOf(n.Inputs[1]).cols, nil}
 	}
 	switch op := n.Op.(type) {
 	case logical.Scan:

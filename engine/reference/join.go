@@ -14,6 +14,8 @@ type joiner struct {
 	logical.Join
 	*scope
 	leftCols, rightCols []scalar.ColID
+	// gates are tested before a left row's candidates are sought.
+	gates []*scalar.Expr
 }
 
 // join tries each left row against its candidates, and keeps the left order.
@@ -24,7 +26,10 @@ func (j joiner) join(left Rows, candidates func(left *Row) Rows) Rows {
 func (j joiner) noting(left Rows, candidates func(left *Row) Rows, onMatch func(right *Row)) Rows {
 	padding := make([]scalar.Value, len(j.rightCols))
 	return flatten(left, func(row *Row) Rows {
-		matches := j.matches(row, candidates(row), onMatch)
+		matches := slices.Values([]*Row(nil))
+		if row.satisfies(j.gates) {
+			matches = j.matches(row, candidates(row), onMatch)
+		}
 		return func(yield func(*Row) bool) {
 			if !j.Kind.KeepsRight() {
 				switch found := anyOf(matches, j.Test); {

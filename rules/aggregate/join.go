@@ -160,7 +160,7 @@ func (p *pusher) isHopeless(s *site) bool {
 func (p *pusher) survivesPadding(s *site) bool {
 	cols := s.group.Props.Cols
 	return !slices.ContainsFunc(p.calls, func(c logical.Call) bool {
-		if countsRows(c) {
+		if c.CountsRows() {
 			return false
 		}
 		empty, known := c.Func.OnEmpty()
@@ -169,22 +169,18 @@ func (p *pusher) survivesPadding(s *site) bool {
 	})
 }
 
-func countsRows(c logical.Call) bool {
-	return len(c.Args) == 0 && c.Filter == nil && c.Func.Is(scalar.Builtin("count"))
-}
-
 func mergesSkipNulls(calls []logical.Call) bool {
 	return !slices.ContainsFunc(calls, func(c logical.Call) bool {
 		parts, _ := c.Func.Split(c.Args)
 		mergesNulls := func(part scalar.Part) bool { return !part.Merge.Strict }
-		return !countsRows(c) && slices.ContainsFunc(parts.Parts, mergesNulls)
+		return !c.CountsRows() && slices.ContainsFunc(parts.Parts, mergesNulls)
 	})
 }
 
 func (p *pusher) yieldPartial(s *site) {
 	parts := split(p.b.Columns, p.calls)
 	for _, partial := range parts.partial {
-		if s.padded && countsRows(partial) {
+		if s.padded && partial.CountsRows() {
 			for i, merge := range parts.merge {
 				if merge.Args[0].Col() == partial.Col {
 					parts.merge[i].Args = []*scalar.Expr{whenPadded(partial, merge.Args[0])}
@@ -224,7 +220,7 @@ func (p *pusher) yieldFinal(s *site) bool {
 // whenPadded returns the call's result, or where that is padded, what the call gives on one row of NULLs.
 func whenPadded(c logical.Call, result *scalar.Expr) *scalar.Expr {
 	value, _ := c.Func.OnEmpty()
-	if countsRows(c) {
+	if c.CountsRows() {
 		value = scalar.IntValue(1)
 	}
 	return scalar.New(scalar.OpCoalesce, result.Type(), result, scalar.Const(value, result.Type()))

@@ -17,7 +17,7 @@ var sortRule = rules.Enforce("Sort", func(b *rules.Implementer) {
 // partialSort finishes an order whose first key an index supplies. It works run by run, so a limit still stops it
 // early.
 var partialSort = rules.Enforce("PartialSort", func(b *rules.Implementer) {
-	if len(b.Order) < 2 || !mayBeSorted(b.Context, b.Order[0].Col) {
+	if len(b.Order) < 2 || !mayBeSorted(b.Context, b.Order[0].Col) && !mayFollowFixedKey(b) {
 		return
 	}
 	lead := b.Order[:1:1]
@@ -29,6 +29,12 @@ var partialSort = rules.Enforce("PartialSort", func(b *rules.Implementer) {
 	b.Offer(physical.Sort{Order: b.Order, Presorted: 1, Run: run},
 		rules.ReadFirst(rows, b.Group, physical.Required{Order: lead, Distribution: b.Distribution}))
 }).Doc("Sort only within runs of rows that are in order already")
+
+// mayFollowFixedKey reports whether the first sort key may follow, in an index, a column that a filter fixes. That
+// pays only if a limit stops it early.
+func mayFollowFixedKey(b *rules.Implementer) bool {
+	return b.RowGoal > 0 && b.Has("IndexScan") && b.Columns.Get(b.Order[0].Col).IsIndexed()
+}
 
 // gather brings all rows to one worker. That clusters them too, for an engine that cannot repartition.
 var gather = rules.Enforce("Gather", func(b *rules.Implementer) {

@@ -143,12 +143,3 @@ func offerProbing(b *rules.Implementer, op physical.Operator, join logical.Join,
 		b.Offer(op, rules.Stream(probe, physical.Required{Order: order, Distribution: p.left}), drain(stored, p.right))
 	}
 }
-
-// applyRule runs on one worker.
-var applyRule = rules.Implement("Apply", func(b *rules.Implementer, apply rules.Match[logical.Apply]) {
-	left := apply.Input(0)
-	if order, ok := passOrder(b, left); ok && single.Satisfies(b.Distribution, b.Group.Props) {
-		b.Offer(physical.Apply{Apply: apply.Op},
-			rules.Stream(left, b.Single(order)), rules.Repeat(left.Rows(), apply.Input(1), b.Single(nil)))
-	}
-}).Doc("Evaluate a correlated input once for each row")

@@ -119,11 +119,21 @@ func lookupsOf(join logical.Join, table *group.Group, keys scalar.ColSet) iter.S
 				Join: join, Scan: scan.Op, Index: index, Filter: filter, TableRows: all.Rows(),
 			}
 			op.Fetched = all.Rows() / max(all.Estimate().Distinct(prefix), 1)
+			if !join.Kind.KeepsRight() && join.Test == nil {
+				op.Fetched = untilFirstMatch(op.Fetched, table.Rows()/max(all.Rows(), 1), len(join.Conds)-keys.Len())
+			}
 			if !yield(op) {
 				return
 			}
 		}
 	}
+}
+
+// untilFirstMatch returns how many of a key's rows are fetched until one passes the table's filter and the join's other
+// conditions. Matches cluster, so a tenth of the rows that fail are taken to come first.
+func untilFirstMatch(rows, selectivity float64, otherConds int) float64 {
+	passing := selectivity / math.Pow(3, float64(max(otherConds, 0)))
+	return min(rows, 1/max(passing, 1e-9)+rows*(1-passing)/10)
 }
 
 // givenCols returns the columns of a table that have a valueOf.

@@ -13,5 +13,7 @@ import (
 // Rules returns the package's rules, in the order in which they must run.
 func Rules() []*rules.Rule {
 	planners := &sync.Pool{New: func() any { return new(planner) }}
-	return []*rules.Rule{semiJoinToInner, reorderJoins(planners), pipelineJoins(planners), joinThenDistinct}
+	return []*rules.Rule{
+		semiJoinToInner, reorderJoins(planners), pipelineJoins(planners), joinThenDistinct, splitOr, splitNotIn,
+	}
 }

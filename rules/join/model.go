@@ -10,7 +10,6 @@ import (
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
@@ -116,11 +115,11 @@ func (m *model) selectivity(cond logical.Cond) float64 {
 	return 1
 }
 
-// Relation implements joinorder.Model. Only a table has a cost, which a lookup saves: the other inputs cost the same
-// in every order. Like the prices of joins, it is for the work of all workers together.
+// Relation implements joinorder.Model. An input's cost counts since a lookup saves it; that of a CTE's reader is the
+// same in every order. Like the prices of joins, it is for the work of all workers together.
 func (m *model) Relation(r int) (rows, price float64) {
 	input := m.region.Inputs[r]
-	if _, _, ok := implement.TableOf(input); ok {
+	if input.Props.Producers.Empty() {
 		price = m.b.Cost(rules.Drain(input, physical.Required{})) * float64(m.b.Workers)
 	}
 	return input.Rows(), price

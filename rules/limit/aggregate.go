@@ -5,11 +5,17 @@ import (
 
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
 )
 
 // isPlain reports whether an aggregate has keys and is as the query wrote it.
 func isPlain(agg rules.Match[logical.Aggregate]) bool {
 	return !agg.Op.Keys.Empty() && agg.Op.Phase == logical.Whole && !agg.Expr.Settled
+}
+
+// hasOneGroup reports whether an aggregate's keys, if it has any, are the same in all its rows, as they are in a probe.
+func hasOneGroup(agg rules.Match[logical.Aggregate]) bool {
+	return agg.Op.Keys.Empty() || agg.Op.Keys.SubsetOf(agg.Input(0).Props.Facts().Closure(scalar.ColSet{}))
 }
 
 // belowAggregate copies a limit on grouping keys to the side of the joins whose rows are the groups.

@@ -17,7 +17,7 @@ func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		belowProject, belowLimit, belowUnionAll, belowUnionDistinct,
 		belowLookup, belowOuterJoin, belowCrossJoin,
-		belowAggregate, firstGroupsOnly, aggregateByLookup, minMaxByIndex,
+		belowAggregate, firstGroupsOnly, minMaxByIndex, stopCounting,
 		belowWindow, rankBound, split,
 	}
 }

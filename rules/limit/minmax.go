@@ -3,7 +3,6 @@ package limit
 import (
 	"slices"
 
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
@@ -14,38 +13,46 @@ import (
 // minMaxByIndex feeds min or max only the first value that is not NULL, which an index finds at once. The aggregate
 // stays, to give NULL when there is none. Several calls each read their own copy of the table.
 var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
-	scan, _, ok := implement.TableOf(agg.Input(0))
-	if !ok || !agg.Op.Keys.Empty() || agg.Op.Phase != logical.Whole || agg.Expr.Settled || len(agg.Op.Calls) == 0 {
+	_, _, ok := implement.TableOf(agg.Input(0))
+	if !ok || agg.Op.Phase != logical.Whole || len(agg.Op.Calls) == 0 {
 		return
 	}
-	other := func(call logical.Call) bool { return !isIndexedExtreme(b.Columns, scan.Op, call) }
+	other := func(call logical.Call) bool { return !isIndexedExtreme(b.Columns, agg.Input(0), call) }
 	if b.Unless(!slices.ContainsFunc(agg.Op.Calls, other), "a call is not min or max of an indexed column") ||
-		agg.Input(0).Props.Traits.Has(scalar.Volatile) {
+		agg.Input(0).Props.Traits.Has(scalar.Volatile) || b.Unless(hasOneGroup(agg), "there are several groups") {
 		return
 	}
-	all := extreme(b, agg.Op.Calls[0], agg.Input(0))
-	for _, call := range agg.Op.Calls[1:] {
+	all, others := groupOf(b, agg)
+	for _, call := range others {
 		copier := logical.NewCopier(b.Columns, agg.Input(0).Props.Outer)
 		table := b.AddTree(copier.Node(agg.Input(0).Tree()))
 		call.Args = scalar.Map(call.Args, copier.Expr)
-		all = b.AddSettled(logical.Join{}, all, extreme(b, call, table))
+		all = b.AddSettled(logical.Join{}, all, b.AddSettled(one(call), extreme(b, call, table)))
 	}
 	b.YieldGroup(all)
 }).Doc("Answer min and max from the end of an index")
 
-func isIndexedExtreme(columns *logical.Columns, scan logical.Scan, call logical.Call) bool {
+func isIndexedExtreme(columns *logical.Columns, table *group.Group, call logical.Call) bool {
 	name := call.Func.Name
-	if name != "min" && name != "max" || len(call.Args) != 1 || call.Filter != nil || len(call.Order) > 0 ||
-		!slices.Contains(scan.Cols, call.Args[0].Col()) || !call.Func.Is(scalar.Builtin(name, call.Args[0].Type())) {
-		return false
-	}
-	ordinal := int(columns.Get(call.Args[0].Col()).Ordinal)
-	return slices.ContainsFunc(scan.Table.Indexes, func(index *catalog.Index) bool {
-		return index.Method == catalog.BTree &&
-			slices.ContainsFunc(index.Columns, func(c catalog.IndexColumn) bool { return c.Ordinal == ordinal })
-	})
+	return (name == "min" || name == "max") && len(call.Args) == 1 && call.Filter == nil && len(call.Order) == 0 &&
+		table.Props.Cols.Has(call.Args[0].Col()) && columns.Get(call.Args[0].Col()).IsIndexed() &&
+		call.Func.Is(scalar.Builtin(name, call.Args[0].Type()))
 }
 
+func one(call logical.Call) logical.Aggregate { return logical.Aggregate{Calls: []logical.Call{call}} }
+
+// groupOf returns the aggregate's one row with its keys and perhaps its first call, and the calls that remain.
+// A group whose values are all NULL still has its row, which then takes a search of its own.
+func groupOf(b *rules.Builder, agg rules.Match[logical.Aggregate]) (row *group.Group, others []logical.Call) {
+	op, table, call := agg.Op, agg.Input(0), agg.Op.Calls[0]
+	if op.Keys.Empty() || table.Props.NotNull.Has(call.Args[0].Col()) {
+		op.Calls = op.Calls[:1]
+		return b.AddSettled(op, extreme(b, call, table)), agg.Op.Calls[1:]
+	}
+	return cut(b, logical.Limit{Count: logical.Rows(1)}, b.Add(logical.Project{Pass: op.Keys}, table)), op.Calls
+}
+
+// extreme returns the row of a table that has the call's result.
 func extreme(b *rules.Builder, call logical.Call, table *group.Group) *group.Group {
 	value := call.Args[0]
 	if scan, conds, _ := implement.TableOf(table); !table.Props.NotNull.Has(value.Col()) {
@@ -55,6 +62,5 @@ func extreme(b *rules.Builder, call logical.Call, table *group.Group) *group.Gro
 	if call.Func.Name == "max" {
 		key = key.Reverse()
 	}
-	first := cut(b, logical.Limit{Count: logical.Rows(1), Order: logical.Ordering{key}}, table)
-	return b.AddSettled(logical.Aggregate{Calls: []logical.Call{call}}, first)
+	return cut(b, logical.Limit{Count: logical.Rows(1), Order: logical.Ordering{key}}, table)
 }

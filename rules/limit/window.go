@@ -44,8 +44,7 @@ var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.M
 		top.Ranking = logical.Rank
 	}
 	shorter := input
-	if top.Partition.Empty() && top.Ranking != logical.DenseRank {
-		firstRows := logical.Limit{Count: logical.Rows(top.Count), Order: top.Order, Ties: top.Ranking == logical.Rank}
+	if firstRows, ok := top.AsLimit(input.Props); ok {
 		shorter = cut(b, firstRows, input)
 	} else if len(top.Order) > 0 || top.Ranking == logical.RowNumber {
 		shorter = b.Add(top, input)

@@ -45,9 +45,20 @@ func (z *normalizer) where(input *logical.Node, conds []*scalar.Expr) *logical.N
 	if len(conds) == 0 {
 		return input
 	}
+	if !z.outer.Empty() {
+		conds = scalar.Map(conds, z.ownSideFirst)
+	}
 	conds = z.combine(conds)
 	z.needsSimplify = z.needsSimplify || isEmpty(input) || slices.ContainsFunc(conds, neverTrue)
 	return filter(input, conds...)
+}
+
+// ownSideFirst writes a comparison with the outer row as one with a constant is written.
+func (z *normalizer) ownSideFirst(cond *scalar.Expr) *scalar.Expr {
+	if !cond.Op().IsComparison() || !cond.Arg(0).Cols().SubsetOf(z.outer) || cond.Arg(1).Cols().SubsetOf(z.outer) {
+		return cond
+	}
+	return scalar.Compare(cond.Op().Mirror(), cond.Arg(1), cond.Arg(0))
 }
 
 // combine drops conditions that others imply, and returns just FALSE if two contradict each other.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -101,7 +102,17 @@ func (d *decorrelator) attach(op logical.Join, left *logical.Node, p pulled) *lo
 	defs := define(p.items)
 	conds, test := defs.inlineAll(op.Conds), defs.inline(op.Test)
 	if p.single {
-		joined := logical.New(logical.Join{Kind: logical.LeftJoin, Conds: d.allConds(p)}, left, p.node)
+		on, inner := d.allConds(p), p.node.Props().Cols
+		if op.Kind == logical.LeftJoin {
+			// A row that fails these needs no group, and padding alone may give it its NULLs.
+			gates := physical.Gates(op, defs.cols.Union(inner))
+			hasValue := func(item logical.Item) bool { return !nullWhenPadded(item.Expr, inner) }
+			on = concat(on, gates)
+			if len(gates) == len(conds) && !slices.ContainsFunc(p.items, hasValue) {
+				conds = nil
+			}
+		}
+		joined := logical.New(logical.Join{Kind: logical.LeftJoin, Conds: on}, left, p.node)
 		if (itemTraits(p.items) | scalar.TraitsOf(p.having...)).Has(scalar.Fallible) {
 			joined = d.fenced(joined) // the groups that no outer row asks for end here
 		}

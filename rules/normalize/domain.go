@@ -38,7 +38,7 @@ func (d *decorrelator) domainKeys(cols []scalar.ColID) []*scalar.Expr {
 func (d *decorrelator) newDomain(outer scalar.ColSet) (*domain, *logical.Node) {
 	// In a recursive step a CTE would have to be filled again in each round.
 	if d.source == nil {
-		d.failed = d.failed || !d.Enabled(decorrelateByDomain) || d.recursions > 0 && readsWorkTable(d.left)
+		d.failed = d.leavesToCost() || !d.Enabled(decorrelateByDomain) || d.recursions > 0 && readsWorkTable(d.left)
 		d.shareLeft()
 	}
 	from := outer.Slice()

@@ -56,6 +56,25 @@ func (z *normalizer) inferredFor(cols scalar.ColSet, conds []*scalar.Expr, other
 	return slices.DeleteFunc(z.inferred(conds, other), func(e *scalar.Expr) bool { return !e.Cols().SubsetOf(cols) })
 }
 
+// mirrored restates conditions on a join's left rows for its right ones, through the equalities under which NULLs
+// match, as those of INTERSECT and EXCEPT. A right row that fails them could match only left rows that are dropped.
+func (z *normalizer) mirrored(conds, on []*scalar.Expr, left, right scalar.ColSet) (found []*scalar.Expr) {
+	var from, to []scalar.ColID
+	for i := 0; i < len(on) && len(conds) > 0; i++ {
+		eq, ok := logical.EqualityBetween(on[i], left, right)
+		if ok && eq.NullSafe && eq.Left.Col() != 0 && eq.Right.Col() != 0 && eq.Left.Type() == eq.Right.Type() {
+			from, to = append(from, eq.Left.Col()), append(to, eq.Right.Col())
+		}
+	}
+	for i := 0; i < len(conds) && from != nil && z.Enabled(inferConditions); i++ {
+		if cond := conds[i]; z.within(cond, scalar.Cols(from...)) && !canFail(cond) && !logical.TellsApart(cond, left) {
+			z.Fire(inferConditions)
+			found, z.needsSimplify = append(found, z.restate(cond, from, to)), true
+		}
+	}
+	return found
+}
+
 // appendApplied appends the spreadable conditions of the filters in n. Operators pass a column on or pad it with NULL,
 // but never change it, so such a condition holds wherever an equality finds a value in the column.
 func appendApplied(known []*scalar.Expr, n *logical.Node, budget int) ([]*scalar.Expr, int) {

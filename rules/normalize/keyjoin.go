@@ -7,13 +7,28 @@ import (
 )
 
 var removeLeftJoin = rules.Rewrite("RemoveLeftJoin", rules.Prune,
-	func(w *rules.Rewriter, op logical.Join, n *logical.Node) *logical.Node {
+	func(w *rules.Rewriter, join anyJoin, n *logical.Node) *logical.Node {
+		op := joinOf(join)
 		if op.Kind != logical.LeftJoin || isRead(w, n.Inputs[1]) || hasEffects(n) ||
 			!w.IgnoresDuplicates && !op.MatchesOnce(n.Inputs[1].Props()) {
 			return nil
 		}
 		return n.Inputs[0]
 	}).Doc("Drops a left join to a key when its columns are unread.")
+
+// anyJoin is a Join or an Apply.
+type anyJoin interface {
+	logical.Operator
+	Movable() bool
+}
+
+func joinOf(op anyJoin) logical.Join {
+	if apply, ok := op.(logical.Apply); ok {
+		return apply.Join
+	}
+	join, _ := op.(logical.Join)
+	return join
+}
 
 func isRead(w *rules.Rewriter, n *logical.Node) bool { return !w.Live(n.Props().Cols).Empty() }
 

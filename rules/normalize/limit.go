@@ -61,3 +61,12 @@ var reduceOrder = rules.Rewrite("ReduceOrder", rules.Prune,
 		op.Order = order
 		return logical.New(op, n.Inputs...)
 	}).Doc("Drops sort keys that are constant or determined by earlier ones.")
+
+var removePartition = rules.Rewrite("RemovePartition", rules.Prune,
+	func(_ *rules.Rewriter, op logical.PartitionLimit, n *logical.Node) *logical.Node {
+		limit, ok := op.AsLimit(n.Inputs[0].Props())
+		if !ok || limit.Ties && len(limit.Order) == 0 {
+			return nil
+		}
+		return logical.New(limit, n.Inputs...)
+	}).Doc("Makes a plain limit of one whose rows are all in one partition.")

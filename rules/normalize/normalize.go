@@ -30,6 +30,10 @@ type normalizer struct {
 	visits, subqueries, copied, recursions int
 	// dangers counts the operators above whose conditions can fail, while pruning.
 	dangers int
+	// limits counts the limits above, and leftToCost the subqueries that this round has left correlated by choice.
+	limits, leftToCost int
+	// mustDecorrelate leaves none so.
+	mustDecorrelate bool
 	// asWritten is true during the first walk, while nested orders still mean what the query said.
 	asWritten bool
 	// pruning is true during the third walk, and prunes if that may drop columns.
@@ -61,7 +65,10 @@ func normalizeQuery(c *rules.Context, q *logical.Query) error {
 // definition. The result has the needed columns, and may have others. Consumers whose With lies outside are not
 // changed.
 func Subtree(c *rules.Context, n *logical.Node, needed scalar.ColSet) *logical.Node {
-	z := newNormalizer(c, n)
+	return newNormalizer(c, n).subtree(n, needed)
+}
+
+func (z *normalizer) subtree(n *logical.Node, needed scalar.ColSet) *logical.Node {
 	q := logical.Query{Root: n}
 	for col := range needed.All() {
 		q.Output = append(q.Output, logical.Output{Col: col})

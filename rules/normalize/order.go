@@ -10,7 +10,9 @@ import (
 // An ORDER BY in a nested SELECT reaches up through projects and filters, to the first operator that can see it.
 
 func (z *normalizer) simplifyLimit(n *logical.Node) (*logical.Node, logical.Ordering) {
+	z.limits++
 	input, nested := z.simplify(n.Inputs[0])
+	z.limits--
 	z.over(nil, nil)
 	op := n.Op.Remap(z.mapper).(logical.Limit)
 	if len(op.Order) == 0 {

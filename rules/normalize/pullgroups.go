@@ -128,6 +128,9 @@ func (d *decorrelator) pullLimit(n *logical.Node, op logical.Limit) pulled {
 	if plain && n.Inputs[0].Props().Facts().MaxRows <= 1 {
 		return d.pull(n.Inputs[0])
 	}
+	if !plain && d.leavesToCost() {
+		return d.fail(n)
+	}
 	p, keys, inside := d.partitioned(n)
 	order, ranking := inside.(logical.Limit).Order, logical.RowNumber
 	if op.Ties {

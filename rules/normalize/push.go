@@ -53,6 +53,8 @@ func (z *normalizer) push(n *logical.Node, conds []*scalar.Expr, rejected scalar
 		return z.pushGroupingSets(n, op, conds)
 	case logical.UnionAll:
 		return z.pushUnion(n, op, conds)
+	case logical.Recursive:
+		return z.pushRecursive(n, op, conds)
 	case logical.With:
 		cte := redefined(op.CTE, z.push(n.Inputs[0], nil, scalar.ColSet{}))
 		z.track(cte).cte = cte

@@ -25,6 +25,7 @@ func (z *normalizer) pushJoin(
 		own, on = z.splitFor(on, leftCols)
 		toLeft, rejected = slices.Concat(own, toLeft, z.inferredFor(leftCols, op.Conds, right)), rejected.Union(matched)
 	}
+	toRight = concat(toRight, z.mirrored(toLeft, op.Conds, leftCols, rightCols))
 	left = z.push(left, z.moving(toLeft), rejected)
 	toRight = concat(toRight, z.inferredFor(rightCols, op.Conds, left))
 	return z.where(z.rejoin(n, op, z.combine(on), left, z.push(right, toRight, matched)), above)

@@ -12,6 +12,8 @@ var (
 			Doc("Turns a subquery that runs once for each row into a join.")
 	decorrelateByDomain = rules.Switch("DecorrelateByDomain").
 				Doc("Joins a subquery to the distinct outer values, where correlation is not by equality.")
+	skipUnreached = rules.Switch("SkipUnreached").
+			Doc("Joins a scalar subquery only to the rows that reach its branch of a CASE, COALESCE, AND or OR.")
 	pushFilter = rules.Switch("PushFilter").
 			Doc("Moves each condition to the lowest operator that has its columns.")
 	inferConditions = rules.Switch("InferConditions").
@@ -33,11 +35,12 @@ func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		rules.Pass("Normalize", normalizeQuery),
 		foldConstants, simplifyExpression, factorOr, orToIn, combineConditions, propagateEmpty,
-		simplifyExists, subqueryToSemiJoin, decorrelate, decorrelateByDomain,
-		pushFilter, inferConditions, implyFromOr, simplifyOuterJoin, leftToAntiJoin, markToSemiJoin,
+		simplifyExists, subqueryToSemiJoin, decorrelate, decorrelateByDomain, decorrelateByCost, skipUnreached,
+		pushFilter, pushIntoRecursion, inferConditions, implyFromOr,
+		simplifyOuterJoin, leftToAntiJoin, markToSemiJoin,
 		mergeProjects, removeRenames, removeOneRowJoin, pullUpProject, pruneColumns, mergeUnions,
-		removeLeftJoin, removeForeignKeyJoin, removeDistinct, semiToInnerJoin, innerToSemiJoin,
+		removeLeftJoin, removeForeignKeyJoin, removeSelfJoin, removeDistinct, semiToInnerJoin, innerToSemiJoin,
 		dropUnreadCTE, inlineSingleRead, inlineRequested,
-		mergeLimits, removeLimit, reduceOrder,
+		mergeLimits, removeLimit, removePartition, reduceOrder, boundCount,
 	}
 }

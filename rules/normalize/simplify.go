@@ -9,7 +9,7 @@ import (
 )
 
 func (z *normalizer) simplifyQuery(q *logical.Query) {
-	z.needsSimplify = false
+	z.needsSimplify, z.leftToCost = false, 0
 	clear(z.ctes)
 	root, order := z.simplify(q.Root)
 	q.Root, q.Order = root, z.mapper.Order(q.Order)

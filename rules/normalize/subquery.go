@@ -61,7 +61,8 @@ func (u *unnester) unnestUnder(e *scalar.Expr, g *guard) *scalar.Expr {
 	case !hasSubquery(e):
 		return e
 	case e.Op() == scalar.OpSubquery:
-		return u.value(u.open(e, g))
+		n, result := u.open(e, g)
+		return u.value(n, result, g)
 	case isSubquery(e):
 		right, test := u.open(e, g)
 		if test != nil && g != nil {
@@ -106,7 +107,7 @@ func (u *unnester) open(e *scalar.Expr, g *guard) (n *logical.Node, arg *scalar.
 }
 
 // value joins a scalar subquery. Where it may have several rows they are counted, and the expression raises the error.
-func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
+func (u *unnester) value(n *logical.Node, result *scalar.Expr, g *guard) *scalar.Expr {
 	op := logical.Join{Kind: logical.InnerJoin}
 	switch facts := n.Props().Facts(); {
 	case facts.MaxRows > 1:
@@ -126,8 +127,24 @@ func (u *unnester) value(n *logical.Node, result *scalar.Expr) *scalar.Expr {
 	default:
 		n, result = deferLastStep(n, result)
 	}
+	if reached := u.gate(g); reached != nil {
+		op.Kind, op.Conds = logical.LeftJoin, []*scalar.Expr{reached}
+	}
 	u.joinOnDemand(op, n)
 	return result
+}
+
+// gate returns a condition that all rows pass which reach a guarded subquery, if it is safe to test on any row.
+func (u *unnester) gate(g *guard) *scalar.Expr {
+	if g == nil || !u.Enabled(skipUnreached) {
+		return nil
+	}
+	reached := g.condition()
+	if isConst(reached) || canFail(reached) || !reached.Cols().SubsetOf(u.input.Props().Cols) {
+		return nil
+	}
+	u.Fire(skipUnreached)
+	return reached
 }
 
 // subqueryCols returns the columns that must be at hand where e's subqueries are joined, those of their guards too.

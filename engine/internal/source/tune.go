@@ -57,10 +57,11 @@ func Set(c *rules.Context, rule *rules.Rule, plan *physical.Plan, setting physic
 	}
 }
 
-// Indexed lists the rules that need B-tree indexes or sorted inputs, which an engine that scans columns does not use.
+// Indexed lists the rules that need B-tree indexes, sorted inputs or a subquery that runs for each row. An engine that
+// scans columns uses none of those.
 func Indexed() []string {
 	return []string{
 		"IndexScan", "IndexSeek", "SplitIndexFilter", "IndexLookupJoin", "MergeJoin", "PartialSort",
-		"MinMaxByIndex", "AggregateByLookup",
+		"MinMaxByIndex", "ProbeJoin", "LimitEachMatch", "DecorrelateByCost", "SkipUnreached",
 	}
 }
