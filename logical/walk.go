@@ -1,6 +1,10 @@
 package logical
 
-import "github.com/weir/weir/scalar"
+import (
+	"slices"
+
+	"github.com/weir/weir/scalar"
+)
 
 // Walk visits every operator and expression in and below root, those of subqueries too. What the binder shares, it
 // visits once.
@@ -25,4 +29,10 @@ func Walk(root *Node, onOperator func(Operator), onExpr func(*scalar.Expr)) {
 		nodes[i].Op.Remap(Mapper{ExprFunc: visit})
 		nodes = append(nodes, nodes[i].Inputs...)
 	}
+}
+
+// Contains reports whether n or a node below it is a T. It does not look into subqueries.
+func Contains[T Operator](n *Node) bool {
+	_, is := n.Op.(T)
+	return is || slices.ContainsFunc(n.Inputs, Contains[T])
 }

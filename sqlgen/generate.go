@@ -32,6 +32,7 @@ func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (St
 
 func (g *generator) statement() (Statement, error) {
 	plan, dialect := g.plan, g.dialect
+	g.pinsLoops = dialect.fence != "" && !leavesJoins(plan)
 	g.taken, g.ctes = map[string]bool{}, map[logical.ID]*stored{}
 	for n := range plan.Root.All() {
 		if scan, ok := scanOf(n.Op); ok {
@@ -59,6 +60,8 @@ type generator struct {
 	plan    *physical.Plan
 	params  []scalar.Value
 	err     error
+	// pinsLoops says that a join which the plan runs for each row is written so that it can run in no other way.
+	pinsLoops bool
 	// taken holds the names of the tables, which a CTE must not hide.
 	taken   map[string]bool
 	aliases int
@@ -164,9 +167,9 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.NestedLoopJoin:
 		return g.nestedLoop(op.Join, n.Inputs[0], n.Inputs[1])
 	case physical.IndexLookupJoin:
-		return g.lookup(op, g.node(n.Inputs[0]))
+		return g.lookup(op, g.streamed(n.Inputs[0]))
 	case physical.Apply:
-		return g.probe(op.Join, g.node(n.Inputs[0]), func() *block { return g.node(n.Inputs[1]) })
+		return g.probe(op.Join, g.streamed(n.Inputs[0]), func() *block { return g.node(n.Inputs[1]) })
 	case physical.UnionAll:
 		return g.union(op.UnionAll, n.Inputs)
 	case physical.Sequence:

@@ -193,24 +193,3 @@ func (g *generator) markByKeys(j logical.Join, left, right *block, keys []logica
 	left.cols[j.Mark] = term{sql: alias + ".found IS NOT NULL", form: infix, varies: true}
 	return left
 }
-
-func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
-	table := func() *block { return g.filter(g.scan(j.Scan), j.Filter) }
-	if g.dialect.fence == "" {
-		return g.join(j.Join, left, table(), false)
-	}
-	return g.correlate(j.Join, g.fenced(j.Join, left), func() *block {
-		b := g.filter(table(), j.Conds)
-		b.limit = g.dialect.fence
-		return b
-	})
-}
-
-// fenced keeps PostgreSQL from moving a subquery that it evaluates for each row below the joins of left, which drop rows.
-func (g *generator) fenced(j logical.Join, left *block) *block {
-	if g.dialect.fence == "" || j.Kind.KeepsRight() || left.limit != "" {
-		return left
-	}
-	left.limit = g.dialect.fence
-	return g.nest(left)
-}

@@ -1,6 +1,8 @@
 package sqlgen
 
 import (
+	"slices"
+
 	"github.com/weir/weir/physical"
 )
 
@@ -24,12 +26,16 @@ var Postgres = &Dialect{
 // postgresSettings keeps the written join tree. PostgreSQL still picks each join's method, by its own estimates, so the
 // methods that the plan does not use are turned off. An index lookup is written so that it can be nothing but a loop.
 func postgresSettings(plan *physical.Plan) []Setting {
+	// It is set off by estimated cost, which a method that is turned off inflates, and so does a probe.
+	noJIT := Setting{Name: "jit", Value: "off"}
+	if leavesJoins(plan) {
+		return []Setting{noJIT}
+	}
 	settings := []Setting{
 		{Name: "join_collapse_limit", Value: "1"},
 		{Name: "from_collapse_limit", Value: "1"},
 		{Name: "enable_nestloop", Value: "off"},
-		// It is set off by estimated cost, which a method that is turned off inflates.
-		{Name: "jit", Value: "off"},
+		noJIT,
 	}
 	for n := range plan.Root.All() {
 		if _, ok := n.Op.(physical.MergeJoin); ok {
@@ -37,4 +43,11 @@ func postgresSettings(plan *physical.Plan) []Setting {
 		}
 	}
 	return append(settings, Setting{Name: "enable_mergejoin", Value: "off"})
+}
+
+// leavesJoins reports whether a rule has left the order and the methods of the plan's joins to PostgreSQL.
+func leavesJoins(plan *physical.Plan) bool {
+	return slices.ContainsFunc(plan.Settings, func(s physical.Setting) bool {
+		return s.Name == "join_collapse_limit" && s.Value == unchanged
+	})
 }

@@ -7,29 +7,87 @@ import (
 	"github.com/weir/weir/physical"
 )
 
-// probe writes a join whose right side runs for each left row. The fence keeps PostgreSQL from making a join of it.
-func (g *generator) probe(j logical.Join, left *block, right func() *block) *block {
-	return g.correlate(j, g.fenced(j, left), func() *block {
-		b := right()
-		if len(j.Conds) > 0 || !j.Kind.KeepsRight() && j.Test != nil {
-			b = g.filter(g.upTo(filtering, b), j.Conds)
-		}
-		// A LIMIT is a fence too, except under EXISTS.
-		if g.dialect.fence != "" && !strings.HasPrefix(b.limit, "OFFSET") && (b.limit == "" || !j.Kind.KeepsRight()) {
-			b.limit = strings.TrimSpace(g.dialect.fence + " " + b.limit)
-		}
-		return b
-	})
+func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
+	table := func() *block { return g.filter(g.scan(j.Scan), j.Filter) }
+	if !g.pinsLoops {
+		return g.join(j.Join, left, table(), false)
+	}
+	return g.probe(j.Join, left, table)
 }
 
-// nestedLoop writes a left join whose conditions read only the left row so that the right side runs once, and only if a
-// row passes them. As a join, PostgreSQL would run it in any case.
+// probe writes a join whose right side runs for each left row. The fence keeps PostgreSQL from making a join of it.
+func (g *generator) probe(j logical.Join, left *block, right func() *block) *block {
+	if g.dialect.fence == "" || !g.pinsLoops && !j.Kind.KeepsRight() {
+		return g.apply(j, left, right)
+	}
+	matches := func() *block {
+		b := right()
+		if len(j.Conds) > 0 || j.Test != nil {
+			b = g.filter(g.upTo(filtering, b), j.Conds)
+		}
+		return b
+	}
+	// PostgreSQL would evaluate EXISTS below the joins of left, on rows that those drop.
+	if !j.Kind.KeepsRight() && left.joined {
+		if j.Test == nil {
+			return g.firstMatch(j, left, matches)
+		}
+		left = g.nest(g.fenced(left))
+	}
+	return g.correlate(j, left, func() *block { return g.fenced(matches()) })
+}
+
+// fenced ends b so that PostgreSQL plans it by itself. A LIMIT alone would not do under EXISTS.
+func (g *generator) fenced(b *block) *block {
+	if !strings.HasPrefix(b.limit, "OFFSET") {
+		b.limit = strings.TrimSpace(g.dialect.fence + " " + b.limit)
+	}
+	return b
+}
+
+// firstMatch writes a semi, anti or mark join as a join with one row of the matches.
+func (g *generator) firstMatch(j logical.Join, left *block, matches func() *block) *block {
+	left = g.joinable(left)
+	right := g.within(left, func() *block { return g.limit(matches(), logical.Limit{Count: logical.Rows(1)}) })
+	alias := g.alias("match")
+	found := enclose(right.render([]item{{term{sql: "TRUE", form: computed}, "found"}}))
+	first := &block{from: "LATERAL " + found + " AS " + alias}
+	if j.Kind == logical.SemiJoin {
+		return attach(left, "JOIN", first, nil)
+	}
+	return settle(j, attach(left, "LEFT JOIN", first, nil), alias+".found IS TRUE")
+}
+
+// streamed is node for the left input of a loop. PostgreSQL would not sort that before the loop, so that a limit could
+// stop it, unless it is told to.
+func (g *generator) streamed(n *physical.Node) *block {
+	b := g.node(n)
+	if !g.pinsLoops || b.limit != "" || !isSorted(n) {
+		return b
+	}
+	b = g.ordered(g.upTo(limiting, b), n.Required.Order)
+	b.limit = g.dialect.fence
+	return g.nest(b)
+}
+
+// isSorted reports whether n's rows come from a sort, but for filters and projections.
+func isSorted(n *physical.Node) bool {
+	switch op := n.Op.(type) {
+	case physical.Filter, physical.Project:
+		return isSorted(n.Inputs[0])
+	case physical.Sort:
+		return op.Presorted == 0
+	}
+	return false
+}
+
+// nestedLoop writes a left join with gates so that the right side runs once, and only if a row passes
+// them. As a join, PostgreSQL would run it in any case.
 func (g *generator) nestedLoop(j logical.Join, left, right *physical.Node) *block {
-	gates := physical.Gates(j, right.Props.Cols)
-	if g.dialect.fence == "" || j.Kind != logical.LeftJoin || len(gates) == 0 || len(gates) < len(j.Conds) {
+	if g.dialect.fence == "" || j.Kind != logical.LeftJoin || len(physical.Gates(j, right.Props.Cols)) == 0 {
 		return g.join(j, g.node(left), g.node(right), false)
 	}
-	return g.probe(j, g.node(left), func() *block {
+	return g.probe(j, g.streamed(left), func() *block {
 		b, name := g.node(right), g.alias("once")
 		query := with([]string{name + " AS MATERIALIZED " + enclose(b.render(g.selectList(b)))})
 		return g.derived(enclose(query+"SELECT * FROM "+name), b)

@@ -31,11 +31,14 @@ func (s Setting) SQL() string {
 	return strings.TrimSpace("SET "+s.Scope) + " " + s.Name + " = " + scalar.QuoteLiteral(s.Value)
 }
 
+// unchanged is the value of a plan's setting that leaves the engine its own.
+const unchanged = "default"
+
 // settingsFor returns the settings that hold the engine to a plan, with those that the plan has for this engine.
 func (d *Dialect) settingsFor(plan *physical.Plan) []Setting {
 	settings := d.settings(plan)
 	for _, chosen := range plan.Settings {
-		if chosen.Engine != d.name {
+		if chosen.Engine != d.name || chosen.Value == unchanged {
 			continue
 		}
 		i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == chosen.Name })

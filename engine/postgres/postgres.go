@@ -93,7 +93,7 @@ func Tune(o *weir.Options) {
 
 func tune(o *weir.Options) {
 	source.Tune(o, cost.Postgres(), "FirstGroupsOnly")
-	source.AddRules(o, finish, runSerially, avoidLargeNotIn)
+	source.AddRules(o, finish, runSerially, leaveJoins, avoidLargeNotIn)
 }
 
 // Tune implements engine.Database.

@@ -8,9 +8,11 @@ import (
 )
 
 var (
-	finish      = source.Finish("FinishForPostgres", chooseWorkers)
+	finish      = source.Finish("FinishForPostgres", chooseWorkers, choosePins)
 	runSerially = rules.Switch("RunSerially").
 			Doc("PostgreSQL: start no parallel workers for a plan too cheap to repay them")
+	leaveJoins = rules.Switch("LeaveJoinsToServer").
+			Doc("PostgreSQL: let the server order and run the joins of a small plan")
 )
 
 // minParallelCost is the cost of a plan that ends in about the time that it takes PostgreSQL to start workers.
@@ -20,6 +22,25 @@ func chooseWorkers(c *rules.Context, plan *physical.Plan) {
 	if plan.Root.Cost < minParallelCost {
 		source.Set(c, runSerially, plan, physical.Setting{
 			Engine: sqlgen.Postgres.String(), Name: "max_parallel_workers_per_gather", Value: "0",
+		})
+	}
+}
+
+// minPinnedTables is the number of reads from which on the server's estimates and its search fall behind.
+const minPinnedTables = 6
+
+// choosePins leaves the joins of a cheap plan over few tables to the server. It has the same statistics, knows more of
+// its own indexes and pages, and can lose little. The rewrites that Weir has made still stand in the SQL.
+func choosePins(c *rules.Context, plan *physical.Plan) {
+	tables := 0
+	for n := range plan.Root.All() {
+		if _, looksUp := n.Op.(physical.IndexLookupJoin); looksUp || len(n.Inputs) == 0 {
+			tables++
+		}
+	}
+	if plan.Root.Cost < minParallelCost && tables < minPinnedTables && !c.Thorough {
+		source.Set(c, leaveJoins, plan, physical.Setting{
+			Engine: sqlgen.Postgres.String(), Name: "join_collapse_limit", Value: "default",
 		})
 	}
 }

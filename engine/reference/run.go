@@ -106,5 +106,5 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 func (s *scope) joinerOf(op logical.Join, n *physical.Node) joiner {
 	left, right := n.Inputs[0], n.Inputs[1]
 	leftCols, rightCols := stateOf(s.physical, left, left.Cols).cols, stateOf(s.physical, right, right.Cols).cols
-	return joiner{op, s, leftCols, rightCols, physical.Gates(op, right.Props.Cols)}
+	return joiner{op, s, leftCols, rightCols, physical.Gates(op, right.Cols)}
 }

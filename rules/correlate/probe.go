@@ -122,8 +122,7 @@ func newProbe(c *rules.Context, join logical.Join, inner *group.Group) (logical.
 	own := inner.Props.Cols
 	sought, rest := splitConds(join.Conds, own)
 	join.Conds = rest
-	// A CTE's readers have been weighed without these conditions.
-	if !inner.Props.Producers.Empty() || inner.Props.Traits.Has(scalar.Volatile|scalar.SideEffects) ||
+	if inner.Props.Traits.Has(scalar.Volatile|scalar.SideEffects) ||
 		len(sought) == 0 && (inner.Props.Outer.Empty() || !asksForOneRow(join, inner)) {
 		return logical.Apply{}, nil
 	}
@@ -132,6 +131,9 @@ func newProbe(c *rules.Context, join logical.Join, inner *group.Group) (logical.
 		needed = join.Reads().Intersect(own)
 	}
 	tree := logical.New(logical.Filter{Conds: sought}, inner.Tree())
+	if normalize.HasCTE(tree) {
+		return logical.Apply{}, nil
+	}
 	if asksForOneRow(join, inner) {
 		tree = logical.New(logical.Limit{Count: logical.Rows(1)}, tree)
 	}

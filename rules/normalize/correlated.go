@@ -29,12 +29,10 @@ const maxLeftToCost = 16
 
 // leavesToCost reports whether the subquery should stay an Apply for now, and gives up on it if so.
 func (d *decorrelator) leavesToCost() bool {
-	// The readers of a CTE are weighed before the search, and must not be copied in it.
-	if d.failed || d.mustDecorrelate || d.leftToCost >= maxLeftToCost || !d.Enabled(byCost) || !d.Enabled(applyRule) ||
-		!d.left.Props().Producers.Empty() || !d.right.Props().Producers.Empty() {
+	if d.failed || d.mustDecorrelate || d.leftToCost >= maxLeftToCost || !d.Enabled(byCost) || !d.Enabled(applyRule) {
 		return d.failed
 	}
-	if d.limits > 0 || d.Has("IndexScan") && d.maySeek(d.right) {
+	if (d.limits > 0 || d.Has("IndexScan") && d.maySeek(d.right)) && !HasCTE(d.left) && !HasCTE(d.right) {
 		d.failed = true
 		d.leftToCost++
 	}
@@ -74,6 +72,9 @@ func yieldDecorrelated(b *rules.Builder, m rules.Match[logical.Conditional]) {
 		inputs[i] = input.Tree()
 	}
 	written := logical.New(m.Op, inputs...)
+	if HasCTE(written) {
+		return
+	}
 	z := newNormalizer(b.Context, written)
 	z.mustDecorrelate = true
 	joined := z.subtree(written, m.Group().Props.Cols)
@@ -85,7 +86,7 @@ func yieldDecorrelated(b *rules.Builder, m rules.Match[logical.Conditional]) {
 
 func isLeftToCost(e *group.Expr) bool {
 	_, applies := e.Op.(logical.Apply)
-	return applies && !e.Settled && e.Group.Props.Producers.Empty()
+	return applies && !e.Settled
 }
 
 func countApplies(n *logical.Node) (count int) {

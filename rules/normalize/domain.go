@@ -38,7 +38,7 @@ func (d *decorrelator) domainKeys(cols []scalar.ColID) []*scalar.Expr {
 func (d *decorrelator) newDomain(outer scalar.ColSet) (*domain, *logical.Node) {
 	// In a recursive step a CTE would have to be filled again in each round.
 	if d.source == nil {
-		d.failed = d.leavesToCost() || !d.Enabled(decorrelateByDomain) || d.recursions > 0 && readsWorkTable(d.left)
+		d.failed = d.leavesToCost() || !d.Enabled(decorrelateByDomain) || d.recursions > 0 && logical.Contains[logical.WorkTable](d.left)
 		d.shareLeft()
 	}
 	from := outer.Slice()
@@ -80,10 +80,6 @@ func (d *decorrelator) earlierSource(n *logical.Node) (*shared, *logical.Node) {
 		}
 	}
 	return nil, nil
-}
-
-func readsWorkTable(n *logical.Node) bool {
-	return is[logical.WorkTable](n) || slices.ContainsFunc(n.Inputs, readsWorkTable)
 }
 
 // like returns a domain of the same outer columns, in new columns.

@@ -68,6 +68,12 @@ func Subtree(c *rules.Context, n *logical.Node, needed scalar.ColSet) *logical.N
 	return newNormalizer(c, n).subtree(n, needed)
 }
 
+// HasCTE reports whether n reads or defines a shared CTE. If so, it may enter the memo only once: the CTE's readers are
+// weighed together, against one definition.
+func HasCTE(n *logical.Node) bool {
+	return !n.Props().Producers.Empty() || logical.Contains[logical.With](n)
+}
+
 func (z *normalizer) subtree(n *logical.Node, needed scalar.ColSet) *logical.Node {
 	q := logical.Query{Root: n}
 	for col := range needed.All() {

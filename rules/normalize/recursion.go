@@ -48,6 +48,7 @@ func rowSource(step *logical.Node, cte *logical.CTE) (logical.WorkTable, bool) {
 	default:
 		inputs = nil
 	}
+	readsWorkTable := logical.Contains[logical.WorkTable]
 	at := slices.IndexFunc(step.Inputs, readsWorkTable)
 	if at < 0 || at >= len(inputs) || slices.ContainsFunc(step.Inputs[at+1:], readsWorkTable) {
 		return logical.WorkTable{}, false
