@@ -93,12 +93,13 @@ func Tune(o *weir.Options) {
 
 func tune(o *weir.Options) {
 	source.Tune(o, cost.Postgres(), "FirstGroupsOnly")
-	source.AddRules(o, finish, runSerially, leaveJoins, avoidLargeNotIn)
+	source.AddRules(o, finish, runSerially, avoidLargeNotIn)
 }
 
 // Tune implements engine.Database.
 func (db *DB) Tune(o *weir.Options) {
 	tune(o)
+	source.AddRules(o, leaveJoins) // only here are the statistics known to be the server's
 	text := scalar.Text.Collated(db.collations.at(defaultCollationOID).ofText)
 	o.UnorderedText = o.UnorderedText || !text.InByteOrder()
 }

@@ -38,7 +38,7 @@ func choosePins(c *rules.Context, plan *physical.Plan) {
 			tables++
 		}
 	}
-	if plan.Root.Cost < minParallelCost && tables < minPinnedTables && !c.Thorough {
+	if plan.Root.Cost < minParallelCost && tables > 1 && tables < minPinnedTables && !c.Thorough {
 		source.Set(c, leaveJoins, plan, physical.Setting{
 			Engine: sqlgen.Postgres.String(), Name: "join_collapse_limit", Value: "default",
 		})
