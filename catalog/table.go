@@ -12,7 +12,10 @@ type Table struct {
 	Columns      []Column
 	Keys         []Key
 	ForeignKeys  []ForeignKey
-	Indexes      []*Index
+	// Indexes have every row, by bare columns as those are compared.
+	Indexes []*Index
+	// SpecialIndexes are the others: each has a Where, or a column with an Expr or a Pattern.
+	SpecialIndexes []*Index
 	// Checks are for whoever stores the rows. No rewrite relies on them.
 	Checks []Check
 	// DistributedBy lists the columns whose hash places a row on a worker. Without any, rows are spread arbitrarily.
@@ -62,28 +65,6 @@ type Check struct {
 	Cond *scalar.Expr
 }
 
-// IndexMethod is how an index is organized.
-type IndexMethod string
-
-// The index methods that Weir's own rules use. An engine's rules may look for others.
-const (
-	BTree    IndexMethod = ""
-	Inverted IndexMethod = "inverted"
-)
-
-// Index is an access path to every row of its table.
-type Index struct {
-	Name    string
-	Method  IndexMethod
-	Columns []IndexColumn
-}
-
-// IndexColumn is one column of an index, with its sort direction.
-type IndexColumn struct {
-	Ordinal          int
-	Desc, NullsFirst bool
-}
-
 // FullName returns the table's schema and name.
 func (t *Table) FullName() Name { return Name{t.Schema, t.Name} }
 
@@ -109,6 +90,6 @@ func (t *Table) Clone() *Table {
 	c := *t
 	c.Columns, c.Keys = slices.Clone(t.Columns), slices.Clone(t.Keys)
 	c.ForeignKeys, c.Indexes = slices.Clone(t.ForeignKeys), slices.Clone(t.Indexes)
-	c.Checks = slices.Clone(t.Checks)
+	c.SpecialIndexes, c.Checks = slices.Clone(t.SpecialIndexes), slices.Clone(t.Checks)
 	return &c
 }

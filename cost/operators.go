@@ -25,7 +25,9 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		}
 		return price
 	case physical.IndexScan:
-		return p.IndexLookups(seeks(op.Seek), op.TableRows, 0) + size.Rows*(p.IndexRow+size.Width*p.ScanColumn)
+		return p.indexScan(op, size.Flow)
+	case physical.IndexRangeScan:
+		return p.rangeScan(op, size.Flow)
 	case physical.Filter:
 		return in.Rows * p.conditions(op.Conds)
 	case physical.Project:
@@ -41,12 +43,9 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.NestedLoopJoin:
 		return p.nestedLoopJoin(in.Rows, size.Inputs[1], size.Rows)
 	case physical.IndexLookupJoin:
-		fetched := op.Fetched
-		if op.Kind.KeepsRight() && fetched*in.Rows < size.Rows && in.Rows > 0 {
-			fetched = size.Rows / in.Rows // skewed keys match more rows than the average one
-		}
-		lookups := p.IndexLookups(in.Rows, op.TableRows, fetched)
-		return lookups + in.Rows*fetched*p.conditions(op.Filter) + size.Rows*p.Emit
+		return p.lookupJoin(op, in.Rows, size.Rows)
+	case physical.IndexRangeJoin:
+		return p.rangeJoin(op, in.Rows, size.Rows)
 	case physical.HashAggregate:
 		return p.grouping(op.Aggregate, size.Flow, in.Rows) + size.Rows*p.Emit
 	case physical.StreamAggregate:
@@ -126,11 +125,4 @@ func (p *Profile) calls(calls []logical.Call, rows float64) float64 {
 // kept is the size of a top-N's heap, which holds the skipped rows too.
 func kept(limit logical.Limit, yielded, read float64) float64 {
 	return max(yielded, limit.Count.Guess(read)) + limit.Offset.Guess(read)
-}
-
-func seeks(conds []*scalar.Expr) float64 {
-	if n := len(conds); n > 0 && conds[n-1].Op() == scalar.OpIn {
-		return float64(len(conds[n-1].Args()) - 1)
-	}
-	return 1
 }

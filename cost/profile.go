@@ -8,6 +8,8 @@ type Profile struct {
 	ScanRow, ScanColumn float64
 	// IndexLevel prices each halving in the search of an index, and IndexRow each row fetched through one.
 	IndexLevel, IndexRow float64
+	// IndexEntry prices a row that an index gives by itself, since it has all the columns. Zero is IndexRow.
+	IndexEntry float64
 	// Expression prices one condition, computed column or aggregate call on one row.
 	Expression float64
 	// HashBuild and HashProbe price a row that enters or probes a hash table.
@@ -42,7 +44,7 @@ type Profile struct {
 func Default() *Profile {
 	return &Profile{
 		ScanRow: 1, ScanColumn: 0.05,
-		IndexLevel: 0.5, IndexRow: 3,
+		IndexLevel: 0.5, IndexRow: 3, IndexEntry: 1.5,
 		Expression: 0.2,
 		HashBuild:  3, HashProbe: 1, GroupProbe: 1,
 		CacheRows: 1 << 15, CacheMiss: 0.2,

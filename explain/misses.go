@@ -42,7 +42,8 @@ func (v *nodeView) inheritsMiss() bool {
 func (n *namer) tables(root *physical.Node) string {
 	var names []string
 	for node := range root.All() {
-		_, looksUp := node.Op.(physical.IndexLookupJoin)
+		_, joins := node.Op.(physical.Joiner)
+		looksUp := joins && len(node.Inputs) == 1
 		if details := n.describe(node.Op).Details; len(details) > 0 && (looksUp || len(node.Inputs) == 0) {
 			names = append(names, printable.Line(details[0].Text, maxBrief))
 		}

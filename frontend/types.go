@@ -22,7 +22,11 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	}
 	b.pos(locationOf(c.Arg))
 	if t.Kind != scalar.KindInterval || c.TypeName.Typmods == nil {
-		return b.checked(s, b.convert(e, t, value), b.checksOf(c.TypeName))
+		converted := b.convert(e, t, value)
+		if converted.Op() == scalar.OpCast && e.Type().Kind == scalar.KindTimestamp {
+			converted = converted.At(b.here()) // sqlgen tells it from an implicit one
+		}
+		return b.checked(s, converted, b.checksOf(c.TypeName))
 	}
 	field := intervalField(c.TypeName.Typmods[0].GetAConst().GetIval().GetIval())
 	if e.Op() != scalar.OpConst || e.Type() != scalar.Unknown || e.Value().IsNull() || isForSession(e) {

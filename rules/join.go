@@ -48,4 +48,6 @@ type JoinSide struct {
 	// Input is set on the right if that is not a join itself. Keys are then its columns that the left gives a value.
 	Input *group.Group
 	Keys  scalar.ColSet
+	// Conds are the other conditions between the left and an Input that is a table with indexes. They must not be kept.
+	Conds []*scalar.Expr
 }

@@ -15,6 +15,7 @@ import (
 // guardedFilter is filter for the rows of input. What can fail stays behind a barrier, if it could pass other work.
 func (g *generator) guardedFilter(input *physical.Node, conds []*scalar.Expr) *block {
 	b := g.node(input)
+	g.prunePartitions(b, input, conds)
 	at := slices.IndexFunc(conds, func(cond *scalar.Expr) bool {
 		return sinks(cond.Cols().Intersect(input.Props.Cols), cond.Traits(), input)
 	})
@@ -53,7 +54,7 @@ func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 	switch op := n.Op.(type) {
 	case physical.Limit, physical.TopN, physical.TopNAggregate:
 		return false
-	case physical.CTEConsumer, physical.IndexLookupJoin:
+	case physical.CTEConsumer, physical.IndexLookupJoin, physical.IndexRangeScan, physical.IndexRangeJoin:
 		return traits.Has(scalar.Fallible)
 	case physical.IndexScan:
 		return len(op.Seek) > 0 && traits.Has(scalar.Fallible)

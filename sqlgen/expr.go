@@ -45,6 +45,9 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 	case scalar.OpParam:
 		return g.param(e)
 	case scalar.OpAnd, scalar.OpOr:
+		if t, ok := g.rowComparison(b, e); ok {
+			return t
+		}
 		return g.connective(b, e)
 	case scalar.OpNot:
 		if test, ok := tests[e.Arg(0).Op()]; ok {
@@ -80,7 +83,7 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 }
 
 func (g *generator) comparison(b *block, e *scalar.Expr) term {
-	sides := each(b, operandsOf(e), g.side)
+	sides := each(b, g.comparedBare(operandsOf(e)), g.side)
 	switch {
 	case e.Op() == scalar.OpNotDistinct:
 		return g.notDistinct(sides[0], sides[1], e.Arg(0).Type())

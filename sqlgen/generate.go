@@ -135,6 +135,10 @@ func scanOf(op physical.Operator) (logical.Scan, bool) {
 		return op.Scan, true
 	case physical.IndexLookupJoin:
 		return op.Scan, true
+	case physical.IndexRangeScan:
+		return op.Scan, true
+	case physical.IndexRangeJoin:
+		return op.Scan, true
 	}
 	return logical.Scan{}, false
 }
@@ -152,6 +156,10 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.scan(op.Scan)
 	case physical.IndexScan:
 		return g.filter(g.scan(op.Scan), op.Seek)
+	case physical.IndexRangeScan:
+		return g.rangeScan(op)
+	case physical.IndexRangeJoin:
+		return g.rangeLookup(op, g.streamed(n.Inputs[0]))
 	case physical.Filter:
 		return g.guardedFilter(n.Inputs[0], op.Conds)
 	case physical.GroupingSets:

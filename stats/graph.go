@@ -66,11 +66,11 @@ func newGraph(e *estimation, inputs []*relation, joins []TreeJoin) *graph {
 		if j.Op.Kind != logical.InnerJoin {
 			continue
 		}
-		for _, cond := range j.Op.Conds {
+		for i, cond := range j.Op.Conds {
 			if a, b, ok := g.equates(cond); ok {
 				equalities = append(equalities, [2]scalar.ColID{a, b})
 			} else {
-				logShare := logOf(min(1, e.selectivity(cond, g)/g.applied(cond)))
+				logShare := logOf(min(1, e.selectivity(cond, g)/g.applied(cond)) * bandFactor(cond, j.Op.Conds[:i], g))
 				g.addFactor(factor{needs: g.readers(cond.Cols(), j), log: logShare, cond: cond})
 			}
 		}

@@ -67,7 +67,7 @@ func (g *graph) match(j TreeJoin) matching {
 	if j.Op.Test != nil {
 		conds = scalar.AppendConjuncts(conds[:len(conds):len(conds)], j.Op.Test)
 	}
-	for _, cond := range conds {
+	for i, cond := range conds {
 		if cond.Op() == scalar.OpNot && cond.Arg(0).Op() == scalar.OpIsFalse {
 			cond = cond.Arg(0).Arg(0) // NOT IN
 		}
@@ -78,7 +78,7 @@ func (g *graph) match(j TreeJoin) matching {
 		if ok && j.Left.Has(g.owner(a)) && j.Right.Has(g.owner(b)) {
 			m.left, m.right = append(m.left, a), append(m.right, b)
 		} else {
-			m.residual *= g.est.selectivity(cond, g)
+			m.residual *= g.est.selectivity(cond, g) * bandFactor(cond, conds[:i], g)
 		}
 	}
 	// Columns that join the same two inputs count as one key.

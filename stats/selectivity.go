@@ -24,10 +24,10 @@ type restriction struct {
 // restrict groups conds by column, appending to list, and returns the selectivity of those that read several or none.
 func (e *estimation) restrict(list []restriction, conds []*scalar.Expr, in scope) (_ []restriction, others float64) {
 	others = 1
-	for _, cond := range conds {
+	for i, cond := range conds {
 		id, s, ranged := asSpan(cond)
 		if !ranged {
-			id = onlyColumn(cond, in)
+			id, others = onlyColumn(cond, in), others*bandFactor(cond, conds[:i], in)
 		}
 		if id == 0 || in.column(id) == nil {
 			others *= e.selectivity(cond, in)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/weir/weir/internal/ranges"
 	"github.com/weir/weir/scalar"
 )
 
@@ -69,6 +70,9 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 		operand, constant, op = constant, operand, op.Mirror()
 	}
 	col := columnOf(operand)
+	if col == 0 && constant.Op() == scalar.OpConst && op != scalar.OpLike {
+		return impliedSpan(op, operand, constant)
+	}
 	if col == 0 || constant.Op() != scalar.OpConst || constant.Value().IsNull() {
 		return 0, span{}, false
 	}
@@ -89,6 +93,19 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 		return col, spanOf(scalar.OpEq, scalar.TextValue(prefix)), true
 	}
 	return col, span{low: scalar.TextValue(prefix), high: scalar.TextValue(prefix + "\xff")}, rest == "%"
+}
+
+// impliedSpan recognizes a comparison that is a range of a column in disguise, as one of its date_trunc is.
+func impliedSpan(op scalar.Op, operand, constant *scalar.Expr) (scalar.ColID, span, bool) {
+	r, ok := ranges.Of(op, operand, constant)
+	if !ok || !r.Exact {
+		return 0, span{}, false
+	}
+	var s span
+	for _, bound := range r.Conds() {
+		s = s.intersect(spanOf(bound.Op(), bound.Arg(1).Value()))
+	}
+	return r.Col.Col(), s, true
 }
 
 // columnOf returns the column that e reads, through casts that keep its values, or zero.

@@ -151,6 +151,10 @@ func (t *truth) cost(n *physical.Node) (set uint, rows float64) {
 		set = t.read(op.Scan)
 	case physical.IndexScan:
 		set = t.read(op.Scan)
+	case physical.IndexRangeScan:
+		set = t.read(op.Scan)
+	case physical.IndexRangeJoin:
+		set, joins = t.read(op.Scan), true
 	case physical.IndexLookupJoin:
 		set, joins = t.read(op.Scan), true
 	}

@@ -14,7 +14,8 @@ import (
 
 // prices returns the constants that are in units of cost.
 func prices(p *cost.Profile) []*float64 {
-	return []*float64{&p.ScanRow, &p.ScanColumn, &p.IndexLevel, &p.IndexRow, &p.Expression, &p.HashBuild, &p.HashProbe, &p.GroupProbe,
+	return []*float64{&p.ScanRow, &p.ScanColumn, &p.IndexLevel, &p.IndexRow, &p.IndexEntry,
+		&p.Expression, &p.HashBuild, &p.HashProbe, &p.GroupProbe,
 		&p.GroupKey, &p.Compare, &p.LoopPair, &p.Emit, &p.CopyColumn, &p.StoreRow, &p.LoadRow, &p.ExchangeStart, &p.ExchangeRow}
 }
 

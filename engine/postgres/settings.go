@@ -34,7 +34,7 @@ const minPinnedTables = 6
 func choosePins(c *rules.Context, plan *physical.Plan) {
 	tables := 0
 	for n := range plan.Root.All() {
-		if _, looksUp := n.Op.(physical.IndexLookupJoin); looksUp || len(n.Inputs) == 0 {
+		if _, joins := n.Op.(physical.Joiner); joins && len(n.Inputs) == 1 || len(n.Inputs) == 0 {
 			tables++
 		}
 	}

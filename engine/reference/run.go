@@ -49,6 +49,8 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 		return s.tableScan(s.physical[n], op.Scan, worker)
 	case physical.IndexScan:
 		return s.indexScan(s.physical[n], op, worker)
+	case physical.IndexRangeScan:
+		return s.rangeScan(s.physical[n], op, worker)
 	case fulltext.ScoredTableScan:
 		return s.scoredScan(s.physical[n], op.Scan, op.Reads(), worker)
 	case fulltext.IndexScan:
@@ -99,6 +101,8 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 		return s.joinerOf(op.Join, n).nestedLoop(in[0], in[1])
 	case physical.IndexLookupJoin:
 		return s.lookupJoin(s.physical[n], op, in[0])
+	case physical.IndexRangeJoin:
+		return s.rangeJoin(s.physical[n], op, in[0])
 	}
 	return extended(&Step{Node: n, Worker: worker, Inputs: in, scope: s})
 }

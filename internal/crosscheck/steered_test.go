@@ -149,6 +149,10 @@ func tablesOf(root *physical.Node) (names []string) {
 			names = append(names, nameOf(op.Scan))
 		case physical.IndexScan:
 			names = append(names, nameOf(op.Scan))
+		case physical.IndexRangeScan:
+			names = append(names, nameOf(op.Scan))
+		case physical.IndexRangeJoin:
+			names = append(names, nameOf(op.Scan))
 		case physical.IndexLookupJoin:
 			names = append(names, nameOf(op.Scan))
 		}
@@ -162,6 +166,7 @@ func joinsOf(root *physical.Node) (hints []string) {
 	methods := map[string][]hint.Method{
 		"HashJoin": {hint.HashJoin}, "MergeJoin": {hint.MergeJoin}, "NestedLoopJoin": {hint.NestLoop},
 		"Apply": {hint.NestLoop}, "IndexLookupJoin": {hint.NestLoop, hint.IndexJoin},
+		"IndexRangeJoin": {hint.NestLoop, hint.IndexJoin}, "IndexUnionJoin": {hint.NestLoop, hint.IndexJoin},
 	}
 	for n := range root.All() {
 		for _, method := range methods[n.Op.Name()] {

@@ -128,6 +128,11 @@ func (c *checker) columns(n *physical.Node, outer scalar.ColSet) error {
 		output = logical.Derive(op, inputs...).Cols.Minus(op.Pass.Minus(below))
 	case physical.IndexScan:
 		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
+	case physical.IndexRangeScan:
+		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
+	case physical.IndexRangeJoin:
+		own = scalar.Cols(op.Scan.Cols...)
+		output = logical.Derive(op, inputs[0], &logical.Props{Cols: own}).Cols
 	case physical.SourceScan:
 		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
 	case physical.IndexLookupJoin:

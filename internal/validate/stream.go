@@ -99,13 +99,15 @@ func (c *checker) derive(n *physical.Node, in []*stream) (*stream, error) {
 		out.spreads[0] = placement(op.Scan)
 	case physical.IndexScan:
 		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
+	case physical.IndexRangeScan:
+		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
 	case physical.SourceScan:
 		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
 	case physical.Values, physical.Series, physical.WorkTableScan:
 		out.spreads[0] = single
 	case physical.CTEConsumer:
 		out.spreads = append(out.spreads, c.consumed(op)...)
-	case physical.Filter, physical.Project, physical.IndexLookupJoin:
+	case physical.Filter, physical.Project, physical.IndexLookupJoin, physical.IndexRangeJoin:
 		out.keepOrderOf(in[0])
 	case physical.CTEProducer:
 		err = c.spread(in[0], anywhere)

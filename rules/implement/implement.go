@@ -13,9 +13,9 @@ import (
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		splitIndexFilter,
-		tableScan, indexScan, indexSeek, valuesRule, seriesRule,
+		tableScan, indexScan, indexSeek, indexRangeScan, valuesRule, seriesRule,
 		filterRule, projectRule, fence, unionAll, windowRule,
-		indexLookupJoin, hashJoin, mergeJoin, nestedLoopJoin, applyRule,
+		indexLookupJoin, indexRangeJoin, hashJoin, mergeJoin, nestedLoopJoin, applyRule,
 		hashAggregate, streamAggregate, groupingSets,
 		topN, limitRule, topNAggregate, partitionTopN,
 		recursiveUnion, workTableScan,

@@ -1,130 +1,134 @@
 package implement
 
 import (
-	"cmp"
-	"iter"
 	"math"
+	"slices"
 
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/internal/seek"
 	"github.com/weir/weir/scalar"
 )
 
-// indexLookupJoin finds each row's matches through an index of the other input, if that is a table.
-var indexLookupJoin = rules.ImplementJoin("IndexLookupJoin", lookingUp{}).Doc("Join by searching an index for each row")
+// These find each row's matches through indexes of the other input, if that is a table.
+var (
+	indexLookupJoin = rules.ImplementJoin("IndexLookupJoin", lookingUp{}).
+			Doc("Join by searching an index for each row")
+	indexRangeJoin = rules.ImplementJoin("IndexRangeJoin", lookingUp{ranges: true}).
+			Offers("IndexRangeJoin", "IndexUnionJoin").
+			Doc("Join by searching any indexes for each row: by ranges, lists, expressions or an OR")
+)
 
-type lookingUp struct{}
+type lookingUp struct{ ranges bool }
 
-// lookups remembers, by group ID, the best lookup of a table for each set of keys that the enumerator has asked about.
-type lookups [][]lookup
-
-type lookup struct {
+// lookups are the ways to look a table up for one join. For the enumerator, the operators have no conditions.
+type lookups struct {
 	kind logical.JoinKind
-	keys scalar.ColSet
-	// op is nil if no index serves.
-	op physical.Operator
+	// keys and conds are what the enumerator has asked about, unless join is set.
+	keys  scalar.ColSet
+	conds []*scalar.Expr
+	join  *group.Expr
+
+	ops  []physical.Operator
+	room [1]physical.Operator
+	next *lookups
 }
 
-func (lookingUp) Price(c *rules.Context, s *rules.JoinShape) float64 {
-	table := s.Right.Input
-	if table == nil || s.Left.Cost >= s.Bound {
-		return math.Inf(1)
+// Price is asked for each pair that the enumerator weighs, so the plain method answers for both.
+func (l lookingUp) Price(c *rules.Context, s *rules.JoinShape) float64 {
+	table, best := s.Right.Input, math.Inf(1)
+	if l.ranges || table == nil || s.Left.Cost >= s.Bound {
+		return best
 	}
-	known := rules.State[lookups](c)
-	if table.ID >= len(*known) {
-		*known = append(*known, make(lookups, len(c.Memo.Groups())+1-len(*known))...)
+	list := listOf(c, &accessOf(c).lookups, table)
+	known := *list
+	for known != nil && (known.keys != s.Right.Keys || known.kind != s.Kind || known.join != nil ||
+		!slices.Equal(known.conds, s.Right.Conds)) {
+		known = known.next
 	}
-	own := &(*known)[table.ID]
-	at := 0
-	for at < len(*own) && ((*own)[at].keys != s.Right.Keys || (*own)[at].kind != s.Kind) {
-		at++
+	if known == nil {
+		known = &lookups{kind: s.Kind, keys: s.Right.Keys, conds: slices.Clone(s.Right.Conds), next: *list}
+		*list = known
+		known.find(c, logical.Join{Kind: s.Kind}, table)
 	}
-	if at == len(*own) {
-		*own = append(*own, lookup{s.Kind, s.Right.Keys, bestLookup(s.Kind, table, s.Right.Keys)})
-	}
-	if (*own)[at].op == nil {
-		return math.Inf(1)
-	}
-	return s.Left.Cost + c.Price((*own)[at].op, s.Out, s.Left.Flow)
-}
-
-func bestLookup(kind logical.JoinKind, table *group.Group, keys scalar.ColSet) physical.Operator {
-	var best physical.IndexLookupJoin
-	for op := range lookupsOf(logical.Join{Kind: kind}, table, keys) {
-		if best.Index == nil || op.Fetched < best.Fetched {
-			best = op
-		}
-	}
-	if best.Index == nil {
-		return nil
+	for _, op := range known.ops {
+		best = min(best, s.Left.Cost+c.Price(op, s.Out, s.Left.Flow))
 	}
 	return best
 }
 
 func (l lookingUp) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
-	l.offer(b, join.Op, join.Input(0), join.Input(1))
+	l.offer(b, join, join.Input(0), join.Input(1))
 	if join.Op.Kind == logical.InnerJoin {
-		l.offer(b, join.Op, join.Input(1), join.Input(0))
+		l.offer(b, join, join.Input(1), join.Input(0))
 	}
 }
 
-func (lookingUp) offer(b *rules.Implementer, join logical.Join, outer, table *group.Group) {
-	if scan, _, ok := TableOf(table); !ok || len(scan.Op.Table.Indexes) == 0 {
+func (l lookingUp) offer(b *rules.Implementer, join rules.Match[logical.Join], outer, table *group.Group) {
+	if scan, _, ok := TableOf(table); !ok || !hasIndexes(scan.Op.Table) {
 		return
 	}
-	required, ok := PassOn(b, outer)
-	if !ok {
-		return
+	list := listOf(b.Context, &accessOf(b.Context).lookups, table)
+	known := *list
+	for known != nil && known.join != join.Expr {
+		known = known.next
 	}
-	own := table.Props.Cols
-	for op := range lookupsOf(join, table, givenCols(join.Conds, own)) {
-		for _, indexed := range op.Index.Columns {
-			col := op.Scan.Col(indexed.Ordinal)
-			value := cmp.Or(valueOf(col, join.Conds, own), valueOf(col, op.Filter, own))
-			if value == nil {
-				break
-			}
-			op.Keys = append(op.Keys, value)
+	if known == nil {
+		known = &lookups{conds: join.Op.Conds, join: join.Expr, next: *list}
+		*list = known
+		known.find(b.Context, join.Op, table)
+	}
+	for _, op := range known.ops {
+		if _, ranges := op.(physical.IndexRangeJoin); ranges != l.ranges {
+			continue
 		}
-		b.Offer(op, rules.Stream(outer, required))
+		if required, ok := PassOn(b, outer); ok {
+			b.Offer(op, rules.Stream(outer, required))
+		}
 	}
 }
 
-// lookupsOf yields an operator, without its Keys, for each index of a table whose leading columns have a value, some
-// from the given keys and the rest from the table's filter.
-func lookupsOf(join logical.Join, table *group.Group, keys scalar.ColSet) iter.Seq[physical.IndexLookupJoin] {
-	return func(yield func(physical.IndexLookupJoin) bool) {
-		scan, filter, ok := TableOf(table)
-		// A volatile filter would be evaluated again for each lookup.
-		if !ok || join.Kind == logical.FullJoin || table.Props.Traits.Has(scalar.Volatile) {
-			return
+// find makes an operator for each path into a table, and one for the best union of paths.
+func (l *lookups) find(c *rules.Context, join logical.Join, table *group.Group) {
+	scan, filter, ok := TableOf(table)
+	// A volatile filter would be evaluated again for each lookup.
+	if !ok || join.Kind == logical.FullJoin || table.Props.Traits.Has(scalar.Volatile) {
+		return
+	}
+	a, all := accessOf(c), scan.Group()
+	search := seek.Search{
+		Scan: scan.Op, Own: table.Props.Cols, Conds: l.conds, Filter: filter, Given: l.keys,
+		Joins: true, Plain: !a.rangeJoins, UnorderedText: c.UnorderedText,
+	}
+	byRanges := func(seeks ...physical.Seek) {
+		op := physical.IndexRangeJoin{Join: join, Scan: scan.Op, Seeks: seeks, Filter: filter, TableRows: all.Rows()}
+		l.ops = append(l.ops, op)
+	}
+	l.ops = l.room[:0]
+	paths := search.Paths(make([]seek.Path, 0, 4))
+	for i := range paths {
+		p := &paths[i]
+		fetched := search.Fetched(c, all, p)
+		if !join.Kind.KeepsRight() && join.Test == nil {
+			fetched = untilFirstMatch(fetched, table.Rows()/max(all.Rows(), 1), len(seek.Others(l.conds, p.Answered)))
 		}
-		known, all := keys.Union(givenCols(filter, table.Props.Cols)), scan.Group()
-		for _, index := range scan.Op.Table.Indexes {
-			var prefix scalar.ColSet
-			for _, indexed := range index.Columns {
-				col := scan.Op.Col(indexed.Ordinal)
-				if !known.Has(col) {
-					break
-				}
-				prefix = prefix.With(col)
-			}
-			if index.Method != catalog.BTree || !prefix.Intersects(keys) {
-				continue
-			}
-			op := physical.IndexLookupJoin{
-				Join: join, Scan: scan.Op, Index: index, Filter: filter, TableRows: all.Rows(),
-			}
-			op.Fetched = all.Rows() / max(all.Estimate().Distinct(prefix), 1)
-			if !join.Kind.KeepsRight() && join.Test == nil {
-				op.Fetched = untilFirstMatch(op.Fetched, table.Rows()/max(all.Rows(), 1), len(join.Conds)-keys.Len())
-			}
-			if !yield(op) {
-				return
-			}
+		if !p.Plain {
+			byRanges(search.Seek(p, fetched))
+			continue
+		}
+		op := physical.IndexLookupJoin{
+			Join: join, Scan: scan.Op, Index: p.Index, Filter: filter, TableRows: all.Rows(), Fetched: fetched,
+		}
+		if l.join != nil {
+			op.Keys = p.Values()
+		}
+		l.ops = append(l.ops, op)
+	}
+	if a.unionJoins {
+		if union, ok := search.Union(c, all); ok {
+			byRanges(union.Seeks...)
 		}
 	}
 }
@@ -132,29 +136,6 @@ func lookupsOf(join logical.Join, table *group.Group, keys scalar.ColSet) iter.S
 // untilFirstMatch returns how many of a key's rows are fetched until one passes the table's filter and the join's other
 // conditions. Matches cluster, so a tenth of the rows that fail are taken to come first.
 func untilFirstMatch(rows, selectivity float64, otherConds int) float64 {
-	passing := selectivity / math.Pow(3, float64(max(otherConds, 0)))
+	passing := selectivity / math.Pow(3, float64(otherConds))
 	return min(rows, 1/max(passing, 1e-9)+rows*(1-passing)/10)
-}
-
-// givenCols returns the columns of a table that have a valueOf.
-func givenCols(conds []*scalar.Expr, own scalar.ColSet) (given scalar.ColSet) {
-	for col := range scalar.ColsOf(conds...).Intersect(own).All() {
-		if valueOf(col, conds, own) != nil {
-			given = given.With(col)
-		}
-	}
-	return given
-}
-
-// valueOf returns what one of conds equates col with, if that can be computed before the table's own row is found.
-func valueOf(col scalar.ColID, conds []*scalar.Expr, own scalar.ColSet) *scalar.Expr {
-	for n, cond := range conds {
-		for i := 0; i < 2 && col != 0 && cond.Op() == scalar.OpEq; i++ {
-			other := cond.Args()[1-i : 2-i]
-			if cond.Arg(i).Col() == col && fixed(other, own) && !logical.Guarded(other[0], conds[:n], own) {
-				return other[0]
-			}
-		}
-	}
-	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
@@ -21,6 +22,7 @@ type model struct {
 	// selectivities has that of each of the region's conditions, or 1 where the sizer accounts for it.
 	selectivities []float64
 	sources       [][]source // by relation
+	links         [][]link   // by relation
 	plans         []planInfo // by ID
 	// hashable says for each step whether a condition equates its sides.
 	hashable []bool
@@ -36,6 +38,12 @@ type source struct {
 	col  scalar.ColID
 	from joinorder.Set
 	any  bool
+}
+
+// A link is any other condition between a table with indexes and other relations, by which it may be looked up.
+type link struct {
+	cond *scalar.Expr
+	from joinorder.Set
 }
 
 type planInfo struct {
@@ -55,7 +63,9 @@ func (m *model) prepare(p *planner) {
 	}
 	m.planner, m.distributed, m.plans, m.hashable = p, false, m.plans[:0], m.hashable[:0]
 	m.sources = slices.Grow(m.sources[:0], len(r.Inputs))[:len(r.Inputs)]
+	m.links = slices.Grow(m.links[:0], len(r.Inputs))[:len(r.Inputs)]
 	for i, input := range r.Inputs {
+		m.links[i] = m.links[i][:0]
 		tree.Inputs[i] = stats.JoinInput{Relation: input.Estimate(), Props: input.Props}
 		m.plans, m.sources[i] = append(m.plans, planInfo{width: input.Flow().Width}), m.sources[i][:0]
 	}
@@ -94,12 +104,26 @@ func (m *model) addSources(conds []*scalar.Expr) {
 		if ok && m.region.Classes.Of(a) >= 0 && m.region.Classes.Of(a) == m.region.Classes.Of(b) {
 			continue
 		}
+		if !ok {
+			m.addLinks(cond, conds[:n])
+		}
 		for i := 0; i < 2 && cond.Op() == scalar.OpEq; i++ {
 			col, value := cond.Arg(i).Col(), cond.Arg(1-i)
 			own := m.region.Owner(col)
 			if own >= 0 && !logical.Guarded(value, conds[:n], m.region.Inputs[own].Props.Cols) {
 				m.sources[own] = append(m.sources[own], source{col, m.region.Owners(value.Cols()), false})
 			}
+		}
+	}
+}
+
+func (m *model) addLinks(cond *scalar.Expr, earlier []*scalar.Expr) {
+	owners := m.region.Owners(cond.Cols())
+	for own := range owners.All() {
+		scan, _, ok := implement.TableOf(m.region.Inputs[own])
+		if ok && owners.Len() > 1 && len(scan.Op.Table.Indexes)+len(scan.Op.Table.SpecialIndexes) > 0 &&
+			!logical.Guarded(cond, earlier, scan.Group().Props.Cols) {
+			m.links[own] = append(m.links[own], link{cond, owners.Minus(joinorder.SetOf(own))})
 		}
 	}
 }
@@ -176,6 +200,7 @@ func (m *model) setShape(j *joinorder.Join, bound float64) {
 	s.Kind, s.Left, s.Right, s.Out, s.Bound = logical.InnerJoin, left, right, m.flow(j.Out), bound
 	left.Flow, left.Cost = m.flow(j.Left), j.Left.Cost
 	right.Flow, right.Cost, right.Input, right.Keys = m.flow(j.Right), j.Right.Cost, nil, scalar.ColSet{}
+	right.Conds = right.Conds[:0]
 	if j.Kind == joinorder.Inner {
 		s.Equality = m.plans[j.Left.ID].equated.Intersects(j.Right.Relations) || m.hasEquality(j)
 	} else {
@@ -189,6 +214,11 @@ func (m *model) setShape(j *joinorder.Join, bound float64) {
 		src := &m.sources[j.Right.ID][i]
 		if src.from.Intersects(j.Left.Relations) && (src.any || src.from.SubsetOf(j.Left.Relations)) {
 			right.Keys = right.Keys.With(src.col)
+		}
+	}
+	for _, l := range m.links[j.Right.ID] {
+		if l.from.SubsetOf(j.Left.Relations) {
+			right.Conds = append(right.Conds, l.cond)
 		}
 	}
 }

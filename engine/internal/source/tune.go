@@ -63,5 +63,6 @@ func Indexed() []string {
 	return []string{
 		"IndexScan", "IndexSeek", "SplitIndexFilter", "IndexLookupJoin", "MergeJoin", "PartialSort",
 		"MinMaxByIndex", "ProbeJoin", "LimitEachMatch", "DecorrelateByCost", "SkipUnreached",
+		"IndexRangeScan", "IndexRangeJoin",
 	}
 }

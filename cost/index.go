@@ -1,0 +1,78 @@
+package cost
+
+import (
+	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
+)
+
+func (p *Profile) indexScan(op physical.IndexScan, out Flow) float64 {
+	each := p.indexRow(covers(op.Index, op.Scan)) + out.Width*p.ScanColumn
+	return p.IndexLookups(descents(op.Seek), op.TableRows, 0) + out.Rows*each
+}
+
+func (p *Profile) rangeScan(op physical.IndexRangeScan, out Flow) float64 {
+	searching, reading, _ := p.seeks(op.Seeks, op.TableRows, op.Filter)
+	return searching + reading*min(out.Rows/max(op.Passing, 1), 1) + out.Rows*out.Width*p.ScanColumn
+}
+
+func (p *Profile) lookupJoin(op physical.IndexLookupJoin, lookups, rows float64) float64 {
+	fetched := op.Fetched * lookups
+	if op.Kind.KeepsRight() {
+		fetched = max(fetched, rows) // skewed keys match more rows than the average one
+	}
+	each := p.indexRow(covers(op.Index, op.Scan)) + p.conditions(op.Filter)
+	return p.IndexLookups(lookups, op.TableRows, 0) + fetched*each + rows*p.Emit
+}
+
+func (p *Profile) rangeJoin(op physical.IndexRangeJoin, lookups, rows float64) float64 {
+	searching, reading, fetched := p.seeks(op.Seeks, op.TableRows, op.Filter)
+	reading *= lookups
+	if op.Kind.KeepsRight() && fetched*lookups < rows && fetched*lookups > 0 {
+		reading *= rows / (fetched * lookups)
+	}
+	return lookups*searching + reading + rows*p.Emit
+}
+
+// seeks prices finding the ranges of some seeks, and reading and filtering all their rows.
+func (p *Profile) seeks(
+	seeks []physical.Seek, tableRows float64, filter []*scalar.Expr,
+) (searching, reading, rows float64) {
+	for i := range seeks {
+		s := &seeks[i]
+		searching += p.IndexLookups(descents(s.Conds), tableRows, 0)
+		reading, rows = reading+s.Fetched*p.indexRow(s.Covering), rows+s.Fetched
+	}
+	if len(seeks) > 1 {
+		reading += rows * p.HashProbe // to know a row again
+	}
+	return searching, reading + rows*p.conditions(filter), rows
+}
+
+func (p *Profile) indexRow(covering bool) float64 {
+	if covering && p.IndexEntry > 0 {
+		return min(p.IndexEntry, p.IndexRow)
+	}
+	return p.IndexRow
+}
+
+func covers(index *catalog.Index, scan logical.Scan) bool {
+	for _, ordinal := range scan.Ordinals {
+		if !index.Stores(ordinal) {
+			return false
+		}
+	}
+	return true
+}
+
+// descents counts the ranges that conditions select: one for each combination of the values of their lists.
+func descents(conds []*scalar.Expr) float64 {
+	n := 1.0
+	for _, cond := range conds {
+		if cond.Op() == scalar.OpIn {
+			n *= float64(len(cond.Args()) - 1)
+		}
+	}
+	return n
+}
