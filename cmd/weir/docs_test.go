@@ -32,19 +32,21 @@ func blocksOf(t *testing.T, page string) map[string][]string {
 	return blocks
 }
 
+func hasInOrder(text string, parts []string) bool {
+	for _, part := range parts {
+		var found bool
+		_, text, found = strings.Cut(text, strings.TrimSpace(part))
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
 // assertQuotes checks that a block is an excerpt of one of the texts, with … where it leaves something out.
 func assertQuotes(t *testing.T, block string, texts ...string) {
 	t.Helper()
-	isSource := func(text string) bool {
-		for part := range strings.SplitSeq(block, "…") {
-			var found bool
-			_, text, found = strings.Cut(text, strings.TrimSpace(part))
-			if !found {
-				return false
-			}
-		}
-		return true
-	}
+	isSource := func(text string) bool { return hasInOrder(text, strings.Split(block, "…")) }
 	if !slices.ContainsFunc(texts, isSource) {
 		t.Errorf("the docs show\n%s\nwhich is no excerpt of\n%s", block, strings.Join(texts, "\nor of\n"))
 	}
@@ -90,19 +92,23 @@ func TestDocsTutorial(t *testing.T) {
 
 func TestDocsShowRealPlans(t *testing.T) {
 	const shared = repository + "examples/shop/query.sql"
-	// Each call without a file explains the page's own query.
+	// Each call without a query explains the page's own query.
 	for page, calls := range map[string][][]string{
 		"limits.md": {
 			{"--disable", "LimitBelowLookup,LimitBelowOuterJoin"}, {}, {"--workers", "4"},
 			{shared, "--hint", "CTE(sales full)"}, {shared},
 		},
-		"explain.md": {{shared, "--analyze"}, {"--rewrites"}, {"--memo"}, {"--why", "MergeJoin,LimitBelowLookup"}},
+		"explain.md": {
+			{shared, "--analyze"},
+			{"--analyze", "-c", "SELECT * FROM customers, generate_series(1, id) x WHERE id < 50"},
+			{"--rewrites"}, {"--memo"}, {"--why", "MergeJoin,LimitBelowLookup"},
+		},
 	} {
 		t.Run(page, func(t *testing.T) {
 			blocks := blocksOf(t, page)
 			require.Len(t, blocks[""], len(calls))
 			for i, args := range calls {
-				if !slices.Contains(args, shared) {
+				if !slices.Contains(args, shared) && !slices.Contains(args, "-c") {
 					args = append(args, "-c", blocks["sql"][0])
 				}
 				assertQuotes(t, blocks[""][i], explainOnShop(t, args...))

@@ -37,6 +37,13 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), calibrateCommand(), testCommand(),
+		rulesCommand(),
+	}
+}
+
 // execute runs the command and returns its exit status.
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
@@ -46,8 +53,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 			return errors.New("a command is needed")
 		},
 	}
-	root.AddCommand(explainCommand(), runCommand(), sqlCommand(), analyzeCommand(), calibrateCommand(), testCommand(),
-		rulesCommand())
+	root.AddCommand(commands()...)
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's own
 	root.SetIn(stdin)
 	root.SetOut(stdout)
