@@ -23,6 +23,14 @@ func countRows(rows float64) string {
 	return "1 row"
 }
 
+// averageRows is countRows, with a decimal where that matters.
+func averageRows(rows float64) string {
+	if text := formatRatio(rows); rows > 1 && !strings.HasSuffix(text, ".0") {
+		return text + " rows"
+	}
+	return countRows(rows)
+}
+
 func formatCount(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
 
 // formatRatio has a decimal where that matters.

@@ -89,7 +89,8 @@ func (v *nodeView) describeRuns() string {
 	case *v.ActualRuns == 0:
 		return "never ran"
 	case *v.ActualRuns > 1:
-		return formatCount(*v.ActualRuns) + " runs, " + countRows(float64(*v.Actual)/float64(*v.ActualRuns)) + " a run"
+		each := float64(*v.Actual) / float64(*v.ActualRuns)
+		return formatCount(*v.ActualRuns) + " runs, " + averageRows(each) + " a run"
 	case repeats:
 		return "ran once"
 	}

@@ -69,6 +69,9 @@ func TestAnInputThatRunsManyTimes(t *testing.T) {
 	assert.Regexp(t, `Series .* \[about 50 runs]`, explain.Text(a.Plan, explain.Options{Notes: true}))
 	assert.NotContains(t, explain.Text(a.Plan, explain.Options{Measured: a.options.Measured}), "[")
 
+	a = shop.analyze(t, strings.Replace(lateral, "< 50", "< 3", 1), weir.Options{})
+	assert.Contains(t, a.text(), "2 runs, 1.5 rows a run")
+
 	a = shop.analyze(t, recursion, weir.Options{})
 	assert.Regexp(t, `WorkTableScan r \[100 runs, 1 row a run; 10× fewer rows than estimated]`, a.text())
 	assert.Greater(t, a.node(t, "RecursiveUnion").Misestimate, 2.0)

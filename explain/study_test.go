@@ -66,6 +66,7 @@ func TestWhy(t *testing.T) {
 			`lost in G\d+: Filter id = 1 costs [\d,.]+, against [\d,.]+ for IndexScan`},
 		{"SELECT * FROM a FULL JOIN b ON x = y LIMIT 1", "LimitBelowOuterJoin",
 			`did not fire: it declined .*\n  declined G\d+ Limit 1 \(G\d+\): \w+`},
+		{"SELECT * FROM a LEFT JOIN b ON x = b.id LIMIT 2", "LimitBelowLookup", `tied in G\d+: .*, as does Limit 2`},
 		{"SELECT * FROM a", "HashJoin", "did not fire: the search met no logical.Join, which is what it matches"},
 		{"SELECT * FROM a", "PushFilter", "did not fire: its pass found nothing"},
 		{"SELECT * FROM a", "MergeJoin", "did not fire: it is switched off"},

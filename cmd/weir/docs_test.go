@@ -94,6 +94,7 @@ func TestDocsShowRealPlans(t *testing.T) {
 	const shared = repository + "examples/shop/query.sql"
 	// Each call without a query explains the page's own query.
 	for page, calls := range map[string][][]string{
+		"../README.md": {{shared}},
 		"limits.md": {
 			{"--disable", "LimitBelowLookup,LimitBelowOuterJoin"}, {}, {"--workers", "4"},
 			{shared, "--hint", "CTE(sales full)"}, {shared},
