@@ -15,8 +15,8 @@ type Options struct {
 	Notes bool
 	// Measured holds what the nodes did when the plan was run, or is nil. A node that it lacks shows no actual rows.
 	Measured map[*physical.Node]physical.Measurement
-	// Actual serves in place of Measured where only the rows that each node yielded are known. Each is then taken to
-	// have run as often, and as far, as the plan expects.
+	// Actual serves in place of Measured where only the rows that each node yielded are known. The estimate of a node
+	// that runs many times is then not judged.
 	Actual map[*physical.Node]int64
 	// Report is an engine's own account of the run. Text, JSON and HTML show it after the plan.
 	Report string

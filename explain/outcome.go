@@ -19,22 +19,25 @@ type outcome struct {
 
 func outcomeOf(v *nodeView, o Options) outcome {
 	if m, ok := o.Measured[v.node]; ok {
-		return outcome{&m.Rows, &m.Runs, m.Stopped, v.judge(m.Rows, float64(m.Runs), m.Stopped)}
+		return outcome{&m.Rows, &m.Runs, m.Stopped, v.judge(m.Rows, m.Runs, m.Stopped)}
 	}
 	if o.Measured != nil || o.Actual == nil {
 		return outcome{}
 	}
 	rows := o.Actual[v.node]
-	return outcome{Actual: &rows, Miss: v.judge(rows, v.Runs, v.node.RowGoal > 0)}
+	if v.Runs > 1 {
+		return outcome{Actual: &rows} // there is no telling how many rows a run had
+	}
+	return outcome{Actual: &rows, Miss: v.judge(rows, 1, v.node.RowGoal > 0)}
 }
 
 // judge returns an outcome's Miss. An operator that was stopped early can prove its estimate too low, but not too high.
 // No estimate is finer than one row, so fewer count as one.
-func (v *nodeView) judge(rows int64, runs float64, stopped bool) float64 {
+func (v *nodeView) judge(rows, runs int64, stopped bool) float64 {
 	if runs == 0 {
 		return 0
 	}
-	ratio := max(float64(rows)/runs/float64(max(v.Copies, 1)), 1) / max(v.Rows, 1)
+	ratio := max(float64(rows)/float64(runs)/float64(max(v.Copies, 1)), 1) / max(v.Rows, 1)
 	if ratio >= minMiss || ratio <= 1.0/minMiss && !stopped {
 		return ratio
 	}
@@ -83,7 +86,7 @@ func (v *nodeView) describeRuns() string {
 	repeats := math.Round(v.Runs) > 1
 	switch {
 	case v.ActualRuns == nil && repeats:
-		return "about " + formatRows(v.Runs) + " runs"
+		return "costed for " + formatRows(v.Runs) + " runs"
 	case v.ActualRuns == nil:
 		return ""
 	case *v.ActualRuns == 0:

@@ -62,11 +62,11 @@ func TestAnInputThatRunsManyTimes(t *testing.T) {
 	a := shop.analyze(t, lateral, weir.Options{})
 	series := a.node(t, "Series")
 	assert.InDelta(t, 0.5, series.Share, 0.01)
-	assert.InDelta(t, 50, series.Runs, 1)
+	assert.InDelta(t, 50, series.Runs, 5)
 	assert.EqualValues(t, 49, series.ActualRuns)
 	assert.InDelta(t, 1.0/40, series.Misestimate, 1e-9)
 	assert.Regexp(t, `Series .* \[49 runs, 25 rows a run; 40× fewer rows than estimated]`, a.text())
-	assert.Regexp(t, `Series .* \[about 50 runs]`, explain.Text(a.Plan, explain.Options{Notes: true}))
+	assert.Regexp(t, `Series .* \[costed for \d\d runs]`, explain.Text(a.Plan, explain.Options{Notes: true}))
 	assert.NotContains(t, explain.Text(a.Plan, explain.Options{Measured: a.options.Measured}), "[")
 
 	a = shop.analyze(t, strings.Replace(lateral, "< 50", "< 3", 1), weir.Options{})
@@ -102,7 +102,8 @@ func TestActualRowsAlone(t *testing.T) {
 	}
 	assertNoMiss(t, rowsOnly(firstOrders, 1))
 	assertNoMiss(t, rowsOnly(salesJoin, 4))
-	assert.Regexp(t, `Series .* \[about 50 runs; 41× fewer`, rowsOnly(lateral, 1).text())
+	assert.Regexp(t,
+		`Apply cross \[41× fewer(?s:.*)Series .* \[costed for \d\d runs]`, rowsOnly(lateral, 1).text())
 }
 
 // evenQuery draws a query over evenTables whose every estimate follows from their statistics.

@@ -172,7 +172,7 @@ func (s *panelSet) candidate(c group.Candidate) candidateView {
 		text := fmt.Sprintf("%s, %s, cost %s", printable.Line(s.label(input.Best.Op), maxBrief),
 			countRows(input.Group.Rows()), formatCost(input.Best.Cost*input.Times))
 		if math.Round(input.Times) > 1 {
-			text += " for about " + formatRows(input.Times) + " runs"
+			text += " for " + formatRows(input.Times) + " runs"
 		}
 		view.Inputs = append(view.Inputs, s.link(input.Winner, text))
 	}

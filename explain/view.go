@@ -35,7 +35,7 @@ func (v settingView) String() string {
 type nodeView struct {
 	Op     string `json:"op"`
 	Detail string `json:"detail,omitempty"`
-	// Rows and Cost are for one run, and Runs is how many are expected.
+	// Rows and Cost are for one run, and Runs is how many the plan was costed for.
 	Rows float64 `json:"rows"`
 	Cost float64 `json:"cost"`
 	Runs float64 `json:"runs"`
@@ -97,7 +97,7 @@ func (n *namer) plan(plan *physical.Plan, o Options) planView {
 	return view
 }
 
-// node views a node that is expected to run the given number of times.
+// node views a node that was costed for the given number of runs.
 func (n *namer) node(plan *physical.Plan, node *physical.Node, runs float64, o Options) *nodeView {
 	view := &nodeView{
 		Op: node.Op.Name(), Detail: n.describe(node.Op).String(), Rows: finite(node.Rows), Cost: finite(node.Cost),

@@ -57,7 +57,7 @@ type Node struct {
 	Cost float64
 	// RowGoal is how many rows are expected to be read, or zero for all.
 	RowGoal float64
-	// Times is how often the node is expected to be evaluated each time that its parent is. Zero stands for once.
+	// Times is how many evaluations of the node its parent's Cost includes. Zero stands for one.
 	Times float64
 	// Required is what the parent relies on.
 	Required Required

@@ -67,14 +67,14 @@ func (c *counter) placeOf(n *physical.Node, input int, at place) (place, bool) {
 		return at, true
 	}
 	hosts := append(slices.Clip(at.hosts), n)
-	switch n.Op.(type) {
+	switch op := n.Op.(type) {
 	case physical.Sequence:
 		if !n.Inputs[0].Props.Traits.Has(scalar.Volatile) {
 			at.hosts = hosts
 		}
 	case physical.Apply:
 		left, ok := c.counted[n.Inputs[0]]
-		return place{hosts, left.Rows}, ok
+		return place{hosts, left.Rows}, ok && physical.Gates(op.Join, n.Inputs[1].Props.Cols) == nil
 	case physical.RecursiveUnion:
 		return at, false
 	}

@@ -81,6 +81,8 @@ func check(t *testing.T, db engine.Database, report string) {
 	t.Run("what has no sure count has none", func(t *testing.T) {
 		assert.Regexp(t, `\n +5  Limit 5\n +└─ TableScan sale`, shown("SELECT * FROM sale LIMIT 5"))
 		assert.Regexp(t, `\n +Filter random.*\n +600  └─ TableScan`, shown("SELECT * FROM sale WHERE random() < 0.5"))
+		assert.Regexp(t, `\n +└─ Series`,
+			shown("SELECT * FROM item LEFT JOIN LATERAL generate_series(1, id) ON kind = 1"))
 		assert.Regexp(t, `\n +9  RecursiveUnion(?s:.*)\n +└─ WorkTableScan`,
 			shown("WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 9) SELECT * FROM r"))
 	})
@@ -106,6 +108,7 @@ func checkCounts(t *testing.T, db engine.Database) {
 			"SELECT * FROM c JOIN d USING (item) JOIN item ON item.id = c.item",
 		"SELECT * FROM item, generate_series(1, id) a (a), generate_series(a, id) b (b) WHERE (a + b) % 2 = 0",
 		"SELECT * FROM item, LATERAL (SELECT * FROM generate_series(1, id) a (a), generate_series(1, a) b) s",
+		"SELECT * FROM item i, LATERAL (SELECT price FROM sale WHERE id > i.id * 50 ORDER BY id LIMIT 2) s",
 	} {
 		plan := planFor(t, db, sql, weir.Options{})
 		got, err := measure.Plan(t.Context(), db, plan)
