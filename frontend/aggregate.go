@@ -75,21 +75,36 @@ func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
 			check(pos, arg.Type().CheckComparable())
 		}
 	}
-	call := logical.Call{Func: f, Args: args, Distinct: n.AggDistinct}
+	call := logical.Call{Func: f, Args: slices.Clone(args), Distinct: n.AggDistinct}
 	if n.AggFilter != nil {
 		call.Filter = b.finish(s, b.boolean(s, n.AggFilter, "FILTER"))
 	}
 	for _, by := range order {
 		e := b.expr(s, by.GetSortBy().Node)
-		if n.AggDistinct && !slices.ContainsFunc(args, e.Equal) {
+		at := slices.IndexFunc(args, e.Equal)
+		if n.AggDistinct && at < 0 {
 			fail(pos, "in an aggregate with DISTINCT, ORDER BY expressions must appear in the argument list")
 		}
-		if call.Filter != nil && e.Traits().Has(scalar.Fallible) { // the key is computed below the aggregate
-			e = scalar.New(scalar.OpCase, e.Type(), call.Filter, e, scalar.Const(scalar.Null, e.Type()))
-		}
-		call.Order = append(call.Order, b.sortKey(b.keyColumn(s, e), by.GetSortBy()))
+		call.Order = append(call.Order, b.sortKey(b.callKey(s, &call, e, at), by.GetSortBy()))
+	}
+	// PostgreSQL finds the distinct values by sorting them, and the result shows that order.
+	if call.Distinct && order == nil && !f.IgnoresOrder && f.IsBuiltin() && args[0].Type().KnowsOrder() {
+		call.Order = logical.Ordering{logical.Asc(b.callKey(s, &call, args[0], 0))}
 	}
 	return call
+}
+
+// callKey returns the column of a sort key, which is computed below the aggregate. With DISTINCT it takes the place of
+// the argument that it equals, as engines must see that the two are the same.
+func (b *binder) callKey(s *scope, call *logical.Call, key *scalar.Expr, arg int) scalar.ColID {
+	if call.Filter != nil && key.Traits().Has(scalar.Fallible) {
+		key = provided(call.Filter, key)
+	}
+	col := b.keyColumn(s, key)
+	if call.Distinct {
+		call.Args[arg] = b.columns.Ref(col)
+	}
+	return col
 }
 
 func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar.Expr {

@@ -99,7 +99,7 @@ func (b *binder) checked(s *scope, e *scalar.Expr, checks []domainCheck) *scalar
 	return provided(passes, b.use(&value, true))
 }
 
-// provided returns e, evaluated after a test that is TRUE unless it fails.
+// provided returns CASE WHEN test THEN e END.
 func provided(test, e *scalar.Expr) *scalar.Expr {
 	return scalar.New(scalar.OpCase, e.Type(), test, e, null(e.Type()))
 }
