@@ -69,3 +69,39 @@ func TestALimitIsRepeatableOnlyInATotalOrder(t *testing.T) {
 	assert.True(t, top(1).Repeatable())
 	assert.False(t, top(2).Repeatable())
 }
+
+func TestAWorkersPartIsNotTheWhole(t *testing.T) {
+	groups := logical.Aggregate{Keys: scalar.Cols(3), Phase: logical.Local}
+	pieces := logical.New(groups, keyedScan(1)).Props()
+	assert.False(t, pieces.Facts().IsKey(scalar.Cols(3)), "a group may come in several pieces")
+	assert.False(t, pieces.Repeatable())
+
+	whole := logical.Limit{Count: logical.Rows(3), Order: logical.Ordering{logical.Asc(1)}}
+	local := whole
+	local.Phase = logical.Local
+	assert.False(t, logical.New(local, keyedScan(1)).Props().Repeatable())
+	for _, pair := range [][2]logical.Limit{{whole, local}, {local, whole}} {
+		_, merges := pair[0].Over(pair[1])
+		assert.False(t, merges)
+	}
+}
+
+func TestANarrowedProducerMayHaveNoRows(t *testing.T) {
+	one := logical.New(logical.Values{Cols: []scalar.ColID{1}, Rows: [][]*scalar.Expr{{scalar.True}}})
+	read := logical.Consumer{CTE: &logical.CTE{ID: 1, Definition: one}, Variant: 1}
+	assert.Zero(t, logical.New(read).Props().Facts().MinRows)
+}
+
+func TestWhatMayDifferOrHasEffectsIsNotRepeatable(t *testing.T) {
+	for _, traits := range []scalar.Traits{scalar.Volatile, scalar.SideEffects, scalar.Arbitrary} {
+		cond := scalar.Call(&scalar.Func{Name: "f", Result: scalar.Bool, Traits: traits})
+		assert.False(t, logical.New(logical.Filter{Conds: []*scalar.Expr{cond}}, keyedScan(1)).Props().Repeatable())
+	}
+}
+
+func TestAVolatileLateralInputBoundsNoJoin(t *testing.T) {
+	drawn := scalar.Call(&scalar.Func{Name: "draw", Result: scalar.Int, Traits: scalar.Volatile})
+	right := logical.New(logical.Values{Cols: []scalar.ColID{4}, Rows: [][]*scalar.Expr{{drawn}}})
+	join := logical.Apply{Join: logical.Join{Conds: []*scalar.Expr{scalar.Eq(intCol(1), intCol(4))}}}
+	assert.Greater(t, logical.New(join, keyedScan(1), right).Props().Facts().MaxRows, uint64(1))
+}

@@ -63,3 +63,8 @@ func TestANeedThatOverflowsIsUnbounded(t *testing.T) {
 	assert.False(t, logical.Limit{Count: logical.Rows(math.MaxInt64), Offset: logical.Rows(1)}.Need().IsSet())
 	assert.Equal(t, logical.Rows(math.MaxInt64), logical.Limit{Count: logical.Rows(math.MaxInt64 - 1), Offset: logical.Rows(1)}.Need())
 }
+
+func TestANegativeCountIsLeftToFail(t *testing.T) {
+	_, known := logical.CountOf(scalar.Const(scalar.IntValue(-1), scalar.BigInt)).Const()
+	assert.False(t, known)
+}

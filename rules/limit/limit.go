@@ -51,7 +51,7 @@ func cut(b *rules.Builder, pushed logical.Limit, g *group.Group) *group.Group {
 // the rows that tie on them, so all those rows must stay.
 func cutByPrefix(b *rules.Builder, pushed logical.Limit, g *group.Group) *group.Group {
 	if prefix := leading(pushed.Order, g.Props.Cols); len(prefix) < len(pushed.Order) {
-		pushed.Order, pushed.Ties = prefix, pushed.Ties || !g.Props.Facts().IsKey(prefix.Cols())
+		pushed.Order, pushed.Ties = prefix, !g.Props.Facts().IsKey(prefix.Cols())
 	}
 	return cut(b, pushed, g)
 }

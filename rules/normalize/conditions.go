@@ -99,13 +99,13 @@ func (z *normalizer) absorb(earlier []*scalar.Expr, cond *scalar.Expr) bool {
 
 // conjunction returns one condition that is TRUE where both a and b are, or nil if it knows none.
 func (z *normalizer) conjunction(a, b *scalar.Expr) *scalar.Expr {
-	if !a.Cols().Intersects(b.Cols()) || isVolatile(a) || isVolatile(b) {
+	if !a.Cols().Intersects(b.Cols()) || scalar.TraitsOf(a, b).Has(scalar.Volatile) {
 		return nil
 	}
 	if excludes(a, b) || excludes(b, a) {
 		return scalar.False
 	}
-	if !z.comparesWithValues(a) || !z.comparesWithValues(b) || a.Arg(0).Col() != b.Arg(0).Col() {
+	if !z.comparesWithValues(a) || !z.comparesWithValues(b) {
 		return nil
 	}
 	if b.Op() == scalar.OpEq || b.Op() == scalar.OpIn && a.Op() != scalar.OpEq {

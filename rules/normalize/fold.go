@@ -94,7 +94,7 @@ func simpler(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	}
 	switch e.Op() {
 	case scalar.OpAnd, scalar.OpOr:
-		if args := distinct(flatten(e.Op(), e.Args())); !scalar.Same(args, e.Args()) {
+		if args := distinct(flatten(e.Op(), e.Args())); !slices.Equal(args, e.Args()) {
 			return connect(e.Op(), args)
 		}
 	case scalar.OpNot:

@@ -219,7 +219,8 @@ func (u *unnester) decideOnce(e *scalar.Expr, g *guard) *scalar.Expr {
 	return u.Columns.Ref(col)
 }
 
-// condition returns an expression that is TRUE for the rows that reach the guarded part.
+// condition returns an expression that is TRUE for the rows that reach the guarded part. No step of it is volatile:
+// see decideOnce.
 func (g *guard) condition() *scalar.Expr {
 	var steps []*scalar.Expr
 	for i, e := range g.before {
@@ -233,10 +234,6 @@ func (g *guard) condition() *scalar.Expr {
 		case g.op == scalar.OpOr || i%2 == 0:
 			steps = append(steps, notTrue(e))
 		}
-	}
-	// A second evaluation of a volatile step could disagree with the first, so the guard stops short of it.
-	if i := slices.IndexFunc(steps, isVolatile); i >= 0 {
-		steps = steps[:i]
 	}
 	if g.parent == nil {
 		return scalar.And(steps...)

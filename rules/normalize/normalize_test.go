@@ -154,6 +154,8 @@ func TestUnorderedText(t *testing.T) {
 	for _, cond := range []l.Term{
 		l.And(name.Gt(l.Lit("a")), name.Lt(l.Lit("B"))),
 		l.Lit("a").Lt(l.Lit("B")),
+		l.Fn("greatest", l.Lit("a"), l.Lit("B")).Eq(l.Lit("B")),
+		l.Fn("least", l.Lit("a"), l.Lit("B")).Eq(l.Lit("a")),
 		l.Fn("lower", l.Lit("I")).Eq(l.Lit("ı")),
 	} {
 		query := l.From("maker").Filter(cond)
