@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
@@ -14,12 +13,6 @@ type foreignKey struct {
 	table      catalog.Name
 	columns    []int
 	constraint *ast.Constraint
-}
-
-// indexOwner is the table of an index, and the key that the index alone enforces.
-type indexOwner struct {
-	table catalog.Name
-	key   []int
 }
 
 func primaryKey(t *catalog.Table) []int {
@@ -84,6 +77,9 @@ func (d *definer) constrain(t *draft, c *ast.Constraint, column []string) {
 
 func (d *definer) addKey(t *draft, key catalog.Key, c *ast.Constraint, holds bool) {
 	index := &catalog.Index{Name: c.Conname}
+	for _, name := range stringsOf(c.Including) {
+		index.Include = append(index.Include, t.ordinal(name, d.pos(c.Location)))
+	}
 	for _, at := range key.Columns {
 		index.Columns = append(index.Columns, catalog.IndexColumn{Ordinal: at})
 		t.Columns[at].NotNull = t.Columns[at].NotNull || key.Primary
@@ -114,65 +110,6 @@ func (t *draft) addKey(key catalog.Key) bool {
 		t.Keys[at] = key
 	}
 	return at < 0
-}
-
-// addIndex names an index as PostgreSQL does, and does not repeat one that another source has declared.
-func (t *draft) addIndex(index *catalog.Index, suffix string) {
-	if t.foreign && slices.ContainsFunc(t.Indexes, func(old *catalog.Index) bool {
-		return old.Method == index.Method && slices.Equal(old.Columns, index.Columns)
-	}) {
-		return
-	}
-	if index.Name == "" {
-		parts := []string{t.Name}
-		for _, c := range index.Columns {
-			parts = append(parts, t.Columns[c.Ordinal].Name)
-		}
-		index.Name = strings.Join(append(parts, suffix), "_")
-	}
-	t.Indexes = append(t.Indexes, index)
-}
-
-func (d *definer) createIndex(stmt *ast.IndexStmt) {
-	if _, isView := d.find(stmt.Relation).(*catalog.View); isView && d.lenient {
-		return // a materialized view that could not be bound
-	}
-	t, pos := d.draftOf(d.findTable(stmt.Relation)), d.pos(stmt.Relation.Location)
-	name := catalog.Name{Schema: t.Schema, Name: stmt.Idxname}
-	if _, exists := d.indexes[name]; exists && stmt.Idxname != "" {
-		if !stmt.IfNotExists {
-			fail(pos, "index %q already exists", stmt.Idxname)
-		}
-		return
-	}
-	index, owner := &catalog.Index{Name: stmt.Idxname}, indexOwner{table: t.FullName()}
-	if stmt.AccessMethod != "btree" {
-		index.Method = catalog.IndexMethod(stmt.AccessMethod)
-	}
-	var key []int
-	plain, ownOrder, unique := stmt.WhereClause == nil, false, stmt.Unique
-	for _, n := range stmt.IndexParams {
-		part := n.GetIndexElem()
-		plain = plain && part.Expr == nil
-		if part.Expr == nil {
-			c := catalog.IndexColumn{Ordinal: t.ordinal(part.Name, pos)}
-			c.Desc, c.NullsFirst = direction(part.Ordering, part.NullsOrdering)
-			index.Columns, key = append(index.Columns, c), append(key, c.Ordinal)
-			typ := t.Columns[c.Ordinal].Type
-			if part.Opclass != nil || part.Collation != nil && d.declaredCollation(part.Collation) != typ.Collation() {
-				// Values that differ under any equality are not the same, but may yet be equal under the column's.
-				ownOrder, unique = true, unique && (typ.EqualMeansSame() || typ.IsNumeric())
-			}
-		}
-	}
-	if plain && unique && t.addKey(catalog.Key{Columns: key}) {
-		owner.key = key
-	}
-	if plain && !ownOrder {
-		t.addIndex(index, "idx")
-	}
-	d.commit(t)
-	d.indexes[catalog.Name{Schema: t.Schema, Name: index.Name}] = owner
 }
 
 func (d *definer) addForeignKeys() {

@@ -125,7 +125,9 @@ func (d *definer) dropIndexes(stmt *ast.DropStmt) {
 	for _, name := range names {
 		owner := d.indexes[name]
 		t := d.draftOf(d.existing(owner.table).(*catalog.Table))
-		t.Indexes = slices.DeleteFunc(t.Indexes, func(index *catalog.Index) bool { return index.Name == name.Name })
+		isNamed := func(index *catalog.Index) bool { return index.Name == name.Name }
+		t.Indexes = slices.DeleteFunc(t.Indexes, isNamed)
+		t.SpecialIndexes = slices.DeleteFunc(t.SpecialIndexes, isNamed)
 		t.Keys = slices.DeleteFunc(t.Keys, func(k catalog.Key) bool {
 			return !k.Primary && slices.Equal(k.Columns, owner.key)
 		})

@@ -70,7 +70,7 @@ func (d *definer) commit(t *draft) {
 		}
 	}
 	if d.parents[t.FullName()] {
-		t.Keys, t.ForeignKeys, t.Indexes = nil, nil, nil
+		t.Keys, t.ForeignKeys, t.Indexes, t.SpecialIndexes = nil, nil, nil, nil
 	}
 	if d.Check != nil && !d.lenient {
 		check(d.here(), d.Check(t.Table))

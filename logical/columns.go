@@ -25,10 +25,14 @@ func (c *Column) Type() scalar.Type { return c.ref.Type() }
 
 // IsIndexed reports whether the values come from a column of an index, in any position.
 func (c *Column) IsIndexed() bool {
-	holds := func(key catalog.IndexColumn) bool { return key.Ordinal == int(c.Ordinal) }
-	return c.Table != nil && slices.ContainsFunc(c.Table.Indexes, func(index *catalog.Index) bool {
+	holds := func(key catalog.IndexColumn) bool {
+		return key.Ordinal == int(c.Ordinal) || key.Expr != nil && key.Expr.Cols().Has(scalar.ColID(c.Ordinal+1))
+	}
+	has := func(index *catalog.Index) bool {
 		return index.Method != catalog.Inverted && slices.ContainsFunc(index.Columns, holds)
-	})
+	}
+	return c.Table != nil &&
+		(slices.ContainsFunc(c.Table.Indexes, has) || slices.ContainsFunc(c.Table.SpecialIndexes, has))
 }
 
 // ID identifies a CTE, or one read of a table or CTE, within a query.

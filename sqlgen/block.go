@@ -38,6 +38,7 @@ type block struct {
 	order         logical.Ordering
 	orderBy       string
 	limit         string
+	nulls         nullsAhead
 }
 
 type terms map[scalar.ColID]term

@@ -45,7 +45,7 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 	case scalar.OpParam:
 		return g.param(e)
 	case scalar.OpAnd, scalar.OpOr:
-		if t, ok := g.rowComparison(b, e); ok {
+		if t, ok := g.rowComparison(b, e, false); ok {
 			return t
 		}
 		return g.connective(b, e)
@@ -137,7 +137,12 @@ func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {
 	if keyword == "ILIKE" && !g.dialect.hasILike {
 		template = strings.Replace(template, "$1 ILIKE $2", "lower($1) LIKE lower($2)", 1)
 	}
-	return g.expand(g.dialect.qualified(template, scalar.Text), each(b, operandsOf(e), g.argument)...)
+	args := each(b, operandsOf(e), g.argument)
+	if e.Op() == scalar.OpLike && e.Arg(0).Col() != 0 {
+		// The binder leaves a char(n) bare only where its blanks do not matter, and an index serves no cast of it.
+		args[0] = g.expr(b, e.Arg(0))
+	}
+	return g.expand(g.dialect.qualified(template, scalar.Text), args...)
 }
 
 func (g *generator) caseOf(args []term) term {

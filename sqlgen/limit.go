@@ -40,7 +40,7 @@ func (g *generator) ordered(b *block, order logical.Ordering) *block {
 		b = g.nest(b)
 	}
 	if b.limit == "" {
-		b.orderBy = g.sortKeys(b, order, false)
+		b.orderBy = g.orderBy(b, order)
 	}
 	return b
 }
@@ -81,7 +81,7 @@ func (g *generator) limit(b *block, l logical.Limit) *block {
 		return b
 	}
 	b = g.upTo(windowing, b)
-	b.stage, b.order, b.orderBy = limiting, l.Order, g.sortKeys(b, l.Order, false)
+	b.stage, b.order, b.orderBy = limiting, l.Order, g.orderBy(b, l.Order)
 	if b.orderBy == "" && g.dialect.dropsLimits {
 		offset = cmp.Or(offset, "0")
 	}

@@ -13,6 +13,7 @@ import (
 
 func (g *generator) rangeScan(op physical.IndexRangeScan) *block {
 	b := g.sought(op.Scan, op.Seeks)
+	b.nulls = g.nullsOf(b, op)
 	// The seeks may be the guards of a condition that fails on some of the table's rows.
 	own := scalar.Cols(op.Cols...)
 	if slices.ContainsFunc(op.Filter, func(cond *scalar.Expr) bool { return failsOn(cond, own) }) {
@@ -20,6 +21,42 @@ func (g *generator) rangeScan(op physical.IndexRangeScan) *block {
 		b = g.nest(b)
 	}
 	return g.filter(b, op.Filter)
+}
+
+// nullsAhead is what an ORDER BY must begin with for PostgreSQL to see that an index has the order: it takes a column
+// that equals a value for a constant, but not one that IS NULL.
+type nullsAhead struct {
+	// keys is the SQL of the sort keys, and next the one that follows them in the index.
+	keys string
+	next logical.SortKey
+}
+
+func (g *generator) nullsOf(b *block, op physical.IndexRangeScan) (ahead nullsAhead) {
+	order := op.Order()
+	if len(order) == 0 || !g.dialect.native {
+		return ahead
+	}
+	for i, cond := range op.Seeks[0].Conds {
+		if cond.Op() == scalar.OpIsNull {
+			c := op.Seeks[0].Index.Columns[i]
+			key := logical.SortKey{Desc: c.Desc != op.Reverse, NullsFirst: c.NullsFirst != op.Reverse}
+			ahead.keys += g.expr(b, cond.Arg(0)).operand() + direction(key) + ", "
+		} else if cond.Op() != scalar.OpEq {
+			break
+		}
+	}
+	ahead.next = order[0]
+	return ahead
+}
+
+// orderBy writes the ORDER BY of b.
+func (g *generator) orderBy(b *block, order logical.Ordering) string {
+	keys := g.sortKeys(b, order, false)
+	next := b.nulls.next
+	if keys != "" && b.stage <= filtering && order[0].Col == next.Col && order[0].Desc == next.Desc {
+		return b.nulls.keys + keys
+	}
+	return keys
 }
 
 // failsOn reports whether a part of cond that reads cols can fail.
@@ -32,10 +69,12 @@ func failsOn(cond *scalar.Expr, cols scalar.ColSet) bool {
 
 func (g *generator) rangeLookup(j physical.IndexRangeJoin, left *block) *block {
 	written := slices.Concat(j.Filter, j.Conds)
-	// A seek may have conditions that only follow from those, as a range does from a date. They need the probe.
-	derives := slices.ContainsFunc(j.Seeks, func(seek physical.Seek) bool {
-		return slices.ContainsFunc(seek.Conds, func(cond *scalar.Expr) bool { return !mentions(written, cond) })
-	})
+	// A seek may have conditions that only follow from those, as a range does from a date, or that are written under a
+	// guard. They need the probe.
+	isNew := func(cond *scalar.Expr) bool {
+		return cond.Op() == scalar.OpOr || cond.Traits().Has(scalar.Fallible) || !mentions(written, cond)
+	}
+	derives := slices.ContainsFunc(j.Seeks, func(s physical.Seek) bool { return slices.ContainsFunc(s.Conds, isNew) })
 	if !derives || g.dialect.fence == "" {
 		return g.lookup(physical.IndexLookupJoin{Join: j.Join, Scan: j.Scan, Filter: j.Filter}, left)
 	}
@@ -46,9 +85,16 @@ func (g *generator) rangeLookup(j physical.IndexRangeJoin, left *block) *block {
 func (g *generator) sought(scan logical.Scan, seeks []physical.Seek) *block {
 	b, arms := g.scan(scan), make([]term, len(seeks))
 	for i, seek := range seeks {
-		b.where = g.exprs(b, seek.Conds)
+		b.where = nil
 		if seek.Index.Where != nil {
-			b.where = append(b.where, g.expr(g.storedRow(b, scan), seek.Index.Where))
+			b.where = []term{g.expr(g.storedRow(b, scan), seek.Index.Where)}
+		}
+		for _, cond := range seek.Conds {
+			t, isRow := g.rowComparison(b, cond, true)
+			if !isRow {
+				t = g.expr(b, cond)
+			}
+			b.where = append(b.where, t)
 		}
 		arms[i] = combine(conjunction(b.where), connective, b.where...)
 	}
@@ -82,14 +128,16 @@ func (g *generator) storedRow(b *block, scan logical.Scan) *block {
 }
 
 // rowComparison writes an OR as the comparison of two rows that it is, since PostgreSQL seeks only on that.
-func (g *generator) rowComparison(b *block, e *scalar.Expr) (term, bool) {
+// Indexed says that the sides are known to have the operators of a B-tree, by which alone rows are compared.
+func (g *generator) rowComparison(b *block, e *scalar.Expr, indexed bool) (term, bool) {
 	if !g.dialect.native {
 		return term{}, false
 	}
 	op, left, right := e.RowComparison()
-	// An index computes all the values ahead. Rows are compared only by the operators of a B-tree.
+	// An index computes all the values ahead.
 	unfit := func(side *scalar.Expr) bool {
-		return side.IsRisky() && !side.Cols().Empty() || side.Type().Kind == scalar.KindOpaque && side.Type() != uuid
+		return !indexed && (side.IsRisky() && !side.Cols().Empty() ||
+			side.Type().Kind == scalar.KindOpaque && side.Type() != uuid)
 	}
 	if left == nil || slices.ContainsFunc(left, unfit) || slices.ContainsFunc(right, unfit) {
 		return term{}, false

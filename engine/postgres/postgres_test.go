@@ -89,7 +89,8 @@ func constraints(t *testing.T, address string) {
 	assert.Contains(t, parent.Indexes, &catalog.Index{
 		Name: "mixed", Columns: []catalog.IndexColumn{{Ordinal: 2, Desc: true, NullsFirst: true}},
 	})
-	assert.Len(t, parent.Indexes, 4, "a partial index is none")
+	assert.Len(t, parent.Indexes, 4)
+	assert.Len(t, parent.SpecialIndexes, 2)
 	assert.Equal(t, []catalog.ForeignKey{
 		{Columns: []int{0}, References: catalog.Name{Name: "parent"}, Referenced: []string{"id"}},
 		{Columns: []int{5}, References: catalog.Name{Name: "split"}, Referenced: []string{"id"}},

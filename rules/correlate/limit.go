@@ -73,7 +73,7 @@ func firstMatches(b *rules.Builder, pushed logical.Limit, r *group.Region, input
 
 // isInOrderFor reports whether an index has one of keys, and the sorted column after it.
 func isInOrderFor(columns *logical.Columns, scan logical.Scan, keys scalar.ColSet, sorted scalar.ColID) bool {
-	for _, index := range scan.Table.Indexes {
+	for _, index := range slices.Concat(scan.Table.Indexes, scan.Table.SpecialIndexes) {
 		keyed := false
 		for _, indexed := range index.Columns {
 			if keyed && indexed.Ordinal == int(columns.Get(sorted).Ordinal) {

@@ -35,9 +35,6 @@ func (s *Search) confine(index *catalog.Index, i int) (c confinement) {
 	switch {
 	case column.Expr == nil && col == 0:
 		return c
-	// The engine may compute the expression before it has tested the index's condition.
-	case index.Where != nil && column.Expr.IsRisky():
-		return c
 	case s.Given.Has(col):
 		c.point = term{op: scalar.OpEq, col: col, from: -1}
 		return c
@@ -166,8 +163,8 @@ func (r *reading) prefix(cond *scalar.Expr) {
 		return
 	}
 	key, column := r.key(text), &r.columns[0]
-	if e := column.Expr; key == nil && e != nil && e.Op() == scalar.OpCast && e.Type().Base() == e.Type() &&
-		e.Type().Kind == scalar.KindText && !text.Type().Padded && r.same(e.Arg(0), text) {
+	if e := column.Expr; key == nil && e != nil && e.Op() == scalar.OpCast &&
+		e.Type().Collated(nil) == text.Type().Collated(nil) && r.same(e.Arg(0), text) {
 		key = e.WithArgs(text) // the index has the text under another collation
 	}
 	if key == nil || !column.Pattern && !r.inByteOrder(key.Type()) {

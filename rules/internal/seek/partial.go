@@ -31,12 +31,20 @@ func (s *Search) same(stored, e *scalar.Expr) bool {
 	case op == scalar.OpColumn:
 		return e.Col() == s.Scan.Col(int(stored.Col())-1)
 	case op == scalar.OpConst:
-		return stored.Value() == e.Value() && stored.Type().Kind == e.Type().Kind &&
-			stored.Type().Collation() == e.Type().Collation()
-	case op == scalar.OpCall && !stored.Func().Is(e.Func()), op == scalar.OpCast && stored.Type() != e.Type():
+		a, b := stored.Type(), e.Type()
+		// A literal that is passed to the engine's own function has its type from there.
+		return stored.Value() == e.Value() &&
+			(a.Kind == b.Kind && a.Collation() == b.Collation() || a == scalar.Unknown || b == scalar.Unknown)
+	case op == scalar.OpCall && !sameFunc(stored.Func(), e.Func()), op == scalar.OpCast && stored.Type() != e.Type():
 		return false
 	}
 	return slices.EqualFunc(stored.Args(), e.Args(), s.same)
+}
+
+// sameFunc also knows a function of the engine that was resolved twice, for literals and for typed arguments.
+func sameFunc(f, g *scalar.Func) bool {
+	return f.Is(g) || f.Eval == nil && g.Eval == nil && f.Name == g.Name && f.Result == g.Result &&
+		slices.EqualFunc(f.Params, g.Params, func(a, b scalar.Type) bool { return a.String() == b.String() })
 }
 
 // prove reports whether the conditions imply that of a partial index, and adds to the path those that do.
