@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/access"
 	"github.com/weir/weir/rules/aggregate"
 	"github.com/weir/weir/rules/correlate"
 	"github.com/weir/weir/rules/cte"
@@ -27,5 +28,6 @@ func DefaultRules() []*rules.Rule {
 		source.Rules(),
 		implement.Rules(),
 		correlate.Rules(),
+		access.Rules(),
 	)
 }

@@ -17,6 +17,16 @@ func (p *Profile) rangeScan(op physical.IndexRangeScan, out Flow) float64 {
 	return searching + reading*min(out.Rows/max(op.Passing, 1), 1) + out.Rows*out.Width*p.ScanColumn
 }
 
+// skipScan charges many times over for each value. A search reads several pages where a scan reads one for hundreds of
+// rows, and the number of values is the estimate that is most often too low.
+func (p *Profile) skipScan(op physical.IndexSkipScan, values float64) float64 {
+	const hedge = 16
+	failing := max(op.Seek.Fetched-op.Passing, 0)
+	examined := min(values*failing/max(op.Passing, 1)+p.Risk*failing, failing)
+	each := p.indexRow(op.Seek.Covering) + p.conditions(op.Filter)
+	return hedge*p.IndexLookups(values+1, op.TableRows, 1) + examined*each
+}
+
 func (p *Profile) lookupJoin(op physical.IndexLookupJoin, lookups, rows float64) float64 {
 	fetched := op.Fetched * lookups
 	if op.Kind.KeepsRight() {

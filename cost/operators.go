@@ -28,6 +28,8 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		return p.indexScan(op, size.Flow)
 	case physical.IndexRangeScan:
 		return p.rangeScan(op, size.Flow)
+	case physical.IndexSkipScan:
+		return p.skipScan(op, size.Rows)
 	case physical.Filter:
 		return in.Rows * p.conditions(op.Conds)
 	case physical.Project:

@@ -133,3 +133,31 @@ func (j IndexRangeJoin) Describe(d *logical.Description) {
 	d.Details[kind].Label = "as"
 	d.Conds("where", j.Filter)
 }
+
+// IndexSkipScan yields a row for each value of Key, NULL included, among those that a seek of a B-tree finds and that
+// pass Filter. After each it searches the index for the next value. It yields on the first worker, in no order.
+type IndexSkipScan struct {
+	logical.Scan
+	Seek Seek
+	// Key is the first column of the index that Seek leaves more than one value.
+	Key    scalar.ColID
+	Filter []*scalar.Expr
+	// TableRows is the estimated size of the table, and Passing the number of rows that pass Seek and Filter.
+	TableRows, Passing float64
+}
+
+// Name implements Operator.
+func (IndexSkipScan) Name() string { return "IndexSkipScan" }
+
+// Reads implements Operator.
+func (s IndexSkipScan) Reads() scalar.ColSet {
+	return scalar.ColsOf(s.Seek.Conds...).Union(scalar.ColsOf(s.Filter...)).With(s.Key)
+}
+
+// Describe implements logical.Describer.
+func (s IndexSkipScan) Describe(d *logical.Description) {
+	s.Scan.Describe(d)
+	describeSeeks(d, []Seek{s.Seek})
+	d.Add("each", d.ColName(s.Key))
+	d.Conds("where", s.Filter)
+}

@@ -54,7 +54,8 @@ func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 	switch op := n.Op.(type) {
 	case physical.Limit, physical.TopN, physical.TopNAggregate:
 		return false
-	case physical.CTEConsumer, physical.IndexLookupJoin, physical.IndexRangeScan, physical.IndexRangeJoin:
+	case physical.CTEConsumer, physical.IndexLookupJoin, physical.IndexRangeScan, physical.IndexRangeJoin,
+		physical.IndexSkipScan:
 		return traits.Has(scalar.Fallible)
 	case physical.IndexScan:
 		return len(op.Seek) > 0 && traits.Has(scalar.Fallible)

@@ -137,6 +137,8 @@ func scanOf(op physical.Operator) (logical.Scan, bool) {
 		return op.Scan, true
 	case physical.IndexRangeScan:
 		return op.Scan, true
+	case physical.IndexSkipScan:
+		return op.Scan, true
 	case physical.IndexRangeJoin:
 		return op.Scan, true
 	}
@@ -158,6 +160,8 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.filter(g.scan(op.Scan), op.Seek)
 	case physical.IndexRangeScan:
 		return g.rangeScan(op)
+	case physical.IndexSkipScan:
+		return g.skipScan(op, n)
 	case physical.IndexRangeJoin:
 		return g.rangeLookup(op, g.streamed(n.Inputs[0]))
 	case physical.Filter:

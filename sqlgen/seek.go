@@ -147,7 +147,9 @@ func (g *generator) rowComparison(b *block, e *scalar.Expr, indexed bool) (term,
 		sides := each(b, g.comparedBare(operandsOf(scalar.Compare(op, left[i], right[i]))), g.side)
 		rows[0], rows[1] = append(rows[0], sides[0]), append(rows[1], sides[1])
 	}
-	row := func(fields []term) term { return combine("("+joinTerms(fields, ", ", term.bare)+")", computed, fields...) }
+	row := func(fields []term) term {
+		return combine("("+joinTerms(fields, ", ", term.bare)+")", computed, fields...)
+	}
 	return g.expand(g.dialect.qualified(comparisons[op], scalar.Int), row(rows[0]), row(rows[1])), true
 }
 
@@ -176,7 +178,8 @@ func (g *generator) comparedBare(sides []*scalar.Expr) []*scalar.Expr {
 // prunePartitions adds to a scan of a partitioned table the ranges that a filter of it implies.
 func (g *generator) prunePartitions(b *block, input *physical.Node, conds []*scalar.Expr) {
 	scan, ok := scanOf(input.Op)
-	if !ok || len(input.Inputs) > 0 || !scan.Table.HasChildren || !g.dialect.native {
+	if _, skips := input.Op.(physical.IndexSkipScan); !ok || skips || len(input.Inputs) > 0 ||
+		!scan.Table.HasChildren || !g.dialect.native {
 		return
 	}
 	own := scalar.Cols(scan.Cols...)

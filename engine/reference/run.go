@@ -51,6 +51,8 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 		return s.indexScan(s.physical[n], op, worker)
 	case physical.IndexRangeScan:
 		return s.rangeScan(s.physical[n], op, worker)
+	case physical.IndexSkipScan:
+		return onFirst(s.skipScan(s.physical[n], op))(worker)
 	case fulltext.ScoredTableScan:
 		return s.scoredScan(s.physical[n], op.Scan, op.Reads(), worker)
 	case fulltext.IndexScan:

@@ -140,3 +140,19 @@ func (x *index) limits(outer *Row, prefix []scalar.Value, bounds []*scalar.Expr)
 	}
 	return from, to
 }
+
+// skipScan steps over the rows that a real index would skip.
+func (s *scope) skipScan(state *nodeState, op physical.IndexSkipScan) Rows {
+	return func(yield func(*Row) bool) {
+		seeks := []physical.Seek{op.Seek}
+		t := s.loaded(state, op.Scan, op.Reads(), indexesOf(seeks))
+		var last *Row
+		for row := range filter(t.find(s.row(nil, nil), seeks, false, everyWorker), op.Filter) {
+			if last == nil || compareRows(ascending(scalar.Cols(op.Key)), last, row) != 0 {
+				if last = row; !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}

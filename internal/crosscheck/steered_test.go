@@ -151,6 +151,8 @@ func tablesOf(root *physical.Node) (names []string) {
 			names = append(names, nameOf(op.Scan))
 		case physical.IndexRangeScan:
 			names = append(names, nameOf(op.Scan))
+		case physical.IndexSkipScan:
+			names = append(names, nameOf(op.Scan))
 		case physical.IndexRangeJoin:
 			names = append(names, nameOf(op.Scan))
 		case physical.IndexLookupJoin:

@@ -130,6 +130,8 @@ func (c *checker) columns(n *physical.Node, outer scalar.ColSet) error {
 		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
 	case physical.IndexRangeScan:
 		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
+	case physical.IndexSkipScan:
+		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
 	case physical.IndexRangeJoin:
 		own = scalar.Cols(op.Scan.Cols...)
 		output = logical.Derive(op, inputs[0], &logical.Props{Cols: own}).Cols

@@ -63,6 +63,7 @@ func Indexed() []string {
 	return []string{
 		"IndexScan", "IndexSeek", "SplitIndexFilter", "IndexLookupJoin", "MergeJoin", "PartialSort",
 		"MinMaxByIndex", "ProbeJoin", "LimitEachMatch", "DecorrelateByCost", "SkipUnreached",
-		"IndexRangeScan", "IndexRangeJoin",
+		"IndexRangeScan", "IndexRangeJoin", "IndexSkipScan", "ProbeEachGroup", "ProbeEachPartition",
+		"LimitEachValue", "LimitEachArm", "OffsetInIndex",
 	}
 }
