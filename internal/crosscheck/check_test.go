@@ -21,6 +21,7 @@ import (
 	"github.com/weir/weir/internal/querygen"
 	"github.com/weir/weir/internal/testserver"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/access"
 	"github.com/weir/weir/rules/cte"
 	"github.com/weir/weir/rules/limit"
 )
@@ -61,7 +62,7 @@ func TestGeneratedQueries(t *testing.T) {
 		assert.Less(t, counts.Refused, *queries/50, "PostgreSQL confirms too few answers")
 	}
 	assert.Less(t, counts.Empty, *queries/2, "too many queries have no rows")
-	for _, rule := range slices.Concat(limit.Rules(), cte.Rules()) {
+	for _, rule := range slices.Concat(limit.Rules(), cte.Rules(), access.Rules()) {
 		assert.True(t, rule.IsPass() || counts.Fired[rule.Name()] > 0, "%s never fired", rule.Name())
 	}
 }

@@ -93,6 +93,9 @@ func simplerTables(t querygen.Table) (tables []querygen.Table) {
 			change(tables[len(tables)-1].Table)
 		}
 	}
+	for _, fewer := range shorter(t.SpecialIndexes) {
+		add(true, func(t *catalog.Table) { t.SpecialIndexes = fewer })
+	}
 	for _, fewer := range shorter(t.Indexes) {
 		add(true, func(t *catalog.Table) { t.Indexes = fewer })
 	}

@@ -59,6 +59,7 @@ func NewDatabase(r *rand.Rand, number int, features Features) *Database {
 			db.Tables[i].refer(r, db.Tables[r.IntN(i+1)])
 		}
 		t.addAccessPaths(r)
+		t.addOtherIndexes(r)
 		if features.RowFilters && r.IntN(10) == 0 {
 			zero := scalar.Const(scalar.IntValue(0), scalar.Int)
 			t.RowFilter = scalar.Compare(scalar.OpGt, scalar.Column(aColumn+1, scalar.Int), zero)

@@ -2,6 +2,7 @@ package querygen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/catalog"
@@ -29,12 +30,7 @@ func (t Table) Statements() []string {
 	}
 	with := when(len(options) > 0, " WITH ("+list(options)+")")
 	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)%s", t.Name, list(parts), with)}
-	for _, index := range t.Indexes {
-		keys := mapped(index.Columns, func(c catalog.IndexColumn) string {
-			return t.Columns[c.Ordinal].Name + direction(c.Desc, c.NullsFirst)
-		})
-		statements = append(statements, fmt.Sprintf("CREATE INDEX %s ON %s (%s)", index.Name, t.Name, list(keys)))
-	}
+	statements = append(statements, mapped(slices.Concat(t.Indexes, t.SpecialIndexes), t.createIndex)...)
 	if len(t.Rows) > 0 {
 		rows := mapped(t.Rows, func(row []scalar.Value) string { return "(" + list(mapped(row, literal)) + ")" })
 		statements = append(statements, fmt.Sprintf("INSERT INTO %s VALUES %s", t.Name, list(rows)))
