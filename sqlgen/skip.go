@@ -38,7 +38,8 @@ func (g *generator) skipScan(op physical.IndexSkipScan, n *physical.Node) *block
 	name, last := g.alias("skip"), g.alias("last")
 	least := first(func(b *block) term { return g.expr(b, scalar.Not(scalar.IsNull(key))) })
 	next := first(func(b *block) term {
-		return g.expand(g.dialect.qualified("$1 > $2", key.Type()), g.expr(b, key), referTo(last, g.columnName(op.Key), 0))
+		previous := referTo(last, g.columnName(op.Key), 0)
+		return g.expand(g.dialect.qualified("$1 > $2", key.Type()), g.expr(b, key), previous)
 	})
 	var names []string
 	for col := range cols.All() {

@@ -100,4 +100,3 @@ func (s *scope) tableScan(state *nodeState, scan logical.Scan, worker int) Rows 
 		return s.read(t, t.rows, worker)
 	})
 }
-

@@ -9,8 +9,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// overRanges returns a rule for a top-N over a table with a condition of some form. An index may have each range of that
-// in order, though not all of them together. A row past the first N of its range cannot be among the first N of all.
+// overRanges returns a rule for a top-N over a table with a condition of some form. An index may have each range of
+// that in order, though not all together. A row past the first N of its range cannot be among the first N of all.
 func overRanges(
 	name string, form scalar.Op, apply func(b *rules.Builder, t *table, limit, pushed logical.Limit),
 ) *rules.Rule {
@@ -88,8 +88,11 @@ var limitEachArm = overRanges("LimitEachArm", scalar.OpOr, limitArms).
 const maxArms = 8
 
 func limitArms(b *rules.Builder, t *table, limit, pushed logical.Limit) {
+	if !b.Has("UnionAll") {
+		return
+	}
 	for at, or := range t.Conds {
-		if or.Op() != scalar.OpOr || len(or.Args()) > maxArms || or.Traits().Has(scalar.Fallible) || !b.Has("UnionAll") {
+		if or.Op() != scalar.OpOr || len(or.Args()) > maxArms || or.Traits().Has(scalar.Fallible) {
 			continue
 		}
 		// A cursor is one range already.

@@ -3,7 +3,6 @@ package access
 import (
 	"slices"
 
-	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/internal/seek"
@@ -15,7 +14,8 @@ import (
 //	Limit offset n (t)  →  Limit offset n (t' with few columns) ⋈ t on the key
 var offsetInIndex = rules.Explore("OffsetInIndex", func(b *rules.Builder, limit rules.Match[logical.Limit]) {
 	op := limit.Op
-	if !op.Offset.IsSet() || !op.Count.IsSet() || len(op.Order) == 0 || op.Phase != logical.Whole {
+	if !op.Offset.IsSet() || !op.Count.IsSet() || len(op.Order) == 0 || op.Phase != logical.Whole ||
+		limit.Expr.Settled {
 		return
 	}
 	t, ok := tableOf(limit.Input(0))
@@ -34,7 +34,8 @@ var offsetInIndex = rules.Explore("OffsetInIndex", func(b *rules.Builder, limit 
 		narrow = logical.New(logical.Filter{Conds: t.Conds}, narrow)
 	}
 	copier := logical.NewCopier(b.Columns, limit.Group().Props.Outer)
-	page := b.AddTree(copier.Node(logical.New(op, narrowed(narrow, keyCols.Union(op.Order.Cols())))))
+	narrow = copier.Node(logical.New(op, narrowed(narrow, keyCols.Union(op.Order.Cols()))))
+	page := b.AddSettled(narrow.Op, b.AddTree(narrow.Inputs[0]))
 	var join logical.Join
 	for col := range keyCols.All() {
 		ref := b.Columns.Ref(col)
@@ -58,9 +59,10 @@ func (t *table) keyBeside(c *rules.Context, order logical.Ordering) []int {
 			column := &t.Scan.Table.Columns[ordinal]
 			return lacks(ordinal) || !column.NotNull || column.Denied
 		}
-		keys := t.Scan.Table.Keys
-		if at := slices.IndexFunc(keys, func(k catalog.Key) bool { return !slices.ContainsFunc(k.Columns, unfit) }); at >= 0 {
-			return keys[at].Columns
+		for _, key := range t.Scan.Table.Keys {
+			if !slices.ContainsFunc(key.Columns, unfit) {
+				return key.Columns
+			}
 		}
 	}
 	return nil

@@ -117,7 +117,8 @@ func probePartitions(b *rules.Builder, limit rules.Match[logical.PartitionLimit]
 		t.eachValue(b, keys, limit.Op)
 		return
 	}
-	order := slices.DeleteFunc(slices.Clone(limit.Op.Order), func(key logical.SortKey) bool { return keys.Has(key.Col) })
+	isFixed := func(key logical.SortKey) bool { return keys.Has(key.Col) }
+	order := slices.DeleteFunc(slices.Clone(limit.Op.Order), isFixed)
 	if ties := limit.Op.Ranking == logical.Rank; len(order) > 0 || !ties {
 		t.eachValue(b, keys, logical.Limit{Count: logical.Rows(limit.Op.Count), Order: order, Ties: ties})
 	}
