@@ -30,6 +30,12 @@ func joinsOnFallible(n *logical.Node) bool {
 	return computesFallible(n.Inputs[0], n.Op.Reads()) || computesFallible(n.Inputs[1], n.Op.Reads())
 }
 
+// appliesFallible reports whether n runs a subquery that can fail. The search may yet decorrelate that, and needs its
+// fences to do so.
+func appliesFallible(n *logical.Node) bool {
+	return is[logical.Apply](n) && n.Inputs[1].Props().Traits.Has(scalar.Fallible)
+}
+
 // computesFallible reports whether one of cols comes from an expression that can fail, in the joins at the top of n.
 func computesFallible(n *logical.Node, cols scalar.ColSet) bool {
 	if !n.Props().Traits.Has(scalar.Fallible) || !n.Props().Cols.Intersects(cols) {

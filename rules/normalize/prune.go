@@ -84,7 +84,7 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 	z.poll()
 	z.IgnoresDuplicates = bool(dups)
 	n = z.rewrittenAbove(rules.Prune, n)
-	if z.canFail && (hasFallibleConds(n.Op) || joinsOnFallible(n)) {
+	if z.canFail && (hasFallibleConds(n.Op) || joinsOnFallible(n) || appliesFallible(n)) {
 		z.dangers++
 		defer func() { z.dangers-- }()
 	}
