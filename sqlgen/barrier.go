@@ -33,6 +33,18 @@ func (g *generator) guardedFilter(input *physical.Node, conds []*scalar.Expr) *b
 	return b
 }
 
+// asking returns the rows of left that a subquery runs for. If that can fail they end in a barrier, or an engine might
+// run it before the filters and joins of left have dropped theirs.
+func (g *generator) asking(left, subquery *physical.Node) *block {
+	b := g.streamed(left)
+	if _, isTable := left.Op.(physical.TableScan); isTable || b.limit != "" ||
+		!subquery.Props.Traits.Has(scalar.Fallible) {
+		return b
+	}
+	b.limit = g.dialect.barrier
+	return g.nest(b)
+}
+
 // unmerged keeps PostgreSQL from merging n into grouping sets above it. It would then compute each column
 // as early as it can, below the joins of n.
 func (g *generator) unmerged(n *physical.Node) *block {

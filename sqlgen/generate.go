@@ -181,7 +181,7 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.IndexLookupJoin:
 		return g.lookup(op, g.streamed(n.Inputs[0]))
 	case physical.Apply:
-		return g.probe(op.Join, g.streamed(n.Inputs[0]), func() *block { return g.node(n.Inputs[1]) })
+		return g.probe(op.Join, g.asking(n.Inputs[0], n.Inputs[1]), func() *block { return g.node(n.Inputs[1]) })
 	case physical.UnionAll:
 		return g.union(op.UnionAll, n.Inputs)
 	case physical.Sequence:
