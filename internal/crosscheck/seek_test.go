@@ -54,7 +54,7 @@ func TestSeeksInPartialIndexes(t *testing.T) {
 		spelled("a ? 1", comparisons), spelled("a ? 2", comparisons), spelled("a ? b", "=; >"),
 		spelled("?", `b > 1; b IS NULL; a IS NULL; a IS NOT NULL; a IN (1, 2); a IN (2, 3); a IN (2, b); f; NOT f; f = true;
 			f = false; f <> true; f IS FALSE; f IS NOT TRUE; f IS NULL; a = 1 OR b = 1; a = 1 AND f; a > 1 OR a IS NULL;
-			a % 2 = 0; a % 2 > 0; -a > -2; coalesce(a, 0) = 0; nullif(a, 1) IS NOT NULL; a > 1 AND f OR a = 3`),
+			a % 2 = 0; a % 2 > 0; -a > -2; -a < 0; coalesce(a, 0) = 0; nullif(a, 1) IS NOT NULL; a > 1 AND f OR a = 3`),
 	)
 	checkSeeks(t, numbers, "", conds, spelled("(b) WHERE ?", strings.Join(conds, ";"))...)
 }
@@ -76,20 +76,22 @@ func TestSeeksByTimes(t *testing.T) {
 	const moments = `CREATE TABLE t AS SELECT m::date AS d, m::timestamp AS ts, m::timestamptz AS tz FROM unnest(ARRAY[
 		NULL, '-infinity', 'infinity', '2023-12-31 20:00', '2023-12-31 23:59:59.999999', '2024-01-01', '2024-01-01 00:30',
 		'2024-01-01 03:00', '2024-01-01 22:00', '2024-01-02', '2024-01-31 23:00', '2024-02-01', '2024-11-03 01:30-04',
-		'2024-11-03 01:10-05', '2024-11-03 23:30', '2024-12-31 23:00', '2025-01-01', '2025-01-01 02:00']) m`
+		'2024-11-03 01:10-05', '2024-11-03 23:30', '2024-12-31 23:00', '2025-01-01', '2025-01-01 02:00',
+		'0001-06-01 BC']) m`
 	values := `date '2024-01-01'; timestamp '2024-01-01 00:30'; timestamp '2024-11-03 01:20';
-		timestamptz '2024-01-01 00:00-05'; date 'infinity'; date '2024-01-01' + length(now()::text) / 100`
+		timestamptz '2024-01-01 00:00-05'; timestamptz '2024-11-03 00:00-04'; date 'infinity';
+		date '2024-01-01' + length(now()::text) / 100`
 	for _, col := range []string{"d", "ts", "tz"} {
 		var conds []string
 		for _, f := range spelled("?", `@::date; @::timestamp; @::timestamp(0); @::timestamptz; date_trunc('hour', @);
-			date_trunc('month', @); @ AT TIME ZONE 'UTC'; @ AT TIME ZONE 'Asia/Tokyo'`) {
+			date_trunc('day', @); date_trunc('month', @); @ AT TIME ZONE 'UTC'; @ AT TIME ZONE 'Asia/Tokyo'`) {
 			for _, cond := range spelled(strings.Replace(f, "@", col, 1)+" ? ", "=; <; <=; >; >=") {
 				conds = append(conds, spelled(cond+"?", values)...)
 			}
 		}
 		for _, f := range spelled("?", "extract(year FROM @); date_part('year', @); extract(month FROM @)") {
 			for _, cond := range spelled(strings.Replace(f, "@", col, 1)+" ? ", comparisons) {
-				conds = append(conds, spelled(cond+"?", "2024; 2024.5; 1; 0; 1e9")...)
+				conds = append(conds, spelled(cond+"?", "2024; 2024.5; 1; 0; -1; 1e9")...)
 			}
 		}
 		checkSeeks(t, moments, "America/New_York", conds, "("+col+")")
@@ -164,4 +166,22 @@ func sortedRows(result *reference.Result) []string {
 	}
 	slices.Sort(rows)
 	return rows
+}
+
+// The order of the engine's own texts is not known, so nothing is concluded from it.
+func TestNoSeeksByAnUnknownOrder(t *testing.T) {
+	cat, err := frontend.Schema(`CREATE TABLE t (s text, n int); CREATE INDEX ON t (n) WHERE s < 'a';
+		CREATE TABLE u (s text PRIMARY KEY)`)
+	require.NoError(t, err)
+	for _, sql := range []string{"SELECT * FROM t WHERE s = 'B' AND n = 1", "SELECT * FROM u WHERE s LIKE 'abc%'"} {
+		for _, unordered := range []bool{false, true} {
+			q, err := frontend.Bind(cat, sql)
+			require.NoError(t, err)
+			optimizer, err := weir.New(weir.Options{CostModel: seeking{cost.Default()}, UnorderedText: unordered})
+			require.NoError(t, err)
+			plan, err := optimizer.Optimize(t.Context(), q)
+			require.NoError(t, err)
+			require.Equal(t, unordered, strings.Contains(explain.Text(plan, explain.Options{}), "TableScan"), sql)
+		}
+	}
 }

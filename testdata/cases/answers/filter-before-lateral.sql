@@ -3,5 +3,7 @@
 CREATE TABLE t (id int, n int);
 INSERT INTO t VALUES (1, 2), (2, 0), (3, 3);
 
-SELECT id, (SELECT max(6 / (g - 2)) FROM generate_series(id, id) g) FROM t WHERE 6 / id <> 3;
--- rows: [["1", "-6"], ["3", "6"]]
+SELECT id, v FROM (VALUES (1), (2)) one (k)
+CROSS JOIN (SELECT id, (SELECT max(6 / (g - 2)) FROM generate_series(id, id) g) AS v FROM t WHERE abs(n) > 0) s
+WHERE k < id;
+-- rows: [["3", "6"], ["3", "6"]]
