@@ -13,6 +13,7 @@ import (
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
 	"github.com/weir/weir/rules/normalize"
+	"github.com/weir/weir/rules/reuse"
 	"github.com/weir/weir/rules/source"
 )
 
@@ -25,6 +26,7 @@ func DefaultRules() []*rules.Rule {
 		aggregate.Rules(),
 		limit.Rules(),
 		cte.Rules(),
+		reuse.Rules(),
 		source.Rules(),
 		implement.Rules(),
 		correlate.Rules(),

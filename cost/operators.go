@@ -33,7 +33,11 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 	case physical.Filter:
 		return in.Rows * p.conditions(op.Conds)
 	case physical.Project:
-		return in.Rows * float64(len(op.Items)) * p.Expression
+		effort := 0
+		for _, item := range op.Items {
+			effort += item.Expr.Effort()
+		}
+		return in.Rows * float64(effort) * p.Expression
 	case physical.HashJoin:
 		probe, build := in, size.Inputs[1]
 		if op.BuildLeft {
@@ -99,15 +103,19 @@ func (p *Profile) sourceScan(op physical.SourceScan, out Flow, examined float64)
 	return examined*each + out.Rows*(p.ExchangeRow+out.Width*p.CopyColumn)
 }
 
-// conditions prices a conjunction on one row. An OR counts for each of its arms.
-func (p *Profile) conditions(conds []*scalar.Expr) float64 {
-	n := len(conds)
+// conditions prices a conjunction on one row.
+func (p *Profile) conditions(conds []*scalar.Expr) (price float64) {
 	for _, cond := range conds {
-		if cond.Op() == scalar.OpOr {
-			n += len(cond.Args()) - 1
+		switch cond.Op() {
+		case scalar.OpOr:
+			price += p.conditions(cond.Args()) + float64(len(cond.Args()))*p.Branch
+		case scalar.OpAnd:
+			price += p.conditions(cond.Args())
+		default:
+			price += p.Expression
 		}
 	}
-	return float64(n) * p.Expression
+	return price
 }
 
 func (p *Profile) grouping(op logical.Aggregate, groups Flow, rows float64) float64 {
@@ -119,6 +127,12 @@ func (p *Profile) calls(calls []logical.Call, rows float64) float64 {
 	for i := range calls {
 		if calls[i].Distinct {
 			price += p.HashBuild
+		}
+		if args := calls[i].Args; len(args) > 0 && args[0].Op() == scalar.OpCase {
+			price += p.Branch + p.Expression
+		}
+		if calls[i].Filter != nil {
+			price += p.Branch + p.conditions([]*scalar.Expr{calls[i].Filter})
 		}
 	}
 	return rows * price

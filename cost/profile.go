@@ -12,6 +12,9 @@ type Profile struct {
 	IndexEntry float64
 	// Expression prices one condition, computed column or aggregate call on one row.
 	Expression float64
+	// Branch prices, on one row, setting it aside for an arm of an OR or for an aggregate's FILTER. That is dear in an
+	// engine that works on vectors.
+	Branch float64
 	// HashBuild and HashProbe price a row that enters or probes a hash table.
 	HashBuild, HashProbe float64
 	// GroupProbe prices a row that finds its group. It may be dearer than a join's probe, which most rows fail quickly.

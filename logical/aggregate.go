@@ -36,6 +36,20 @@ func (c Call) Traits() scalar.Traits {
 	return c.Func.Traits | scalar.TraitsOf(c.Args...) | scalar.TraitsOf(c.Filter)
 }
 
+// SeesNoDuplicates reports whether the call ignores duplicates anyway, or no group of the input by keys has any.
+func (c Call) SeesNoDuplicates(keys scalar.ColSet, input *Props) bool {
+	var args, skipsNull scalar.ColSet
+	for _, arg := range c.Args {
+		if arg.Col() != 0 {
+			args = args.With(arg.Col())
+		}
+	}
+	if c.Func.Strict {
+		skipsNull = args
+	}
+	return c.Func.IgnoresDuplicates || input.Facts().IsKeyWhere(keys.Union(args), skipsNull)
+}
+
 // Same reports whether two calls compute the same value, whatever column they define.
 func (c Call) Same(o Call) bool {
 	return c.Func.Is(o.Func) && c.Distinct == o.Distinct && scalar.EqualLists(c.Args, o.Args) &&

@@ -65,7 +65,8 @@ const duckdbFloatText = `CASE WHEN abs($1) < $2 OR NOT isfinite($1) OR CAST($1 A
 
 // duckdbSettings turns off the passes that would change the plan, and leaves on those that speed up any plan.
 func duckdbSettings(*physical.Plan) []Setting {
-	const disabled = "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification"
+	const disabled = "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification," +
+		"cte_filter_pusher"
 	return []Setting{
 		{Name: "disabled_optimizers", Value: disabled},
 		{Name: "ieee_floating_point_ops", Value: "false"}, // division by zero is an error

@@ -34,7 +34,7 @@ type options struct {
 func main() {
 	o := options{queries: regexp.MustCompile("")}
 	flag.StringVar(&o.engines, "engine", "duckdb,postgres", "which of duckdb, postgres and trino to run on")
-	flag.StringVar(&o.workloads, "workload", "limits,tpch,tpcds,application",
+	flag.StringVar(&o.workloads, "workload", "limits,reuse,tpch,tpcds,application",
 		"which workloads to run; Trino skips tpcds, and only PostgreSQL runs application")
 	flag.TextVar(o.queries, "query", o.queries, "run only the queries whose names match")
 	flag.Float64Var(&o.scale, "scale", 0, "the scale factor (default 1 on DuckDB, 0.1 on the servers)")

@@ -15,7 +15,7 @@ import (
 // prices returns the constants that are in units of cost.
 func prices(p *cost.Profile) []*float64 {
 	return []*float64{&p.ScanRow, &p.ScanColumn, &p.IndexLevel, &p.IndexRow, &p.IndexEntry,
-		&p.Expression, &p.HashBuild, &p.HashProbe, &p.GroupProbe,
+		&p.Expression, &p.Branch, &p.HashBuild, &p.HashProbe, &p.GroupProbe,
 		&p.GroupKey, &p.Compare, &p.LoopPair, &p.Emit, &p.CopyColumn, &p.StoreRow, &p.LoadRow, &p.ExchangeStart, &p.ExchangeRow}
 }
 
@@ -28,7 +28,9 @@ type model struct {
 // modelAt returns the default model with each constant multiplied by the exponential of an element of x, which keeps it positive.
 func modelAt(x []float64) model {
 	m := model{cost.Default(), 10, 1e6}
-	m.profile.GroupKey = m.profile.GroupProbe / 2 // the default has none, and no factor would change that
+	// The default has none of these two, and no factor would change that.
+	m.profile.GroupKey = m.profile.GroupProbe / 2
+	m.profile.Branch = m.profile.Expression
 	for i, constant := range m.constants() {
 		if x != nil {
 			*constant *= math.Exp(x[i])

@@ -109,6 +109,8 @@ func probes() []probe {
 		{name: "scan, filter", sql: "SELECT sum(a) FROM weir_fact WHERE a < 10"},
 		{name: "scan, wide filter", sql: "SELECT sum(a), sum(b), sum(c), sum(d) FROM weir_fact WHERE a < 100"},
 		{name: "expressions", sql: "SELECT sum(a), sum(a * a), max(a * 3), min(a * 5), max(a * 7), min(a * 11) FROM weir_fact"},
+		{name: "filtered calls", sql: "SELECT sum(a) FILTER (WHERE b < 200), sum(a) FILTER (WHERE b > 700), " +
+			"sum(a) FILTER (WHERE c < 200), sum(a) FILTER (WHERE c > 700) FROM weir_fact"},
 		{name: "group, 2 texts", sql: "SELECT s, t, sum(a) FROM weir_fact GROUP BY s, t"},
 		{name: "group, 4 texts", sql: "SELECT s, t, u, v, sum(a) FROM weir_fact GROUP BY s, t, u, v"},
 		{name: "top-n", sql: "SELECT medium, a FROM weir_fact ORDER BY medium, a LIMIT 10"},

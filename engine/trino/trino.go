@@ -75,7 +75,7 @@ func Open(ctx context.Context, address string) (*DB, error) {
 
 // Tune makes options plan for Trino: by its costs, and with only the operators that it has.
 func Tune(o *weir.Options) {
-	source.Tune(o, cost.Trino(), append(source.Indexed(), "FirstGroupsOnly")...)
+	source.Tune(o, cost.Trino(), append(source.Indexed(), "FirstGroupsOnly", "FuseAggregates")...)
 	source.AddRules(o, finish, broadcastJoins)
 }
 

@@ -44,7 +44,7 @@ type Query struct {
 	Rewrite string
 }
 
-// Load reads a workload that has a file for each query: tpch, tpcds, job, limits or application.
+// Load reads a workload that has a file for each query: tpch, tpcds, job, limits, reuse or application.
 func Load(name string) (*Workload, error) {
 	root, err := Path()
 	if err != nil {
@@ -53,6 +53,9 @@ func Load(name string) (*Workload, error) {
 	w, dir := &Workload{Name: name, Data: name}, filepath.Join(root, name, "queries")
 	if name == "limits" {
 		w.Data, dir = "tpch", filepath.Join(root, name)
+	}
+	if name == "reuse" {
+		w.Data = "tpch"
 	}
 	file, script := "schema.sql", &w.Schema
 	if name == "application" {

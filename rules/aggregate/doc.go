@@ -5,4 +5,6 @@ package aggregate
 import "github.com/weir/weir/rules"
 
 // Rules returns the package's rules.
-func Rules() []*rules.Rule { return []*rules.Rule{belowJoin, restrictRule, twoPhase} }
+func Rules() []*rules.Rule {
+	return []*rules.Rule{belowJoin, eachSide, belowProject, rollUp, restrictRule, twoPhase}
+}

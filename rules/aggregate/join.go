@@ -9,6 +9,7 @@ import (
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/rules/internal/partial"
 	"github.com/weir/weir/scalar"
 )
 
@@ -24,6 +25,8 @@ var belowJoin = rules.Explore("AggregateBelowJoin", func(b *rules.Builder, agg r
 		return
 	}
 	if p := newPusher(b, agg); p != nil {
+		p.takePivots()
+		p.measured = logical.Aggregate{Calls: p.calls}.Reads().Intersect(p.joins.Props.Cols)
 		for _, site := range p.sites() {
 			p.push(site)
 		}
@@ -39,6 +42,8 @@ type pusher struct {
 	// calls and computedKeys read the columns of joins, past any projection in between.
 	calls        []logical.Call
 	computedKeys []logical.Item
+	// pivots is nil, or has an entry for each call.
+	pivots []pivot
 	// measured are the columns of joins that the calls read, and grouped those that the keys read.
 	measured, grouped scalar.ColSet
 	// whole is the cost of the aggregate where it stands, or zero until that is needed.
@@ -59,12 +64,12 @@ func newPusher(b *rules.Builder, agg rules.Match[logical.Aggregate]) *pusher {
 	p := &pusher{b: b, agg: agg, joins: joins, Region: r, calls: agg.Op.Calls, grouped: agg.Op.Keys}
 	traits := p.inline(project.Op.Items)
 	for _, c := range p.calls {
-		p.measured, traits = p.measured.Union(c.Reads()), traits|scalar.TraitsOf(c.Args...)|scalar.TraitsOf(c.Filter)
+		traits |= scalar.TraitsOf(c.Args...) | scalar.TraitsOf(c.Filter)
 		if b.Unless(len(c.Order) == 0 && !c.Func.Traits.Has(scalar.Volatile), "a call is ordered or volatile") {
 			return nil
 		}
 	}
-	p.measured, p.grouped = p.measured.Intersect(joins.Props.Cols), p.grouped.Intersect(joins.Props.Cols)
+	p.grouped = p.grouped.Intersect(joins.Props.Cols)
 	// Below the join, the arguments would be evaluated on other rows.
 	if traits.Has(scalar.Volatile | scalar.Fallible) {
 		b.Decline("an argument is volatile or can fail")
@@ -117,13 +122,13 @@ func (p *pusher) push(inputs joinorder.Set) {
 		p.b.Decline("nothing above reads the side that would be aggregated")
 	case p.isHopeless(s):
 		p.b.Decline("aggregating there costs more than the joins and the aggregate above them")
-	case s.padded && !p.survivesPadding(s):
+	case s.padded && (p.pivots != nil || !p.survivesPadding(s)):
 		p.b.Decline("a call would count the rows that the outer join pads")
 	case slices.ContainsFunc(above, func(e *scalar.Expr) bool { return logical.TellsApart(e, s.keys) }):
 		p.b.Decline("an expression above can tell equal keys apart")
-	case p.yieldFinal(s):
-	case !splittable(p.calls) || s.padded && !mergesSkipNulls(p.calls):
-		p.b.Decline("a call cannot be computed in parts")
+	case p.pivots == nil && p.yieldFinal(s):
+	case !partial.Splittable(p.calls...) || s.padded && !mergesSkipNulls(p.calls):
+		p.b.Decline(cannotSplit)
 	default:
 		p.yieldPartial(s)
 	}
@@ -158,14 +163,8 @@ func (p *pusher) isHopeless(s *site) bool {
 
 // survivesPadding reports whether the calls' results can be recovered where the site's rows are replaced by NULLs.
 func (p *pusher) survivesPadding(s *site) bool {
-	cols := s.group.Props.Cols
 	return !slices.ContainsFunc(p.calls, func(c logical.Call) bool {
-		if c.CountsRows() {
-			return false
-		}
-		empty, known := c.Func.OnEmpty()
-		padded := func(arg *scalar.Expr) bool { return arg.StrictIn().Intersects(cols) }
-		return !c.Func.Strict || !slices.ContainsFunc(c.Args, padded) || !known || !empty.IsNull() && !c.Func.NeverNull
+		return !c.CountsRows() && !partial.IgnoresPadding(c, s.group.Props.Cols)
 	})
 }
 
@@ -178,21 +177,21 @@ func mergesSkipNulls(calls []logical.Call) bool {
 }
 
 func (p *pusher) yieldPartial(s *site) {
-	parts := split(p.b.Columns, p.calls)
-	for _, partial := range parts.partial {
-		if s.padded && partial.CountsRows() {
-			for i, merge := range parts.merge {
-				if merge.Args[0].Col() == partial.Col {
-					parts.merge[i].Args = []*scalar.Expr{whenPadded(partial, merge.Args[0])}
+	parts := p.split()
+	for _, part := range parts.Partial {
+		if s.padded && part.CountsRows() {
+			for i, merge := range parts.Merge {
+				if merge.Args[0].Col() == part.Col {
+					parts.Merge[i].Args = []*scalar.Expr{whenPadded(part, merge.Args[0])}
 				}
 			}
 		}
 	}
-	joined := p.joinAbove(s, parts.partial)
+	joined := p.joinAbove(s, parts.Partial)
 	if len(p.computedKeys) > 0 {
 		joined = p.b.Add(logical.Project{Pass: joined.Props.Cols, Items: p.computedKeys}, joined)
 	}
-	parts.yield(p.b, p.agg, logical.Whole, joined)
+	yieldMerged(p.b, p.agg, parts, logical.Whole, joined)
 }
 
 // yieldFinal moves the calls down as they are, if each result then comes from one row of the joins.

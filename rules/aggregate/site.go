@@ -80,6 +80,9 @@ func (p *pusher) readAbove(site joinorder.Set) (exprs []*scalar.Expr, equated sc
 	for _, item := range p.computedKeys {
 		exprs = append(exprs, item.Expr)
 	}
+	for _, pivot := range p.pivots {
+		exprs = append(exprs, cmp.Or(pivot.cond, scalar.True))
+	}
 	for _, cond := range p.Conds {
 		if padded || !cond.Needs.SubsetOf(site) {
 			exprs = append(exprs, cond.Expr)

@@ -22,6 +22,7 @@ var (
 	// These stand for rules that are asked about by name.
 	byCost    = rules.Switch(decorrelateByCostName)
 	applyRule = rules.Switch("Apply")
+	asWindow  = rules.Switch("SubqueryAsWindow")
 )
 
 // maxLeftToCost bounds the subqueries that stay, since each alternative is normalized with all those below it.
@@ -32,30 +33,38 @@ func (d *decorrelator) leavesToCost() bool {
 	if d.failed || d.mustDecorrelate || d.leftToCost >= maxLeftToCost || !d.Enabled(byCost) || !d.Enabled(applyRule) {
 		return d.failed
 	}
-	if (d.limits > 0 || d.Has("IndexScan") && d.maySeek(d.right)) && !HasCTE(d.left) && !HasCTE(d.right) {
+	if d.mayWinCorrelated() && !HasCTE(d.left) && !HasCTE(d.right) {
 		d.failed = true
 		d.leftToCost++
 	}
 	return d.failed
 }
 
-// maySeek reports whether a condition of n compares an indexed column with the outer row.
-func (d *decorrelator) maySeek(n *logical.Node) bool {
+// mayWinCorrelated reports whether a limit or an index may spare the subquery most of its work, or a window do it.
+func (d *decorrelator) mayWinCorrelated() bool {
+	return d.Has("IndexScan") && (d.limits > 0 || d.hasCorrelated(d.right, d.readsIndexed)) ||
+		d.Enabled(asWindow) && d.hasCorrelated(d.right, d.comparesWithItself)
+}
+
+// hasCorrelated reports whether a condition of n that reads the outer row passes a test.
+func (d *decorrelator) hasCorrelated(n *logical.Node, test func(*scalar.Expr) bool) bool {
 	if d.outerOf(n).Empty() {
 		return false
 	}
-	var conds []*scalar.Expr
-	if op, ok := n.Op.(logical.Conditional); ok {
-		conds = op.Conditions()
+	if op, ok := n.Op.(logical.Conditional); ok &&
+		slices.ContainsFunc(op.Conditions(), func(cond *scalar.Expr) bool { return d.correlated(cond) && test(cond) }) {
+		return true
 	}
-	for _, cond := range conds {
-		for col := range cond.Cols().Minus(d.outer).All() {
-			if d.correlated(cond) && d.Columns.Get(col).IsIndexed() {
-				return true
-			}
-		}
-	}
-	return slices.ContainsFunc(n.Inputs, d.maySeek)
+	return slices.ContainsFunc(n.Inputs, func(input *logical.Node) bool { return d.hasCorrelated(input, test) })
+}
+
+func (d *decorrelator) readsIndexed(cond *scalar.Expr) bool {
+	isIndexed := func(col scalar.ColID) bool { return d.Columns.Get(col).IsIndexed() }
+	return slices.ContainsFunc(cond.Cols().Minus(d.outer).Slice(), isIndexed)
+}
+
+func (d *decorrelator) comparesWithItself(cond *scalar.Expr) bool {
+	return isRange(cond.Op()) && isSameColumn(d.Columns, cond.Arg(0).Col(), cond.Arg(1).Col())
 }
 
 // yieldDecorrelated also takes a filter over the Apply along, which may make an inner join of it.
@@ -82,6 +91,10 @@ func yieldDecorrelated(b *rules.Builder, m rules.Match[logical.Conditional]) {
 		return
 	}
 	b.YieldGroup(b.AddTree(joined))
+	// An engine that cannot search for each row would only decorrelate it in its own way.
+	if m.Expr == apply && !b.Has("IndexScan") {
+		b.Supersede()
+	}
 }
 
 func isLeftToCost(e *group.Expr) bool {

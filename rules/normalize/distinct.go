@@ -19,7 +19,7 @@ var removeDistinct = rules.Rewrite("RemoveDistinct", rules.Prune,
 			return input
 		}
 		at := slices.IndexFunc(op.Calls, func(c logical.Call) bool {
-			return c.Distinct && distinctIsNeedless(c, op.Keys, input.Props())
+			return c.Distinct && c.SeesNoDuplicates(op.Keys, input.Props())
 		})
 		if at < 0 {
 			return nil
@@ -37,18 +37,4 @@ func areExact(columns *logical.Columns, cols scalar.ColSet) bool {
 		}
 	}
 	return true
-}
-
-// distinctIsNeedless reports whether a call ignores duplicates anyway, or no group has any.
-func distinctIsNeedless(c logical.Call, keys scalar.ColSet, input *logical.Props) bool {
-	var args, skipsNull scalar.ColSet
-	for _, arg := range c.Args {
-		if arg.Col() != 0 {
-			args = args.With(arg.Col())
-		}
-	}
-	if c.Func.Strict {
-		skipsNull = args
-	}
-	return c.Func.IgnoresDuplicates || input.Facts().IsKeyWhere(keys.Union(args), skipsNull)
 }

@@ -34,12 +34,13 @@ var (
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		rules.Pass("Normalize", normalizeQuery),
-		foldConstants, simplifyExpression, factorOr, orToIn, combineConditions, propagateEmpty,
+		foldConstants, simplifyExpression, factorOr, orToIn, periodToRange, combineConditions, propagateEmpty,
 		simplifyExists, subqueryToSemiJoin, decorrelate, decorrelateByDomain, decorrelateByCost, skipUnreached,
 		pushFilter, pushIntoRecursion, inferConditions, implyFromOr,
 		simplifyOuterJoin, leftToAntiJoin, markToSemiJoin,
 		mergeProjects, removeRenames, removeOneRowJoin, pullUpProject, pruneColumns, mergeUnions,
-		removeLeftJoin, removeForeignKeyJoin, removeSelfJoin, removeDistinct, semiToInnerJoin, innerToSemiJoin,
+		removeLeftJoin, removeForeignKeyJoin, removeSelfJoin, removeDistinct, windowToAggregate,
+		semiToInnerJoin, innerToSemiJoin,
 		dropUnreadCTE, inlineSingleRead, inlineRequested,
 		mergeLimits, removeLimit, removePartition, reduceOrder, boundCount,
 	}

@@ -28,9 +28,14 @@ var removeSelfJoin = rules.Rewrite("RemoveSelfJoin", rules.Prune,
 func equatesSameColumn(columns *logical.Columns, op logical.Join) bool {
 	return slices.ContainsFunc(op.Conds, func(cond *scalar.Expr) bool {
 		a, b, ok := cond.EquatedCols()
-		return ok && columns.Get(a).Table != nil && columns.Get(a).Table == columns.Get(b).Table &&
-			columns.Get(a).Ordinal == columns.Get(b).Ordinal
+		return ok && isSameColumn(columns, a, b)
 	})
+}
+
+// isSameColumn reports whether two columns, which may be zero, come from one column of one table.
+func isSameColumn(columns *logical.Columns, a, b scalar.ColID) bool {
+	return a != 0 && b != 0 && columns.Get(a).Table != nil && columns.Get(a).Table == columns.Get(b).Table &&
+		columns.Get(a).Ordinal == columns.Get(b).Ordinal
 }
 
 func withoutSecondRead(w *rules.Rewriter, op logical.Join, rest, second *logical.Node) *logical.Node {

@@ -62,7 +62,7 @@ func Set(c *rules.Context, rule *rules.Rule, plan *physical.Plan, setting physic
 func Indexed() []string {
 	return []string{
 		"IndexScan", "IndexSeek", "SplitIndexFilter", "IndexLookupJoin", "MergeJoin", "PartialSort",
-		"MinMaxByIndex", "ProbeJoin", "LimitEachMatch", "DecorrelateByCost", "SkipUnreached",
+		"MinMaxByIndex", "ProbeJoin", "LimitEachMatch", "SkipUnreached",
 		"IndexRangeScan", "IndexRangeJoin", "IndexSkipScan", "ProbeEachGroup", "ProbeEachPartition",
 		"LimitEachValue", "LimitEachArm", "OffsetInIndex",
 	}
