@@ -102,23 +102,29 @@ func (s *search) ApplyRewrite(w *rules.Rewriter, walk rules.Walk, n *logical.Nod
 // ApplyExprRewrite returns e once no rewrite applies to its top.
 func (s *search) ApplyExprRewrite(w *rules.Rewriter, e *scalar.Expr) *scalar.Expr {
 	outer, folds := s.running.rule, s.folds
+	s.countFold()
 	for i := 0; i < len(s.exprRewrites[e.Op()]); i++ {
 		r := &s.exprRewrites[e.Op()][i]
 		s.running.rule = r.rule
-		s.folds++
-		if s.folds > maxRewrites {
-			panic(rules.ErrLoops)
-		}
 		if after := r.apply(w, e); after != nil && after != e {
 			if !after.Cols().SubsetOf(e.Cols()) {
 				panic(rules.Abort{Err: &rules.Error{Rule: r.rule.Name(), Err: errStrayColumn}})
 			}
+			s.countFold()
 			s.Fire(r.rule)
 			e, i = after, -1
 		}
 	}
 	s.running.rule, s.folds = outer, folds
 	return e
+}
+
+// countFold blames the running rule for a loop: that has just rewritten an expression, or asks for one to be.
+func (s *search) countFold() {
+	s.folds++
+	if s.folds > maxRewrites {
+		panic(rules.ErrLoops)
+	}
 }
 
 var errStrayColumn = errors.New("reads a column that the expression it replaces does not")

@@ -38,6 +38,8 @@ func planShop(t *testing.T, db *duckdb.DB, sql string, options weir.Options) *ph
 		"item": {Distinct: 1e4}, "price": {Distinct: 100}, "note": {Distinct: 100},
 	}})
 	options.Estimator = stats.New(statistics)
+	// These would leave DuckDB's own rules nothing to do.
+	options.Disable = append(options.Disable, "SplitNotIn", "ExistsByExtremes", "FuseAggregates")
 	db.Tune(&options)
 	optimizer, err := weir.New(options)
 	require.NoError(t, err)
