@@ -153,6 +153,9 @@ func (g *generator) node(n *physical.Node) *block {
 }
 
 func (g *generator) operator(n *physical.Node) *block {
+	if j, ok := g.isGated(n); ok {
+		return g.gated(j, n.Inputs[0], n.Inputs[1])
+	}
 	switch op := n.Op.(type) {
 	case physical.TableScan:
 		return g.scan(op.Scan)
@@ -177,7 +180,7 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.MergeJoin:
 		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
 	case physical.NestedLoopJoin:
-		return g.nestedLoop(op.Join, n.Inputs[0], n.Inputs[1])
+		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
 	case physical.IndexLookupJoin:
 		return g.lookup(op, g.streamed(n.Inputs[0]))
 	case physical.Apply:

@@ -34,15 +34,24 @@ func postgresSettings(plan *physical.Plan) []Setting {
 	settings := []Setting{
 		{Name: "join_collapse_limit", Value: "1"},
 		{Name: "from_collapse_limit", Value: "1"},
-		{Name: "enable_nestloop", Value: "off"},
 		noJIT,
 	}
+	var loops, merges bool
 	for n := range plan.Root.All() {
-		if _, ok := n.Op.(physical.MergeJoin); ok {
-			return settings
+		switch n.Op.(type) {
+		case physical.NestedLoopJoin:
+			loops = loops || len(n.Required.Order) > 0 // a hash join would lose the order
+		case physical.MergeJoin:
+			merges = true
 		}
 	}
-	return append(settings, Setting{Name: "enable_mergejoin", Value: "off"})
+	if !loops {
+		settings = append(settings, Setting{Name: "enable_nestloop", Value: "off"})
+	}
+	if !merges {
+		settings = append(settings, Setting{Name: "enable_mergejoin", Value: "off"})
+	}
+	return settings
 }
 
 // leavesJoins reports whether a rule has left the order and the methods of the plan's joins to PostgreSQL.

@@ -9,7 +9,7 @@ import (
 
 func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
 	table := func() *block { return g.filter(g.scan(j.Scan), j.Filter) }
-	if !g.pinsLoops {
+	if !g.pinsLoops && j.Kind != logical.MarkJoin || g.dialect.fence == "" {
 		return g.join(j.Join, left, table(), false)
 	}
 	return g.probe(j.Join, left, table)
@@ -17,7 +17,7 @@ func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
 
 // probe writes a join whose right side runs for each left row. The fence keeps PostgreSQL from making a join of it.
 func (g *generator) probe(j logical.Join, left *block, right func() *block) *block {
-	if g.dialect.fence == "" || !g.pinsLoops && !j.Kind.KeepsRight() {
+	if g.dialect.fence == "" {
 		return g.apply(j, left, right)
 	}
 	matches := func() *block {
@@ -26,6 +26,9 @@ func (g *generator) probe(j logical.Join, left *block, right func() *block) *blo
 			b = g.filter(g.upTo(filtering, b), j.Conds)
 		}
 		return b
+	}
+	if !g.pinsLoops && !j.Kind.KeepsRight() {
+		return g.correlate(j, left, matches)
 	}
 	// PostgreSQL would evaluate EXISTS below the joins of left, on rows that those drop.
 	if !j.Kind.KeepsRight() && left.joined {
@@ -81,12 +84,27 @@ func isSorted(n *physical.Node) bool {
 	return false
 }
 
-// nestedLoop writes a left join with gates so that the right side runs once, and only if a row passes
-// them. As a join, PostgreSQL would run it in any case.
-func (g *generator) nestedLoop(j logical.Join, left, right *physical.Node) *block {
-	if g.dialect.fence == "" || j.Kind != logical.LeftJoin || len(physical.Gates(j, right.Props.Cols)) == 0 {
-		return g.join(j, g.node(left), g.node(right), false)
+// isGated reports whether n is a left join that PostgreSQL could run without its right side if no row passes its
+// gates, and that a loop suits.
+func (g *generator) isGated(n *physical.Node) (logical.Join, bool) {
+	var j logical.Join
+	switch op := n.Op.(type) {
+	case physical.NestedLoopJoin:
+		j = op.Join
+	case physical.HashJoin:
+		j = op.Join
+	case physical.MergeJoin:
+		j = op.Join
 	}
+	if g.dialect.fence == "" || j.Kind != logical.LeftJoin || physical.Gates(j, n.Inputs[1].Props.Cols) == nil {
+		return j, false
+	}
+	_, loops := n.Op.(physical.NestedLoopJoin)
+	return j, loops || n.Inputs[0].Props.Facts().MaxRows <= 1
+}
+
+// gated writes such a join so that its right side runs once, when a row first passes.
+func (g *generator) gated(j logical.Join, left, right *physical.Node) *block {
 	return g.probe(j, g.streamed(left), func() *block {
 		b, name := g.node(right), g.alias("once")
 		query := with([]string{name + " AS MATERIALIZED " + enclose(b.render(g.selectList(b)))})

@@ -12,7 +12,7 @@ import (
 // PostgreSQL chooses how to read a table, so a seek is written as conditions in the forms that it can seek on.
 
 func (g *generator) rangeScan(op physical.IndexRangeScan) *block {
-	b := g.sought(op.Scan, op.Seeks)
+	b := g.sought(op.Scan, g.withoutCursorBound(op))
 	b.nulls = g.nullsOf(b, op)
 	// The seeks may be the guards of a condition that fails on some of the table's rows.
 	own := scalar.Cols(op.Cols...)
@@ -21,6 +21,26 @@ func (g *generator) rangeScan(op physical.IndexRangeScan) *block {
 		b = g.nest(b)
 	}
 	return g.filter(b, op.Filter)
+}
+
+// withoutCursorBound leaves out the bound on a first column that follows from a comparison of rows. PostgreSQL finds
+// that by itself, and would count it twice in its estimate.
+func (g *generator) withoutCursorBound(op physical.IndexRangeScan) []physical.Seek {
+	if len(op.Seeks) != 1 || !g.dialect.native {
+		return op.Seeks
+	}
+	seek := op.Seeks[0]
+	seek.Conds = slices.DeleteFunc(slices.Clone(seek.Conds), func(bound *scalar.Expr) bool {
+		return slices.ContainsFunc(op.Filter, func(cond *scalar.Expr) bool {
+			order, left, right := cond.RowComparison()
+			inclusive := scalar.OpLe
+			if order >= scalar.OpGt {
+				inclusive = scalar.OpGe
+			}
+			return left != nil && bound.Equal(scalar.Compare(inclusive, left[0], right[0]))
+		})
+	})
+	return []physical.Seek{seek}
 }
 
 // nullsAhead is what an ORDER BY must begin with for PostgreSQL to see that an index has the order: it takes a column

@@ -29,16 +29,27 @@ func chooseWorkers(c *rules.Context, plan *physical.Plan) {
 // minPinnedTables is the number of reads from which on the server's estimates and its search fall behind.
 const minPinnedTables = 6
 
-// choosePins leaves the joins of a cheap plan over few tables to the server. It has the same statistics, knows more of
-// its own indexes and pages, and can lose little. The rewrites that Weir has made still stand in the SQL.
+// choosePins leaves the joins of few tables to the server, if the plan is cheap or asks for one page of joined rows. The
+// server has the same statistics, and knows more of its own indexes and pages. Weir's rewrites stand in the SQL.
 func choosePins(c *rules.Context, plan *physical.Plan) {
-	tables := 0
+	tables, limits, aggregates := 0, false, false
 	for n := range plan.Root.All() {
 		if _, joins := n.Op.(physical.Joiner); joins && len(n.Inputs) == 1 || len(n.Inputs) == 0 {
 			tables++
 		}
+		switch op := n.Op.(type) {
+		case physical.Limit, physical.TopN:
+			limits = true
+		case physical.HashAggregate:
+			aggregates = aggregates || len(op.Calls) > 0
+		case physical.StreamAggregate:
+			aggregates = aggregates || len(op.Calls) > 0
+		case physical.TopNAggregate, physical.GroupingSets:
+			aggregates = true
+		}
 	}
-	if plan.Root.Cost < minParallelCost && tables > 1 && tables < minPinnedTables && !c.Thorough {
+	isSmall := plan.Root.Cost < minParallelCost || limits && !aggregates
+	if isSmall && tables > 1 && tables < minPinnedTables && !c.Thorough {
 		source.Set(c, leaveJoins, plan, physical.Setting{
 			Engine: sqlgen.Postgres.String(), Name: "join_collapse_limit", Value: "default",
 		})

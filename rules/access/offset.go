@@ -20,8 +20,12 @@ var offsetInIndex = rules.Explore("OffsetInIndex", func(b *rules.Builder, limit 
 	}
 	t, ok := tableOf(limit.Input(0))
 	rows := limit.Input(0).Rows
-	if !ok || !b.Has("IndexLookupJoin") ||
-		b.Unless(b.Thorough || op.Offset.Guess(rows()) > op.Count.Guess(rows()), "the page is longer than its offset") {
+	if !ok || !b.Has("IndexLookupJoin") {
+		return
+	}
+	// Rows often lie in the index's order, which prices do not know. Skipping a hundred then costs as much as a lookup.
+	offset, known := op.Offset.Const()
+	if b.Unless(b.Thorough || !known || float64(offset) > 100*op.Count.Guess(rows()), "the page is not deep") {
 		return
 	}
 	key := t.keyBeside(b.Context, op.Order)

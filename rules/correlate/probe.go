@@ -16,7 +16,7 @@ import (
 var aggregateByLookup = rules.Switch("AggregateByLookup").Doc("Let a probe compute one group of an aggregate")
 
 // seekPrice returns the least that a probe of g can cost, which is to search an index that has one of cols.
-// It is +Inf if conditions on those reach no index.
+// An index that gives a top-N or a maximum its order counts too. The price is +Inf if there is none.
 func seekPrice(c *rules.Context, g *group.Group, cols scalar.ColSet) float64 {
 	first, price := g.Exprs[0], math.Inf(1)
 	if !cols.Intersects(g.Props.Cols) {
@@ -36,15 +36,21 @@ func seekPrice(c *rules.Context, g *group.Group, cols scalar.ColSet) float64 {
 			}
 		}
 	case logical.Aggregate:
-		// One that a rule has restricted by a copy of the outer rows has no use for a probe.
-		if first.Settled && isSubquery(first.Inputs[0]) {
+		// A probe would only undo what a rule has done: restricted it by the outer rows, or made it of a semi join.
+		if first.Settled && (len(op.Calls) == 0 || isSubquery(first.Inputs[0])) {
 			return price
 		}
 		cols = cols.Intersect(op.Keys)
+		if len(op.Calls) == 1 && op.Calls[0].Func.IgnoresDuplicates && !cols.Empty() {
+			cols = cols.Union(op.Calls[0].Reads())
+		}
 	case logical.Window:
 		cols = cols.Intersect(op.Partition)
 	case logical.PartitionLimit:
 		cols = cols.Intersect(op.Partition)
+		if len(op.Order) > 0 && !cols.Empty() {
+			cols = cols.With(op.Order[0].Col)
+		}
 	case logical.UnionAll:
 		cols = inArms(op, cols)
 	case logical.Recursive:

@@ -17,11 +17,10 @@ func OfferApply(b *rules.Implementer, op logical.Apply, left, right *group.Group
 	if !ok || !single.Satisfies(b.Distribution, b.Group.Props) {
 		return
 	}
-	rows := left.Rows()
+	times := Evaluations(left.Rows(), left.Props.Facts().MaxRows)
 	if gates := physical.Gates(op.Join, right.Props.Cols); gates != nil {
-		rows = FilteredRows(b.Context, left, gates)
+		times *= FilteredRows(b.Context, left, gates) / max(left.Rows(), 1)
 	}
-	times := Evaluations(rows, left.Props.Facts().MaxRows)
 	b.Offer(physical.Apply{Apply: op}, rules.Stream(left, b.Single(order)), rules.Repeat(times, right, b.Single(nil)))
 }
 

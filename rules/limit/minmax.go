@@ -11,15 +11,17 @@ import (
 )
 
 // minMaxByIndex feeds min or max only the first value that is not NULL, which an index finds at once. The aggregate
-// stays, to give NULL when there is none. Several calls each read their own copy of the table.
+// stays, to give NULL when there is none. Several calls each read their own copy of a table; one may read joins too.
 var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
-	_, _, ok := implement.TableOf(agg.Input(0))
-	if !ok || agg.Op.Phase != logical.Whole || len(agg.Op.Calls) == 0 {
+	_, _, isTable := implement.TableOf(agg.Input(0))
+	isAlone := len(agg.Op.Calls) == 1 && agg.Op.Keys.Empty() && !agg.Expr.Settled
+	if !isTable && !isAlone || agg.Op.Phase != logical.Whole || len(agg.Op.Calls) == 0 {
 		return
 	}
 	other := func(call logical.Call) bool { return !isIndexedExtreme(b.Columns, agg.Input(0), call) }
 	if b.Unless(!slices.ContainsFunc(agg.Op.Calls, other), "a call is not min or max of an indexed column") ||
-		agg.Input(0).Props.Traits.Has(scalar.Volatile) || b.Unless(hasOneGroup(agg), "there are several groups") {
+		agg.Input(0).Props.Traits.Has(scalar.Volatile|scalar.SideEffects) ||
+		b.Unless(hasOneGroup(agg), "there are several groups") {
 		return
 	}
 	all, others := groupOf(b, agg)
@@ -55,8 +57,12 @@ func groupOf(b *rules.Builder, agg rules.Match[logical.Aggregate]) (row *group.G
 // extreme returns the row of a table that has the call's result.
 func extreme(b *rules.Builder, call logical.Call, table *group.Group) *group.Group {
 	value := call.Args[0]
-	if scan, conds, _ := implement.TableOf(table); !table.Props.NotNull.Has(value.Col()) {
-		table = b.Add(logical.Filter{Conds: append(slices.Clip(conds), scalar.Not(scalar.IsNull(value)))}, scan.Group())
+	if !table.Props.NotNull.Has(value.Col()) {
+		conds := []*scalar.Expr{scalar.Not(scalar.IsNull(value))}
+		if scan, own, ok := implement.TableOf(table); ok {
+			conds, table = slices.Concat(own, conds), scan.Group()
+		}
+		table = b.Add(logical.Filter{Conds: conds}, table)
 	}
 	key := logical.Asc(value.Col())
 	if call.Func.Name == "max" {

@@ -46,7 +46,7 @@ func (z *normalizer) where(input *logical.Node, conds []*scalar.Expr) *logical.N
 		return input
 	}
 	if !z.outer.Empty() {
-		conds = scalar.Map(conds, z.ownSideFirst)
+		conds = z.testedOutside(scalar.Map(conds, z.ownSideFirst))
 	}
 	conds = z.combine(conds)
 	z.needsSimplify = z.needsSimplify || isEmpty(input) || slices.ContainsFunc(conds, neverTrue)
@@ -59,6 +59,24 @@ func (z *normalizer) ownSideFirst(cond *scalar.Expr) *scalar.Expr {
 		return cond
 	}
 	return scalar.Compare(cond.Op().Mirror(), cond.Arg(1), cond.Arg(0))
+}
+
+// testedOutside restates the lists and ranges of a column on the outer value that it equals. They are then tested once,
+// and leave the equality to the index.
+func (z *normalizer) testedOutside(conds []*scalar.Expr) []*scalar.Expr {
+	for _, eq := range conds {
+		col, value, ok := eq.EquatedCols()
+		if !ok || z.outer.Has(col) || !z.outer.Has(value) {
+			continue
+		}
+		conds = scalar.Map(conds, func(cond *scalar.Expr) *scalar.Expr {
+			if cond.Op() == scalar.OpEq || cond.Cols() != scalar.Cols(col) || cond.Traits() != 0 || !onlyCompares(cond) {
+				return cond
+			}
+			return z.restate(cond, []scalar.ColID{col}, []scalar.ColID{value})
+		})
+	}
+	return conds
 }
 
 // combine drops conditions that others imply, and returns just FALSE if two contradict each other.

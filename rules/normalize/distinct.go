@@ -18,6 +18,10 @@ var removeDistinct = rules.Rewrite("RemoveDistinct", rules.Prune,
 			(w.IgnoresDuplicates && areExact(w.Columns, w.Live(op.Keys)) || input.Props().Facts().IsKey(op.Keys)) {
 			return input
 		}
+		if len(op.Calls) == 0 && !op.Keys.Empty() && op.Keys.SubsetOf(input.Props().Facts().Closure(scalar.ColSet{})) &&
+			!hasEffects(n) {
+			return logical.New(logical.Limit{Count: logical.Rows(1)}, logical.New(logical.Project{Pass: op.Keys}, input))
+		}
 		at := slices.IndexFunc(op.Calls, func(c logical.Call) bool {
 			return c.Distinct && c.SeesNoDuplicates(op.Keys, input.Props())
 		})
@@ -27,7 +31,7 @@ var removeDistinct = rules.Rewrite("RemoveDistinct", rules.Prune,
 		op.Calls = slices.Clone(op.Calls)
 		op.Calls[at].Distinct = false
 		return logical.New(op, input)
-	}).Doc("Drops a DISTINCT where there are no duplicates, or they do not matter.")
+	}).Doc("Drops a DISTINCT that has no duplicates, that need not drop them, or that one row answers.")
 
 // areExact reports whether rows that are equal in cols are identical there.
 func areExact(columns *logical.Columns, cols scalar.ColSet) bool {
