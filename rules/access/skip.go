@@ -52,9 +52,13 @@ func (t *table) skipScans(c *rules.Context, keys scalar.ColSet) (ops []physical.
 	}
 	for _, p := range t.paths(c) {
 		key, rest := t.Leading(&p), seek.Others(t.Conds, p.Answered)
-		if repeated.Has(key) && !scalar.TraitsOf(rest...).Has(scalar.Fallible) {
+		if !repeated.Has(key) || scalar.TraitsOf(rest...).Has(scalar.Fallible) {
+			continue
+		}
+		// Where most rows fail the filter, a value may have none that passes, and all of its rows are fetched one by one.
+		if fetched := t.Fetched(c, t.all, &p); c.Thorough || 2*t.group.Rows() >= fetched {
 			ops = append(ops, physical.IndexSkipScan{
-				Scan: t.Scan, Seek: t.Seek(&p, t.Fetched(c, t.all, &p)), Key: key, Filter: rest,
+				Scan: t.Scan, Seek: t.Seek(&p, fetched), Key: key, Filter: rest,
 				TableRows: t.all.Rows(), Passing: t.group.Rows(),
 			})
 		}
