@@ -99,6 +99,8 @@ func TestDocsShowRealPlans(t *testing.T) {
 			{"--disable", "LimitBelowLookup,LimitBelowOuterJoin"}, {}, {"--workers", "4"},
 			{shared, "--hint", "CTE(sales full)"}, {shared},
 		},
+		"probes.md": {{}},
+		"reuse.md":  {{}},
 		"explain.md": {
 			{shared, "--analyze"},
 			{"--analyze", "-c", "SELECT * FROM customers, generate_series(1, id) x WHERE id < 50"},
