@@ -16,6 +16,8 @@ type Seek struct {
 	// column or expression as its first argument, and values that are fixed for the search as the others. A bound may
 	// also be a scalar.Expr.RowComparison whose left row has that column and the next, which all run in one direction.
 	Conds []*scalar.Expr
+	// Implying are the query's conditions from which a partial index's follows. An engine has no need to test them.
+	Implying []*scalar.Expr
 	// Fetched is the estimated number of rows that it finds.
 	Fetched float64
 	// Covering says that the index alone gives all that is read of them.

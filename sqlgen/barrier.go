@@ -119,10 +119,11 @@ func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {
 	plain := g.exprs(b, conds)
 	written := slices.Clone(plain)
 	for i, cond := range conds {
+		unseen := g.boundedBy(cond)
 		var guards []term
 		var text strings.Builder
 		for k := max(i-maxGuards, 0); k < i; k++ {
-			if logical.Guarded(cond, conds[k:k+1], scalar.ColSet{}) && !plain[k].volatile {
+			if logical.Guarded(cond, conds[k:k+1], unseen) && !plain[k].volatile {
 				guards = append(guards, plain[k])
 				text.WriteString(" WHEN NOT coalesce(" + plain[k].sql + ", FALSE) THEN FALSE")
 			}
@@ -132,4 +133,18 @@ func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {
 		}
 	}
 	return written
+}
+
+// boundedBy returns the column that cond compares with a value which can only overflow, as at < start + 1 does. As for
+// a seek, a condition on that column is no guard of the value: PostgreSQL could not search an index by it under one.
+func (g *generator) boundedBy(cond *scalar.Expr) scalar.ColSet {
+	if !g.dialect.native || !cond.Op().IsComparison() || !cond.Traits().Has(scalar.Fallible) || cond.IsRisky() {
+		return scalar.ColSet{}
+	}
+	for i, side := range cond.Args() {
+		if side.Col() != 0 && !cond.Arg(1-i).Cols().Has(side.Col()) && g.plan.Columns.Get(side.Col()).IsIndexed() {
+			return side.Cols()
+		}
+	}
+	return scalar.ColSet{}
 }

@@ -12,35 +12,19 @@ import (
 // PostgreSQL chooses how to read a table, so a seek is written as conditions in the forms that it can seek on.
 
 func (g *generator) rangeScan(op physical.IndexRangeScan) *block {
-	b := g.sought(op.Scan, g.withoutCursorBound(op))
-	b.nulls = g.nullsOf(b, op)
+	if len(op.Seeks) > 1 && spellsOut(op.Filter, op.Seeks) {
+		return g.filter(g.scan(op.Scan), op.Filter)
+	}
 	// The seeks may be the guards of a condition that fails on some of the table's rows.
 	own := scalar.Cols(op.Cols...)
 	if slices.ContainsFunc(op.Filter, func(cond *scalar.Expr) bool { return failsOn(cond, own) }) {
+		b := g.sought(op.Scan, op.Seeks, nil)
 		b.limit = g.dialect.barrier
-		b = g.nest(b)
+		return g.filter(g.nest(b), op.Filter)
 	}
+	b := g.sought(op.Scan, op.Seeks, op.Filter)
+	b.nulls = g.nullsOf(b, op)
 	return g.filter(b, op.Filter)
-}
-
-// withoutCursorBound leaves out the bound on a first column that follows from a comparison of rows. PostgreSQL finds
-// that by itself, and would count it twice in its estimate.
-func (g *generator) withoutCursorBound(op physical.IndexRangeScan) []physical.Seek {
-	if len(op.Seeks) != 1 || !g.dialect.native {
-		return op.Seeks
-	}
-	seek := op.Seeks[0]
-	seek.Conds = slices.DeleteFunc(slices.Clone(seek.Conds), func(bound *scalar.Expr) bool {
-		return slices.ContainsFunc(op.Filter, func(cond *scalar.Expr) bool {
-			order, left, right := cond.RowComparison()
-			inclusive := scalar.OpLe
-			if order >= scalar.OpGt {
-				inclusive = scalar.OpGe
-			}
-			return left != nil && bound.Equal(scalar.Compare(inclusive, left[0], right[0]))
-		})
-	})
-	return []physical.Seek{seek}
 }
 
 // nullsAhead is what an ORDER BY must begin with for PostgreSQL to see that an index has the order: it takes a column
@@ -89,62 +73,91 @@ func failsOn(cond *scalar.Expr, cols scalar.ColSet) bool {
 
 func (g *generator) rangeLookup(j physical.IndexRangeJoin, left *block) *block {
 	written := slices.Concat(j.Filter, j.Conds)
-	// A seek may have conditions that only follow from those, as a range does from a date, or that are written under a
-	// guard. They need the probe.
-	isNew := func(cond *scalar.Expr) bool {
-		return cond.Op() == scalar.OpOr || cond.Traits().Has(scalar.Fallible) || !mentions(written, cond)
-	}
-	derives := slices.ContainsFunc(j.Seeks, func(s physical.Seek) bool { return slices.ContainsFunc(s.Conds, isNew) })
-	if !derives || g.dialect.fence == "" {
+	if spellsOut(written, j.Seeks) || g.dialect.fence == "" {
 		return g.lookup(physical.IndexLookupJoin{Join: j.Join, Scan: j.Scan, Filter: j.Filter}, left)
 	}
-	return g.probe(j.Join, left, func() *block { return g.filter(g.sought(j.Scan, j.Seeks), j.Filter) })
+	return g.probe(j.Join, left, func() *block { return g.filter(g.sought(j.Scan, j.Seeks, written), j.Filter) })
 }
 
-// sought returns the rows of a table that any of the seeks finds.
-func (g *generator) sought(scan logical.Scan, seeks []physical.Seek) *block {
-	b, arms := g.scan(scan), make([]term, len(seeks))
-	for i, seek := range seeks {
-		b.where = nil
-		if seek.Index.Where != nil {
-			b.where = []term{g.expr(g.storedRow(b, scan), seek.Index.Where)}
-		}
-		for _, cond := range seek.Conds {
-			t, isRow := g.rowComparison(b, cond, true)
-			if !isRow {
-				t = g.expr(b, cond)
-			}
-			b.where = append(b.where, t)
-		}
-		arms[i] = combine(conjunction(b.where), connective, b.where...)
+// spellsOut reports whether conds have those of the seeks as they stand, in the arms of an OR if there are several.
+// Otherwise these only follow from them, as a range does from a date, or would be written under a guard.
+func spellsOut(conds []*scalar.Expr, seeks []physical.Seek) bool {
+	has := func(conds []*scalar.Expr, seek physical.Seek) bool {
+		return !slices.ContainsFunc(condsOf(seek), func(cond *scalar.Expr) bool {
+			return cond.Op() == scalar.OpOr || cond.IsRisky() || !mentions(conds, cond)
+		})
 	}
-	if len(seeks) > 1 {
-		b.where = []term{combine(joinTerms(arms, " OR ", term.bare), connective, arms...)}
+	if len(seeks) == 1 {
+		return has(conds, seeks[0])
 	}
-	return b
-}
-
-// mentions reports whether cond, perhaps with its sides swapped, is one of conds or lies in their ANDs and ORs.
-func mentions(conds []*scalar.Expr, cond *scalar.Expr) bool {
-	return slices.ContainsFunc(conds, func(e *scalar.Expr) bool {
-		switch op := e.Op(); {
-		case e.Equal(cond):
-			return true
-		case op.IsComparison():
-			return op.Mirror() == cond.Op() && e.Arg(0).Equal(cond.Arg(1)) && e.Arg(1).Equal(cond.Arg(0))
-		}
-		return (e.Op() == scalar.OpOr || e.Op() == scalar.OpAnd) && mentions(e.Args(), cond)
+	hasArm := func(arm *scalar.Expr, seek physical.Seek) bool {
+		return has(scalar.AppendConjuncts(slices.Clip(conds), arm), seek)
+	}
+	return slices.ContainsFunc(conds, func(or *scalar.Expr) bool {
+		return or.Op() == scalar.OpOr && slices.EqualFunc(or.Args(), seeks, hasArm)
 	})
 }
 
-// storedRow returns the row of b, which reads just the scan, as the expressions of an index see it.
-func (g *generator) storedRow(b *block, scan logical.Scan) *block {
-	alias := b.from[len(g.text(QuoteName(scan.Table.FullName()))+" AS "):]
-	row := &block{cols: terms{}}
-	for i, c := range scan.Table.Columns {
-		row.cols[scalar.ColID(i+1)] = referTo(alias, g.quote(c.Name), scaleOf(c.Type))
+// sought returns the rows of a table that any of the seeks finds, given that the written conditions will be tested too.
+// It repeats nothing that PostgreSQL sees in those, which would count twice in its estimates.
+func (g *generator) sought(scan logical.Scan, seeks []physical.Seek, written []*scalar.Expr) *block {
+	b := g.scan(scan)
+	if len(seeks) == 1 {
+		b.where = g.seek(b, slices.DeleteFunc(condsOf(seeks[0]), func(cond *scalar.Expr) bool {
+			return slices.ContainsFunc(written, func(e *scalar.Expr) bool { return shows(e, cond) })
+		}))
+		return b
 	}
-	return row
+	arms := make([]term, len(seeks))
+	for i, seek := range seeks {
+		conds := g.seek(b, condsOf(seek))
+		arms[i] = combine(conjunction(conds), connective, conds...)
+	}
+	b.where = []term{combine(joinTerms(arms, " OR ", term.bare), connective, arms...)}
+	return b
+}
+
+// condsOf returns a seek's conditions in a new list, with those of a partial index first, which may guard the others.
+func condsOf(seek physical.Seek) []*scalar.Expr {
+	isSought := func(cond *scalar.Expr) bool { return slices.ContainsFunc(seek.Conds, cond.Equal) }
+	return append(slices.DeleteFunc(slices.Clone(seek.Implying), isSought), seek.Conds...)
+}
+
+func (g *generator) seek(b *block, conds []*scalar.Expr) []term {
+	return each(b, conds, func(b *block, cond *scalar.Expr) term {
+		if t, isRow := g.rowComparison(b, cond, true); isRow {
+			return t
+		}
+		return g.expr(b, cond)
+	})
+}
+
+// shows reports whether PostgreSQL finds a seek's condition by itself in a written one, which implies it.
+func shows(written, sought *scalar.Expr) bool {
+	switch op := written.Op(); {
+	case written.Traits().Has(scalar.Fallible):
+		return false // it may be written under a guard
+	case written.Equal(sought):
+		return true
+	case op == scalar.OpLike && sought.Op() == scalar.OpLike && sought.Arg(1).Op() == scalar.OpConst:
+		have, _ := scalar.LikePrefix(written.Arg(1).Value().Text())
+		want, rest := scalar.LikePrefix(sought.Arg(1).Value().Text())
+		return written.Arg(0).Equal(sought.Arg(0)) && have == want && rest == "%"
+	case op == scalar.OpOr && (sought.Op() == scalar.OpGe || sought.Op() == scalar.OpLe):
+		_, row, _ := written.RowComparison()
+		first := written.Arg(0)
+		return row != nil && scalar.EqualLists(first.Args(), sought.Args()) &&
+			(first.Op() == scalar.OpGt) == (sought.Op() == scalar.OpGe)
+	}
+	return false
+}
+
+// mentions reports whether cond is one of conds, perhaps with its sides swapped.
+func mentions(conds []*scalar.Expr, cond *scalar.Expr) bool {
+	return slices.ContainsFunc(conds, func(e *scalar.Expr) bool {
+		return e.Equal(cond) || e.Op().IsComparison() && e.Op().Mirror() == cond.Op() &&
+			e.Arg(0).Equal(cond.Arg(1)) && e.Arg(1).Equal(cond.Arg(0))
+	})
 }
 
 // rowComparison writes an OR as the comparison of two rows that it is, since PostgreSQL seeks only on that.

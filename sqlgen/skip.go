@@ -14,7 +14,7 @@ import (
 // No comparison finds NULL, so that takes a search of its own.
 func (g *generator) skipScan(op physical.IndexSkipScan, n *physical.Node) *block {
 	key, cols := g.plan.Columns.Ref(op.Key), n.Cols.With(op.Key)
-	rows := func() *block { return g.filter(g.sought(op.Scan, []physical.Seek{op.Seek}), op.Filter) }
+	rows := func() *block { return g.filter(g.sought(op.Scan, []physical.Seek{op.Seek}, op.Filter), op.Filter) }
 	if !g.dialect.native {
 		return g.aggregate(rows(), logical.Aggregate{Keys: cols})
 	}

@@ -47,7 +47,9 @@ func (s *Search) Fetched(c *rules.Context, table *group.Group, p *Path) float64 
 
 // Seek returns a path as an operator has it.
 func (s *Search) Seek(p *Path, fetched float64) physical.Seek {
-	return physical.Seek{Index: p.Index, Conds: p.Conds(), Fetched: fetched, Covering: s.covers(p)}
+	return physical.Seek{
+		Index: p.Index, Conds: p.Conds(), Implying: s.proofsOf(p), Fetched: fetched, Covering: s.covers(p),
+	}
 }
 
 // covers reports whether the index has every column of the scan, or its condition leaves the column one value.

@@ -3,7 +3,6 @@ package seek
 import (
 	"slices"
 
-	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules/internal/imply"
 	"github.com/weir/weir/scalar"
@@ -68,9 +67,13 @@ func (s *Search) condition(p *Path) []*scalar.Expr {
 	if whole {
 		return scalar.AppendConjuncts(nil, bound)
 	}
-	var sought joinorder.Set
-	for i := range p.terms {
-		sought = sought.With(max(p.terms[i].from, 0))
+	return s.proofsOf(p)
+}
+
+func (s *Search) proofsOf(p *Path) (conds []*scalar.Expr) {
+	for n := range p.proofs.All() {
+		cond, _ := s.at(n)
+		conds = append(conds, cond)
 	}
-	return Pick(slices.Concat(s.Conds, s.Filter), p.Used.Minus(sought))
+	return conds
 }

@@ -39,6 +39,8 @@ type Path struct {
 	Plain bool
 
 	terms []term
+	// proofs has the numbers of the conditions that imply the index's own.
+	proofs joinorder.Set
 }
 
 // term is a condition on a column of an index, as a physical.Seek has it.
@@ -113,6 +115,7 @@ func (s *Search) appendPath(paths []Path, index *catalog.Index) []Path {
 	if index.Where != nil && !s.prove(&p, index.Where) {
 		return paths
 	}
+	p.proofs = p.Used
 	var room [4]term
 	terms := s.terms(room[:0], index)
 	driven := !s.Joins && !p.Used.Empty() && p.Used.First() < len(s.Conds)

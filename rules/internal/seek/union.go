@@ -67,8 +67,9 @@ func (s *Search) unionOf(c *rules.Context, table *group.Group, n int) (Union, bo
 		if best == nil {
 			return Union{}, false
 		}
-		u.Seeks = append(u.Seeks, physical.Seek{Index: best.Index, Conds: best.Conds(), Fetched: least})
-		u.Fetched += least
+		seek := arm.Seek(best, least)
+		seek.Covering = false // rows are told apart by where they lie
+		u.Seeks, u.Fetched = append(u.Seeks, seek), u.Fetched+least
 		if Others(arm.Conds, best.Answered) != nil {
 			u.Answered = joinorder.Set{}
 		}
