@@ -8,7 +8,7 @@ import (
 )
 
 func (p *Profile) indexScan(op physical.IndexScan, out Flow) float64 {
-	each := p.indexRow(covers(op.Index, op.Scan)) + out.Width*p.ScanColumn
+	each := p.indexRow(covers(op.Index, op.Scan), op.Clustered) + out.Width*p.ScanColumn
 	return p.IndexLookups(descents(op.Seek), op.TableRows, 0) + out.Rows*each
 }
 
@@ -23,7 +23,7 @@ func (p *Profile) skipScan(op physical.IndexSkipScan, values float64) float64 {
 	const hedge = 16
 	failing := max(op.Seek.Fetched-op.Passing, 0)
 	examined := min(values*failing/max(op.Passing, 1)+p.Risk*failing, failing)
-	each := p.indexRow(op.Seek.Covering) + p.conditions(op.Filter)
+	each := p.indexRow(op.Seek.Covering, op.Seek.Clustered) + p.conditions(op.Filter)
 	return hedge*p.IndexLookups(values+1, op.TableRows, 1) + examined*each
 }
 
@@ -32,7 +32,7 @@ func (p *Profile) lookupJoin(op physical.IndexLookupJoin, lookups, rows float64)
 	if op.Kind.KeepsRight() {
 		fetched = max(fetched, rows) // skewed keys match more rows than the average one
 	}
-	each := p.indexRow(covers(op.Index, op.Scan)) + p.conditions(op.Filter)
+	each := p.indexRow(covers(op.Index, op.Scan), 0) + p.conditions(op.Filter)
 	return p.IndexLookups(lookups, op.TableRows, 0) + fetched*each + rows*p.Emit
 }
 
@@ -52,7 +52,7 @@ func (p *Profile) seeks(
 	for i := range seeks {
 		s := &seeks[i]
 		searching += p.IndexLookups(descents(s.Conds), tableRows, 0)
-		reading, rows = reading+s.Fetched*p.indexRow(s.Covering), rows+s.Fetched
+		reading, rows = reading+s.Fetched*p.indexRow(s.Covering, s.Clustered), rows+s.Fetched
 	}
 	if len(seeks) > 1 {
 		reading += rows * p.HashProbe // to know a row again
@@ -60,11 +60,15 @@ func (p *Profile) seeks(
 	return searching, reading + rows*p.conditions(filter), rows
 }
 
-func (p *Profile) indexRow(covering bool) float64 {
-	if covering && p.IndexEntry > 0 {
+// indexRow prices a row that is read through an index. One that lies beside the last is fetched as a scan would.
+func (p *Profile) indexRow(covering bool, clustered float64) float64 {
+	switch {
+	case p.IndexEntry == 0:
+		return p.IndexRow
+	case covering:
 		return min(p.IndexEntry, p.IndexRow)
 	}
-	return p.IndexRow
+	return p.IndexRow - clustered*max(p.IndexRow-p.IndexEntry-p.ScanRow, 0)
 }
 
 func covers(index *catalog.Index, scan logical.Scan) bool {

@@ -30,6 +30,8 @@ type IndexScan struct {
 	Reverse bool
 	// TableRows is the estimated size of the table.
 	TableRows float64
+	// Clustered is the estimated share of its rows that are stored beside the one before.
+	Clustered float64
 }
 
 // Name implements Operator.

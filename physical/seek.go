@@ -18,8 +18,8 @@ type Seek struct {
 	Conds []*scalar.Expr
 	// Implying are the query's conditions from which a partial index's follows. An engine has no need to test them.
 	Implying []*scalar.Expr
-	// Fetched is the estimated number of rows that it finds.
-	Fetched float64
+	// Fetched is the estimated number of rows that it finds, and Clustered the share that lie beside the one before.
+	Fetched, Clustered float64
 	// Covering says that the index alone gives all that is read of them.
 	Covering bool
 }

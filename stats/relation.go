@@ -4,6 +4,7 @@ import (
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
+	"math"
 )
 
 // maxRows caps every estimate, so that costs stay finite.
@@ -82,6 +83,14 @@ func (r *relation) Distinct(cols scalar.ColSet) float64 {
 	count := clamp(r.model.estimateGroups(cols), 1, rows)
 	r.groups = append(r.groups, cachedGroups{cols, count})
 	return count
+}
+
+// Correlation returns that of a table's column with the order of its rows, or zero if it is not known.
+func (r *relation) Correlation(id scalar.ColID) float64 {
+	if c := r.column(id); c != nil && c.values != nil {
+		return clamp(math.Abs(c.values.Correlation), 0, 1)
+	}
+	return 0
 }
 
 func (r *relation) has(id scalar.ColID) bool {

@@ -42,6 +42,9 @@ type Column struct {
 	Histogram []scalar.Value
 	// Terms lists words of a text column with the fraction of rows that have each, in ascending order of word.
 	Terms []Frequency
+	// Correlation, from -1 to 1, is that of the values' order with the order in which the rows are stored.
+	// A statistics file does not keep it.
+	Correlation float64
 
 	// kind is that of the column's type when it was collected.
 	kind    scalar.Kind

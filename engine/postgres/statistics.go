@@ -15,7 +15,7 @@ func (db *DB) Table(t *catalog.Table) *stats.Table { return db.stats.Table(t) }
 // statisticsQuery prefers the figures that include a table's children, as a scan does.
 const statisticsQuery = `
 SELECT DISTINCT ON (s.attname) s.attname, s.null_frac, s.n_distinct, s.most_common_vals::text::text[],
-	s.most_common_freqs, s.histogram_bounds::text::text[]
+	s.most_common_freqs, s.histogram_bounds::text::text[], coalesce(s.correlation, 0)
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace JOIN pg_stats s ON s.schemaname = n.nspname
 	AND s.tablename = c.relname
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attname = s.attname JOIN pg_type t ON t.oid = a.atttypid,
@@ -35,16 +35,16 @@ func (db *DB) readStatistics(t *catalog.Table) (*stats.Table, error) {
 	}
 	read := &stats.Table{Rows: explained[0].Plan.Rows, Columns: map[string]*stats.Column{}}
 	var name string
-	var nulls, distinct float64
+	var nulls, distinct, correlation float64
 	var frequent, bounds []string
 	var fractions []float64
-	targets := []any{&name, &nulls, &distinct, &frequent, &fractions, &bounds}
+	targets := []any{&name, &nulls, &distinct, &frequent, &fractions, &bounds, &correlation}
 	return read, db.each(statisticsQuery, table, targets, func() {
 		ordinal := t.Ordinal(name)
 		if ordinal < 0 {
 			return
 		}
-		c := &stats.Column{NullFraction: nulls, Distinct: distinct}
+		c := &stats.Column{NullFraction: nulls, Distinct: distinct, Correlation: correlation}
 		if distinct < 0 { // a share of the rows
 			c.Distinct *= -read.Rows
 		}

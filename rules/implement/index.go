@@ -37,7 +37,7 @@ var indexSeek = rules.Implement("IndexSeek", func(b *rules.Implementer, filter r
 func offerIndex(b *rules.Implementer, scan physical.IndexScan, table *group.Group) {
 	var ok bool
 	if scan.Reverse, ok = direction(b, scan.Scan, scan.Order); ok {
-		scan.TableRows = table.Rows()
+		scan.TableRows, scan.Clustered = table.Rows(), seek.Clustered(table, scan.Scan, scan.Index, scan.Seek)
 		b.Offer(scan)
 	}
 }
@@ -179,7 +179,9 @@ func (s *seeks) rangeScans(c *rules.Context, filter rules.Match[logical.Filter])
 			if p.Answered != p.Used {
 				fetched = max(fetched, s.Fetched(c, table, p))
 			}
-			add([]physical.Seek{s.Seek(p, fetched)}, p.Answered)
+			one := s.Seek(p, fetched)
+			one.Clustered = seek.Clustered(table, s.Scan, p.Index, one.Conds)
+			add([]physical.Seek{one}, p.Answered)
 		}
 	}
 	// An OR that one range answers needs no union.

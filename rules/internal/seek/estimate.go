@@ -3,6 +3,7 @@ package seek
 import (
 	"slices"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
@@ -43,6 +44,18 @@ func (s *Search) Fetched(c *rules.Context, table *group.Group, p *Path) float64 
 		return rows
 	}
 	return rows / max(table.Estimate().Distinct(equated), 1)
+}
+
+// Clustered estimates the share of the rows in a range of an index that are stored beside the one before. As in
+// PostgreSQL it is the square of the first column's correlation, which says little of the rows with one value.
+func Clustered(table *group.Group, scan logical.Scan, index *catalog.Index, conds []*scalar.Expr) float64 {
+	known, ok := table.Estimate().(interface{ Correlation(scalar.ColID) float64 })
+	first := scan.Col(index.Columns[0].Ordinal)
+	if !ok || first == 0 || index.Where != nil ||
+		len(conds) > 0 && slices.Contains([]scalar.Op{scalar.OpEq, scalar.OpIn, scalar.OpIsNull}, conds[0].Op()) {
+		return 0
+	}
+	return known.Correlation(first) * known.Correlation(first)
 }
 
 // Seek returns a path as an operator has it.
