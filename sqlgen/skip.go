@@ -26,9 +26,8 @@ func (g *generator) skipScan(op physical.IndexSkipScan, n *physical.Node) *block
 	order := logical.Ordering{{Col: op.Key, NullsFirst: column.NullsFirst != column.Desc}}
 	scan := physical.IndexRangeScan{Scan: op.Scan, Seeks: []physical.Seek{op.Seek}, Reverse: column.Desc}
 	var row []term
-	first := func(test func(b *block) term) string {
-		b := rows()
-		b.where, b.nulls = append(b.where, test(b)), g.nullsOf(b, scan)
+	first := func(b *block) string {
+		b.nulls = g.nullsOf(b, scan)
 		b, row = g.limit(b, logical.Limit{Count: logical.Rows(1), Order: order}), nil
 		for col := range cols.All() {
 			row = append(row, b.cols[col])
@@ -36,20 +35,21 @@ func (g *generator) skipScan(op physical.IndexSkipScan, n *physical.Node) *block
 		return enclose(b.render(unnamed(row)))
 	}
 	name, last := g.alias("skip"), g.alias("last")
-	least := first(func(b *block) term { return g.expr(b, scalar.Not(scalar.IsNull(key))) })
-	next := first(func(b *block) term {
-		previous := referTo(last, g.columnName(op.Key), 0)
-		return g.expand(g.dialect.qualified("$1 > $2", key.Type()), g.expr(b, key), previous)
-	})
+	nullable, least := !n.Props.NotNull.Has(op.Key), rows()
+	if nullable {
+		least = g.filter(least, []*scalar.Expr{scalar.Not(scalar.IsNull(key))})
+	}
+	next, previous := rows(), referTo(last, g.columnName(op.Key), 0)
+	next.where = append(next.where, g.expand(g.dialect.qualified("$1 > $2", key.Type()), g.expr(next, key), previous))
 	var names []string
 	for col := range cols.All() {
 		names = append(names, g.columnName(col))
 	}
-	step := "SELECT following.*" + newline + "FROM " + name + " AS " + last + ", LATERAL " + next + " AS following"
+	step := "SELECT found.*" + newline + "FROM " + name + " AS " + last + ", LATERAL " + first(next) + " AS found"
 	query := "WITH RECURSIVE " + name + " (" + strings.Join(names, ", ") + ") AS " +
-		enclose(least+newline+"UNION ALL"+newline+step) + newline + "SELECT * FROM " + name
-	if !n.Props.NotNull.Has(op.Key) {
-		query += newline + "UNION ALL" + newline + first(func(b *block) term { return g.expr(b, scalar.IsNull(key)) })
+		enclose(first(least)+newline+"UNION ALL"+newline+step) + newline + "SELECT * FROM " + name
+	if nullable {
+		query += newline + "UNION ALL" + newline + first(g.filter(rows(), []*scalar.Expr{scalar.IsNull(key)}))
 	}
 	return g.table(enclose(query), "keys", cols.Slice(), row)
 }

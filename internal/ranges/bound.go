@@ -19,7 +19,8 @@ func (b bound) isConstant() bool {
 	return b.value.Op() == scalar.OpConst && !b.value.Value().IsNull() && b.value.Value().IsFinite()
 }
 
-var day = unit{days: 1}
+// A day is added to an instant by the calendar, in which one may be missing.
+var day, hours24 = unit{days: 1}, unit{micros: 24 * 3600e6}
 
 // through turns a bound on e into one on its argument.
 func (b bound) through(e *scalar.Expr) bound {
@@ -40,7 +41,7 @@ func (b bound) through(e *scalar.Expr) bound {
 		if b.value == nil || !zoned {
 			return b.narrowed(from)
 		}
-		return b.loosened(day).as(from)
+		return b.loosened(hours24).as(from)
 	case isInUTC(e):
 		b.value = folded(scalar.Call(scalar.Builtin("timezone", scalar.Text, to), e.Arg(0), b.as(to).value))
 		return b
@@ -64,7 +65,7 @@ func (b bound) acrossZones(period unit, from scalar.Type) bound {
 	}
 	// Hours and less are cut off without a look at the calendar.
 	if period.micros == 0 {
-		room.days++
+		room.micros = hours24.micros
 	}
 	return b.loosened(room).as(from)
 }

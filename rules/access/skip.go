@@ -69,7 +69,7 @@ func (t *table) skipScans(c *rules.Context, keys scalar.ColSet) (ops []physical.
 // probeEachGroup computes the groups one value of a key at a time, where a few rows decide each: for min, max and
 // DISTINCT on several columns. Other rules then find those rows.
 //
-//	Aggregate by k, max(x) (t)  →  Aggregate by k (t') Apply Aggregate by k, max(x) (Filter k = k' (t))
+//	Aggregate by k, max(x) (t)  →  Aggregate by k (t) Apply Aggregate max(x') (Filter k' = k (t'))
 var probeEachGroup = rules.Explore("ProbeEachGroup", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
 	op := agg.Op
 	if op.Phase != logical.Whole || agg.Expr.Settled {
@@ -81,7 +81,7 @@ var probeEachGroup = rules.Explore("ProbeEachGroup", func(b *rules.Builder, agg 
 	}
 	needsAllRows := func(call logical.Call) bool {
 		return call.Func.Name != "min" && call.Func.Name != "max" || len(call.Args) != 1 || call.Args[0].Col() == 0 ||
-			!b.Columns.Get(call.Args[0].Col()).IsIndexed()
+			call.Filter != nil || len(call.Order) > 0 || !b.Columns.Get(call.Args[0].Col()).IsIndexed()
 	}
 	if slices.ContainsFunc(op.Calls, needsAllRows) {
 		return
@@ -142,7 +142,7 @@ func (t *table) eachValue(b *rules.Builder, keys scalar.ColSet, op logical.Opera
 	}
 }
 
-// mayPay reports whether finding the values costs less than sorting all the rows, which is never the cheapest way.
+// mayPay reports whether finding the values costs less than reading and sorting all the rows. If not, it cannot win.
 func (t *table) mayPay(b *rules.Builder, skip physical.IndexSkipScan) bool {
 	rows, values := t.group.Flow(), t.group.Flow()
 	values.Rows = t.group.Estimate().Distinct(scalar.Cols(skip.Key))
@@ -158,9 +158,22 @@ func (t *table) probe(b *rules.Builder, key *scalar.Expr, op logical.Operator) {
 	if nullable {
 		rows = with(scalar.Not(scalar.IsNull(key)))
 	}
+	var values, each *logical.Node
 	copier := logical.NewCopier(b.Columns, outer)
-	values := copier.Node(logical.New(logical.Aggregate{Keys: key.Cols()}, narrowed(rows, key.Cols())))
-	each := logical.New(op, with(scalar.Eq(key, copier.Expr(key))))
+	if agg, ok := op.(logical.Aggregate); ok && t.varying(agg.Keys).Len() == 1 {
+		// The values are the groups, so a probe need not find out whether it has one.
+		values = logical.New(logical.Aggregate{Keys: agg.Keys}, narrowed(rows, agg.Keys))
+		conds := append([]*scalar.Expr{scalar.Eq(copier.Expr(key), key)}, scalar.Map(t.Conds, copier.Expr)...)
+		calls := slices.Clone(agg.Calls)
+		for i := range calls {
+			calls[i].Args = scalar.Map(calls[i].Args, copier.Expr)
+		}
+		group := logical.New(logical.Filter{Conds: conds}, copier.Node(t.all.Tree()))
+		each = logical.New(logical.Aggregate{Calls: calls}, group)
+	} else {
+		values = copier.Node(logical.New(logical.Aggregate{Keys: key.Cols()}, narrowed(rows, key.Cols())))
+		each = logical.New(op, with(scalar.Eq(key, copier.Expr(key))))
+	}
 	if !nullable {
 		b.YieldSettled(logical.Apply{}, b.AddTree(values), b.AddTree(each))
 		return
