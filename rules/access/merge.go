@@ -84,11 +84,11 @@ func distinctValues(b *rules.Builder, in *scalar.Expr) (values *logical.Node, va
 var limitEachArm = overRanges("LimitEachArm", scalar.OpOr, limitArms).
 	Doc("Take only the first N rows of each arm of an OR, for a top-N")
 
-// maxArms bounds the copies of a table that are planned.
-const maxArms = 8
+// These bound the copies of a table that are planned, and the conditions that each has.
+const maxArms, maxConds = 8, 16
 
 func limitArms(b *rules.Builder, t *table, limit, pushed logical.Limit) {
-	if !b.Has("UnionAll") {
+	if !b.Has("UnionAll") || len(t.Conds) > maxConds {
 		return
 	}
 	for at, or := range t.Conds {

@@ -23,7 +23,7 @@ var offsetInIndex = rules.Explore("OffsetInIndex", func(b *rules.Builder, limit 
 	if !ok || !b.Has("IndexLookupJoin") {
 		return
 	}
-	// Rows often lie in the index's order, which prices do not know. Skipping a hundred then costs as much as a lookup.
+	// Rows often lie in the index's order, though few sources say so. Skipping a hundred then costs about a lookup.
 	offset, known := op.Offset.Const()
 	if b.Unless(b.Thorough || !known || float64(offset) > 100*op.Count.Guess(rows()), "the page is not deep") {
 		return

@@ -133,9 +133,9 @@ func (r *reading) bound(t term, op scalar.Op) {
 	if op == scalar.OpGt || op == scalar.OpGe {
 		side = &r.low
 	}
-	// A cursor is likely to be tighter than another bound, unless that alone depends on the row of a join.
-	isCursor := t.op == scalar.OpOr && side.op != scalar.OpOr
-	if !side.found() || isCursor && (t.from < len(r.Conds) || side.from >= len(r.Conds)) {
+	// A cursor, or the edge of a day, is likely to be the tighter bound, unless only the other depends on a join's row.
+	isTight := func(t *term) bool { return t.op == scalar.OpOr || t.half }
+	if !side.found() || isTight(&t) && !isTight(side) && (t.from < len(r.Conds) || side.from >= len(r.Conds)) {
 		*side = t
 	}
 }

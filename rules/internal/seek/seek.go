@@ -161,7 +161,7 @@ func (s *Search) terms(terms []term, index *catalog.Index) []term {
 			return terms
 		}
 		terms, combinations = append(terms, c.point), min(combinations*values, maxRanges)
-		if s.Plain && values > 1 {
+		if s.Plain && c.point.op == scalar.OpIn {
 			break
 		}
 	}

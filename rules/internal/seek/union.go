@@ -20,11 +20,14 @@ type Union struct {
 	Fetched float64
 }
 
-// maxArms bounds the work of planning a union, which estimates each arm for each index.
-const maxArms = 1000
+// These bound the work of planning a union, which reads all conditions for each arm and index.
+const maxArms, maxConds = 1000, 64
 
 // Union returns the union that finds the fewest rows, if every arm of some OR among Conds has a path.
 func (s *Search) Union(c *rules.Context, table *group.Group) (best Union, ok bool) {
+	if s.len() > maxConds {
+		return best, false
+	}
 	for n, cond := range s.Conds {
 		if cond.Op() != scalar.OpOr || len(cond.Args()) > maxArms || cond.Traits().Has(scalar.Volatile) {
 			continue
