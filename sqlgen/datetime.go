@@ -161,12 +161,22 @@ func (g *generator) datePart(e *scalar.Expr, args []term) term {
 		return g.truncateInstant(unit, args[1], zone{})
 	case name == "date_trunc":
 		return g.field(name, unit, from, args[1])
+	case g.dialect.splitsIntervals && hasMonths(g.bind(e.Arg(1))):
+		return g.unsupported("%s from an interval of months", name)
 	}
 	t := g.extract(name, unit, from, args[1])
 	if name == "date_part" {
 		return t.floated().scaled(0).withoutFraction()
 	}
 	return t
+}
+
+func hasMonths(e *scalar.Expr) bool {
+	if e.Op() != scalar.OpConst || e.Value().Kind() != scalar.KindInterval {
+		return false
+	}
+	months, _, _ := e.Value().Interval()
+	return months != 0
 }
 
 func (g *generator) extract(name, unit string, from scalar.Type, of term) term {

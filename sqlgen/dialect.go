@@ -60,6 +60,8 @@ type Dialect struct {
 	ownCollations bool
 	// cutsTimes says that the client keeps neither picoseconds nor the offset of a time.
 	cutsTimes bool
+	// splitsIntervals says that one of months has a type of its own, without days or an epoch.
+	splitsIntervals bool
 	// keepsZones says that each timestamptz has a zone, in which a frame counts its days.
 	keepsZones bool
 	// lacksWindowFilter says that a window function takes no FILTER.

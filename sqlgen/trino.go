@@ -71,7 +71,7 @@ var Trino = &Dialect{
 		return ""
 	},
 	let:       "transform(ARRAY[$1], $2 -> $3)[1]",
-	joinsByIn: true, cutsTimes: true, keepsZones: true, lacksWindowFilter: true,
+	joinsByIn: true, cutsTimes: true, keepsZones: true, splitsIntervals: true, lacksWindowFilter: true,
 }
 
 // trinoQuotient divides to the places that PostgreSQL chooses, which give it 16 digits as counted in groups of four:
@@ -128,7 +128,7 @@ func trinoTimes() spellings {
 			"must be a region on Trino: ' || $1) ELSE $1 END",
 		"less the minutes": "date_add('minute', - minute($2), $1)", "date text": "trim($1)", "integer text": "$1",
 
-		"extract hour:date": "", "extract minute:date": "", "extract second:date": "",
+		"extract hour:date": "", "extract minute:date": "", "extract second:date": "", "extract dow:time": "",
 		"extract dow": "day_of_week($1) % 7", "extract isodow": "day_of_week($1)",
 		"extract isoyear":         "year_of_week($1)",
 		"extract second":          micros("date_trunc('minute', $1)"),
