@@ -46,10 +46,13 @@ func (op Op) isStrictOrder() bool { return op == OpLt || op == OpGt }
 // equatePairs reports whether each of conds equates the values at its place in left and right.
 func equatePairs(conds, left, right []*Expr) bool {
 	for i, cond := range conds {
-		if cond.op != OpEq {
-			return false
+		a, b := cond, True // as a comparison with TRUE is normalized
+		switch cond.op {
+		case OpEq:
+			a, b = cond.args[0], cond.args[1]
+		case OpNot:
+			a, b = cond.args[0], False
 		}
-		a, b := cond.args[0], cond.args[1]
 		if (!a.Equal(left[i]) || !b.Equal(right[i])) && (!b.Equal(left[i]) || !a.Equal(right[i])) {
 			return false
 		}

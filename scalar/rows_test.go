@@ -27,6 +27,10 @@ func TestRowComparison(t *testing.T) {
 		assert.Equal(t, scalar.OpGe, op)
 		assert.True(t, scalar.EqualLists(left, l) && scalar.EqualLists(right, r))
 	}
+	flag := scalar.Column(4, scalar.Bool)
+	_, l, _ := or(scalar.Compare(scalar.OpGt, flag, scalar.False), and(scalar.Not(flag), last)).RowComparison()
+	assert.Len(t, l, 2, "a boolean's equality is normalized")
+
 	for name, e := range map[string]*scalar.Expr{
 		"mixed directions":      or(gt0, and(eq0, pair(scalar.OpLt, 1))),
 		"another equality":      or(gt0, and(eq1, last)),

@@ -57,6 +57,12 @@ func (g *generator) values(v logical.Values) *block {
 	}
 	lines := make([]string, len(rows))
 	for i, row := range rows {
+		for k, col := range v.Cols {
+			// Bare literals would make a column of texts, by which no index of a char(n) is searched.
+			if t := g.typeOf(col); g.dialect.native && t.Padded {
+				row[k] = row[k].as(g.typeName(t))
+			}
+		}
 		lines[i] = "(" + cmp.Or(joinTerms(row, ", ", term.bare), "1") + ")"
 	}
 	return g.table("(VALUES "+strings.Join(lines, ", ")+")", "v", v.Cols, rows[0])

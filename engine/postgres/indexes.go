@@ -21,6 +21,7 @@ SELECT min(c.relname::text), d.tail
 FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam,
 LATERAL (SELECT substring(pg_get_indexdef(c.oid) FROM ' USING ' || m.amname || ' \(.*')) d (tail)
 WHERE m.amname IN ('btree', 'hash') AND i.indisvalid
+	AND (SELECT bool_and(pg_opclass_is_visible(class)) FROM unnest(i.indclass::oid[]) class)
 	AND i.indrelid = ANY (ARRAY(SELECT relid::oid FROM leaf) || $1::oid)
 	AND CASE WHEN i.indrelid = $1::oid THEN d.tail !~ '^ USING btree \(\w+(, \w+)*\)$'
 		ELSE NOT c.relispartition END

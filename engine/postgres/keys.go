@@ -16,14 +16,16 @@ type serverIndex struct {
 	Columns         []string
 	Options         []int16
 	Collations      []uint32
-	// Classes holds the type whose default operator class it is, or zero for another class.
+	// Classes holds the type whose default operator class it is, or zero for another class, and for one off the
+	// search path, whose operators are not those that a query gets.
 	Classes []uint32
 }
 
 const indexesQuery = `
 SELECT c.relname, i.indisunique AND i.indimmediate, i.indisprimary,
 	array_agg(coalesce(a.attname::text, '') ORDER BY k), array_agg(i.indoption[k] ORDER BY k),
-	array_agg(i.indcollation[k] ORDER BY k), array_agg(CASE WHEN o.opcdefault THEN o.opcintype ELSE 0 END ORDER BY k)
+	array_agg(i.indcollation[k] ORDER BY k),
+	array_agg(CASE WHEN o.opcdefault AND pg_opclass_is_visible(o.oid) THEN o.opcintype ELSE 0 END ORDER BY k)
 FROM pg_index i JOIN pg_class c ON c.oid = i.indexrelid JOIN pg_am m ON m.oid = c.relam
 CROSS JOIN generate_series(0, i.indnkeyatts - 1) k JOIN pg_opclass o ON o.oid = i.indclass[k]
 LEFT JOIN pg_attribute a ON a.attrelid = i.indrelid AND a.attnum = i.indkey[k]
