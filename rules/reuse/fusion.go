@@ -41,6 +41,9 @@ type reading struct {
 	merging *partial.Phases
 }
 
+// maxColumns keeps a fusion narrower than the 1,664 columns that PostgreSQL allows a select list.
+const maxColumns = 1000
+
 // newFusion returns nil if some twin cannot be served.
 func newFusion(b *rules.Builder, c *cover, twins []twin, style style) *fusion {
 	f := &fusion{columns: b.Columns}
@@ -56,7 +59,7 @@ func newFusion(b *rules.Builder, c *cover, twins []twin, style style) *fusion {
 		return nil
 	}
 	for i, t := range twins {
-		if !f.add(t, left[i], style) {
+		if !f.add(t, left[i], style) || len(f.keys)+len(f.calls) > maxColumns {
 			return nil
 		}
 	}
@@ -108,7 +111,8 @@ func (f *fusion) addKeys(b *rules.Builder, c *cover, cols scalar.ColSet) bool {
 		table := b.Add(t.Scan)
 		largest, most = max(largest, table.Rows()), max(most, table.Estimate().Distinct(cols))
 	}
-	return b.Exhaustive || 2*most < largest
+	// The one row of an aggregate without keys is no group that a condition may drop.
+	return len(f.keys) > 0 && (b.Exhaustive || 2*most < largest)
 }
 
 // add gives the fusion the calls that a twin needs, on the rows that pass its own conditions, if it can.

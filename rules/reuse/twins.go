@@ -123,18 +123,25 @@ func hashTables(n *logical.Node) (sum scalar.Hash) {
 	return sum
 }
 
-// maxCovers is how many different ways to join the same tables an aggregate is compared with.
-const maxCovers = 8
+const (
+	// maxCovers is how many different ways to join the same tables an aggregate is compared with.
+	maxCovers = 8
+	// maxTwins bounds a family, whose conditions and calls are compared in quadratic time.
+	maxTwins = 128
+)
 
 func sortIntoFamilies(columns *logical.Columns, alike []*logical.Node, paths map[*logical.Node][]*logical.Node) families {
 	var found families
 	for _, n := range alike {
 		t := twin{Node: n, path: paths[n]}
-		if t.path == nil {
+		if t.path == nil || n.Props().Traits.Has(scalar.Fallible) && mayBeSkipped(t.path) {
 			continue
 		}
 		rows := blockOf(n.Inputs[0])
 		at := slices.IndexFunc(found, func(f *family) bool {
+			if len(f.twins) == maxTwins {
+				return false
+			}
 			t.share = f.cover.admit(rows)
 			return t.share != nil
 		})
@@ -151,6 +158,27 @@ func sortIntoFamilies(columns *logical.Columns, alike []*logical.Node, paths map
 		f.site = siteOf(f.twins)
 	}
 	return found
+}
+
+// mayBeSkipped reports whether the end of a path need not be evaluated, as a fusion would have it: under a condition
+// that is decided before any row is read, or in a union that a limit may stop.
+func mayBeSkipped(path []*logical.Node) bool {
+	stops := false
+	for _, n := range path {
+		switch op := n.Op.(type) {
+		case logical.Filter:
+			if slices.ContainsFunc(op.Conds, func(cond *scalar.Expr) bool { return cond.Cols().Empty() }) {
+				return true
+			}
+		case logical.Limit:
+			stops = len(op.Order) == 0
+		case logical.UnionAll:
+			if stops {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // siteOf returns the lowest node above all the twins that is sure to have a group in any order of the joins.
