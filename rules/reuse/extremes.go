@@ -1,6 +1,8 @@
 package reuse
 
 import (
+	"slices"
+
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/internal/partial"
@@ -44,6 +46,10 @@ var existsByExtremes = rules.Explore("ExistsByExtremes", func(b *rules.Builder, 
 		arms = append(arms, scalar.Compare(compare, result, bound))
 	}
 	op.Conds = append(append(op.Conds[:at:at], scalar.Or(arms...)), op.Conds[at+1:]...)
+	// Without keys there is a row even for no rows, which must keep a condition from failing as they did.
+	if agg.Keys.Empty() && scalar.TraitsOf(op.Conds...).Has(scalar.Fallible) {
+		op.Conds = slices.Insert(op.Conds, 0, scalar.Not(scalar.IsNull(b.Columns.Ref(agg.Calls[0].Col))))
+	}
 	if op.Kind == logical.SemiJoin {
 		op.Kind = logical.InnerJoin // each row has one match at most
 	}
