@@ -22,31 +22,37 @@ var boundCount = rules.Rewrite("BoundCount", rules.Prune,
 				exprs = append(exprs, item.Expr)
 			}
 		}
-		for _, e := range exprs {
-			if bounded := boundCounts(w, n, e, exprs); bounded != nil {
-				return bounded
-			}
+		var bounds countBounds
+		bounds.note(w.Columns, exprs)
+		if bounds.counts.Empty() {
+			return nil
+		}
+		counts := bounds.counts.Minus(w.Live(bounds.counts)).Minus(readOtherwise(exprs, bounds.counts))
+		if input := bounds.apply(n.Inputs[0], counts, false); input != n.Inputs[0] {
+			return withInputs(n, input)
 		}
 		return nil
 	}).Doc("Notes that a count is only compared with constants.")
 
-// boundCounts bounds a count that a part of e compares, if that is all that n's expressions and those above do with it.
-func boundCounts(w *rules.Rewriter, n *logical.Node, e *scalar.Expr, all []*scalar.Expr) *logical.Node {
-	col, _ := comparedCount(e)
-	if col != 0 && w.Columns.Get(col).Table == nil && w.Live(scalar.Cols(col)).Empty() {
-		if input := withEnough(n.Inputs[0], col, enoughFor(all, col), false); input != nil {
-			return withInputs(n, input)
+// countBounds has, for each column that may be a count, the least value that no comparison tells from a greater one.
+type countBounds struct {
+	counts scalar.ColSet
+	enough map[scalar.ColID]int64
+}
+
+// note takes in the comparisons with constants that are parts of exprs.
+func (b *countBounds) note(columns *logical.Columns, exprs []*scalar.Expr) {
+	for _, e := range exprs {
+		col, enough := comparedCount(e)
+		if col == 0 {
+			b.note(columns, e.Args())
+		} else if columns.Get(col).Table == nil {
+			if b.enough == nil {
+				b.enough = map[scalar.ColID]int64{}
+			}
+			b.counts, b.enough[col] = b.counts.With(col), max(b.enough[col], enough)
 		}
 	}
-	for _, arg := range e.Args() {
-		if len(arg.Args()) == 0 {
-			continue
-		}
-		if bounded := boundCounts(w, n, arg, all); bounded != nil {
-			return bounded
-		}
-	}
-	return nil
 }
 
 // comparedCount returns the bigint column that e compares with a constant, and the value from which on all are alike.
@@ -64,48 +70,43 @@ func comparedCount(e *scalar.Expr) (col scalar.ColID, enough int64) {
 	return count.Col(), max(enough, 1)
 }
 
-// enoughFor returns the least value of a count that the expressions cannot tell from any greater, or MaxInt64.
-func enoughFor(exprs []*scalar.Expr, count scalar.ColID) (enough int64) {
+// readOtherwise returns the counts with which exprs do more than compare them with a constant.
+func readOtherwise(exprs []*scalar.Expr, counts scalar.ColSet) (read scalar.ColSet) {
 	for _, e := range exprs {
-		switch col, own := comparedCount(e); {
-		case col == count:
-			enough = max(enough, own)
-		case e.Col() == count:
-			return math.MaxInt64
-		case e.Cols().Has(count):
-			enough = max(enough, enoughFor(e.Args(), count))
+		if e.Col() != 0 {
+			read = read.With(e.Col())
+		} else if col, _ := comparedCount(e); col == 0 && e.Cols().Intersects(counts) {
+			read = read.Union(readOtherwise(e.Args(), counts))
 		}
 	}
-	return enough
+	return read
 }
 
-// withEnough returns n with a bound on the count(*) that defines col, or nil if anything on the way reads that.
+// apply returns n with a bound on each count(*) that defines one of counts, unless anything on the way reads that.
 // An aggregate with keys can stop only in the probe of a join.
-func withEnough(n *logical.Node, col scalar.ColID, enough int64, joined bool) *logical.Node {
+func (b *countBounds) apply(n *logical.Node, counts scalar.ColSet, joined bool) *logical.Node {
+	counts = counts.Intersect(n.Props().Cols)
+	if counts.Empty() {
+		return n
+	}
 	switch op := n.Op.(type) {
 	case logical.Aggregate:
-		at := slices.IndexFunc(op.Calls, func(c logical.Call) bool { return c.Col == col })
-		if at < 0 || enough == math.MaxInt64 || op.Calls[at].Enough != 0 || !op.Calls[at].CountsRows() ||
-			!joined && !op.Keys.Empty() {
-			return nil
+		if !joined && !op.Keys.Empty() {
+			return n
 		}
 		op.Calls = slices.Clone(op.Calls)
-		op.Calls[at].Enough = enough
-		return logical.New(op, n.Inputs...)
+		for i, c := range op.Calls {
+			if counts.Has(c.Col) && c.Enough == 0 && c.CountsRows() && b.enough[c.Col] < math.MaxInt64 {
+				op.Calls[i].Enough = b.enough[c.Col]
+			}
+		}
+		return rebuild(n, op, n.Inputs...)
 	case logical.Join, logical.Apply:
 		joined = true
 	case logical.Filter, logical.Project, logical.Fence:
 	default:
-		return nil
+		return n
 	}
-	at := slices.IndexFunc(n.Inputs, func(input *logical.Node) bool { return input.Props().Cols.Has(col) })
-	if at < 0 || n.Op.Reads().Has(col) || n.Inputs[len(n.Inputs)-1].Props().Outer.Has(col) {
-		return nil
-	}
-	inputs := slices.Clone(n.Inputs)
-	inputs[at] = withEnough(inputs[at], col, enough, joined)
-	if inputs[at] == nil {
-		return nil
-	}
-	return logical.New(n.Op, inputs...)
+	counts = counts.Minus(n.Op.Reads()).Minus(n.Inputs[len(n.Inputs)-1].Props().Outer)
+	return n.MapInputs(func(input *logical.Node) *logical.Node { return b.apply(input, counts, joined) })
 }
