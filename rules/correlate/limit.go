@@ -56,7 +56,7 @@ func firstMatches(b *rules.Builder, pushed logical.Limit, r *group.Region, input
 	scan, filter, isTable := implement.TableOf(table)
 	own, self := table.Props.Cols, joinorder.SetOf(input)
 	conds := append(r.Between(b.Columns, joinorder.Set{}, self), r.Between(b.Columns, rest, self)...)
-	sought, others := splitConds(conds, own)
+	sought, others := splitConds(conds, table.Props)
 	keys := scalar.ColsOf(sought...).Intersect(own)
 	if !isTable || len(others) > 0 || table.Props.Traits.Has(scalar.Volatile) ||
 		b.Unless(isInOrderFor(b.Columns, scan.Op, keys, pushed.Order[0].Col), "no index has the matches in order") {

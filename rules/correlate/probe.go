@@ -126,7 +126,7 @@ func probeFor(c *rules.Context, join logical.Join, inner *group.Group) (logical.
 
 func newProbe(c *rules.Context, join logical.Join, inner *group.Group) (logical.Apply, *group.Group) {
 	own := inner.Props.Cols
-	sought, rest := splitConds(join.Conds, own)
+	sought, rest := splitConds(join.Conds, inner.Props)
 	join.Conds = rest
 	if inner.Props.Traits.Has(scalar.Volatile|scalar.SideEffects) ||
 		len(sought) == 0 && (inner.Props.Outer.Empty() || !asksForOneRow(join, inner)) {
@@ -137,7 +137,7 @@ func newProbe(c *rules.Context, join logical.Join, inner *group.Group) (logical.
 		needed = join.Reads().Intersect(own)
 	}
 	tree := logical.New(logical.Filter{Conds: sought}, inner.Tree())
-	if normalize.HasCTE(tree) {
+	if normalize.HasCTE(tree) || !c.MayCopy(inner, 1) {
 		return logical.Apply{}, nil
 	}
 	if asksForOneRow(join, inner) {
@@ -155,9 +155,10 @@ func asksForOneRow(join logical.Join, inner *group.Group) bool {
 	return !join.Kind.KeepsRight() && !join.Reads().Intersects(inner.Props.Cols) && join.Movable()
 }
 
-// splitConds returns the conditions that may go down into an input with the given columns, and the rest. Below, they
-// meet rows that the join never would, so only the outer side of a comparison may be able to fail.
-func splitConds(conds []*scalar.Expr, own scalar.ColSet) (sought, rest []*scalar.Expr) {
+// splitConds returns the conditions that may go down into an input, and the rest. Below, they meet rows that the join
+// never would, so only the outer side of a comparison may be able to fail.
+func splitConds(conds []*scalar.Expr, inner *logical.Props) (sought, rest []*scalar.Expr) {
+	own := inner.Cols
 	for i, cond := range conds {
 		failsBelow := func(side *scalar.Expr) bool {
 			return side.Traits().Has(scalar.Fallible) &&
@@ -165,13 +166,21 @@ func splitConds(conds []*scalar.Expr, own scalar.ColSet) (sought, rest []*scalar
 		}
 		safe := !cond.Traits().Has(scalar.Fallible) ||
 			cond.Op().IsComparison() && !slices.ContainsFunc(cond.Args(), failsBelow)
-		if safe && cond.Cols().Intersects(own) && !cond.Traits().Has(scalar.Volatile) {
+		if safe && cond.Cols().Intersects(own) && !cond.Traits().Has(scalar.Volatile) && !choosesAgain(cond, inner) {
 			sought = append(sought, cond)
 		} else {
 			rest = append(rest, cond)
 		}
 	}
 	return sought, rest
+}
+
+// choosesAgain reports whether two outer rows with different values could each choose among the same rows of an input,
+// where the query has one choice for all. Under an equality they ask for different rows.
+func choosesAgain(cond *scalar.Expr, inner *logical.Props) bool {
+	outer := cond.Cols().Minus(inner.Cols)
+	_, equates := logical.EqualityBetween(cond, outer, inner.Cols)
+	return !equates && !outer.Empty() && inner.Outer.Empty() && !inner.Repeatable()
 }
 
 // mayRunForEachRow checks the parts of a probe. One that reads the outer row gives the same rows for the same values,

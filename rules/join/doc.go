@@ -14,6 +14,6 @@ import (
 func Rules() []*rules.Rule {
 	planners := &sync.Pool{New: func() any { return new(planner) }}
 	return []*rules.Rule{
-		semiJoinToInner, reorderJoins(planners), pipelineJoins(planners), joinThenDistinct, splitOr, splitNotIn,
+		semiJoinToInner, splitOr, reorderJoins(planners), pipelineJoins(planners), joinThenDistinct, splitNotIn,
 	}
 }

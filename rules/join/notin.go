@@ -20,7 +20,8 @@ var splitNotIn = rules.Explore("SplitNotIn", func(b *rules.Builder, join rules.M
 	rows, list := join.Input(0), join.Input(1)
 	key, ok := physical.NullAwareKey(join.Op, rows.Props.Cols, list.Props.Cols)
 	if !ok || join.Op.Conds[0].Traits().Has(scalar.Fallible) ||
-		b.Unless(list.Props.Repeatable() && list.Props.Producers.Empty(), "the subquery cannot be copied") {
+		b.Unless(list.Props.Repeatable() && list.Props.Producers.Empty(), "the subquery cannot be copied") ||
+		!b.MayCopy(list, 2) {
 		return
 	}
 	anti := func(conds ...*scalar.Expr) logical.Join { return logical.Join{Kind: logical.AntiJoin, Conds: conds} }

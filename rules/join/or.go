@@ -28,7 +28,8 @@ var splitOr = rules.Explore(splitOrName, func(b *rules.Builder, m rules.Match[lo
 	r := e.Region()
 	at := slices.IndexFunc(r.Conds, func(c logical.Cond) bool { return isWorthSplitting(b, r, c) })
 	if b.Unless(at >= 0, "no OR has an index or an equality for each arm") ||
-		b.Unless(p.Repeatable() && p.Producers.Empty(), "the joins cannot be copied") {
+		b.Unless(p.Repeatable() && p.Producers.Empty(), "the joins cannot be copied") ||
+		!b.MayCopy(e.Group, len(r.Conds[at].Expr.Args())) {
 		return
 	}
 	or, joins := r.Conds[at].Expr, e.Group.Tree()
@@ -87,11 +88,15 @@ func findsRows(b *rules.Builder, r *group.Region, cond *scalar.Expr) bool {
 	return false
 }
 
-// replaceCond returns n with one condition of its joins and filters replaced by others.
+// replaceCond returns n with one condition of its inner joins and filters replaced by others. Another kind of join may
+// have the same condition, where it means something else.
 func replaceCond(n *logical.Node, old *scalar.Expr, with []*scalar.Expr) *logical.Node {
 	op, ok := n.Op.(logical.Conditional)
 	if !ok {
 		return n
+	}
+	if isEdge(op) {
+		return logical.New(op, replaceCond(n.Inputs[0], old, with), n.Inputs[1])
 	}
 	if !slices.Contains(op.Conditions(), old) {
 		return n.MapInputs(func(input *logical.Node) *logical.Node { return replaceCond(input, old, with) })
@@ -102,4 +107,11 @@ func replaceCond(n *logical.Node, old *scalar.Expr, with []*scalar.Expr) *logica
 		}
 		return cond
 	}}), n.Inputs...)
+}
+
+// isEdge reports whether op keeps its conditions and its right side out of a region.
+func isEdge(op logical.Operator) bool {
+	join, joins := op.(logical.Join)
+	_, applies := op.(logical.Apply)
+	return applies || joins && join.Kind != logical.InnerJoin
 }
