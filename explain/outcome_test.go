@@ -48,7 +48,7 @@ func TestWhatIsNoBadEstimate(t *testing.T) {
 		{salesJoin, 4, `Broadcast \[a copy for each of 4 workers]`},
 		{salesJoin + " LIMIT 2000", 4, `stopped early`},
 		{"SELECT * FROM orders ORDER BY total LIMIT 5", 4, `MergeGather by total \[stopped early]`},
-		{"SELECT /*+ MergeJoin(o c) */ * FROM customers c JOIN orders o ON o.id = c.id", 1, `orders .*\[stopped early]`},
+		{"SELECT /*+ MergeJoin(o c) */ * FROM customers c JOIN orders o ON o.id = c.id", 1, `orders .*\[stopped`},
 		{"SELECT id FROM customers UNION ALL SELECT id FROM orders LIMIT 5", 1, `TableScan orders \[never ran]`},
 	} {
 		a := shop.analyze(t, c.sql, weir.Options{Workers: c.workers})

@@ -104,7 +104,8 @@ func checkCounts(t *testing.T, db engine.Database) {
 		"SELECT count(*) FROM sale WHERE price IS NULL",
 		"SELECT id FROM item WHERE id NOT IN (SELECT item FROM sale) UNION ALL SELECT max(id) FROM sale",
 		"SELECT *, rank() OVER (ORDER BY price) FROM sale s LEFT JOIN item i ON item = i.id AND kind = 1",
-		"WITH c AS MATERIALIZED (SELECT * FROM sale WHERE price = 1), d AS MATERIALIZED (SELECT DISTINCT item FROM c) " +
+		"WITH c AS MATERIALIZED (SELECT * FROM sale WHERE price = 1), " +
+			"d AS MATERIALIZED (SELECT DISTINCT item FROM c) " +
 			"SELECT * FROM c JOIN d USING (item) JOIN item ON item.id = c.item",
 		"SELECT * FROM item, generate_series(1, id) a (a), generate_series(a, id) b (b) WHERE (a + b) % 2 = 0",
 		"SELECT * FROM item, LATERAL (SELECT * FROM generate_series(1, id) a (a), generate_series(1, a) b) s",
