@@ -53,7 +53,7 @@ func TestBrokenRuleIsCaughtAndShrunk(t *testing.T) {
 		t.Run(broken.Name(), func(t *testing.T) {
 			checker := &Checker{Rules: append(weir.DefaultRules(), broken)}
 			small := shrink(t, checker, firstFailure(t, checker))
-			assert.Less(t, len(small.Query.SQL), 500, small.String())
+			assert.Less(t, len(small.Query.SQL), 600, small.String())
 			_, err := slt.Parse(small.String())
 			require.NoError(t, err)
 

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -65,7 +66,15 @@ func TestGeneratedQueries(t *testing.T) {
 	for _, rule := range slices.Concat(limit.Rules(), cte.Rules(), access.Rules()) {
 		assert.True(t, rule.IsPass() || counts.Fired[rule.Name()] > 0, "%s never fired", rule.Name())
 	}
+	for _, name := range idiomRules {
+		assert.Positive(t, counts.Fired[name], "%s never fired", name)
+	}
 }
+
+// idiomRules are those for which the generator has a form of query.
+var idiomRules = strings.Fields(`FuseAggregates SubqueryAsWindow SelfJoinAsWindow ExistsByExtremes WindowToAggregate
+	AggregateEachSide AggregateBelowProject RollUpGroupingSets ProbeJoin NarrowApply LimitEachMatch BoundCount SplitOr
+	SplitNotIn RemoveSelfJoin PushIntoRecursion`)
 
 // checkMany checks n cases, with a checker for each processor. The flag is the one that sets n.
 func checkMany(t *testing.T, flag string, n int, features querygen.Features, newChecker func() *Checker) Counts {

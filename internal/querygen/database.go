@@ -40,6 +40,8 @@ const (
 	idColumn = iota
 	aColumn
 	uColumn
+	bColumn
+	sColumn
 )
 
 // NewDatabase returns a random database. Its number decides which types it has, so that a few in a row have them all.

@@ -180,7 +180,7 @@ func (g *generator) query(e env, want []kind) relation {
 	defer g.enter("query")()
 	room := g.room(e)
 	switch g.weighted(44, only(e.depth < 4, 20), only(room, 10), only(room, 7), only(room, 7),
-		only(room, 1), only(room, 5), 2, only(room, 7), only(room, 4), only(room, 9)) {
+		only(room, 1), only(room, 5), 2, only(room, 7), only(room, 4), only(room, 9), only(room, 22)) {
 	case 1:
 		return g.decided(e, g.limited(g.query(e.deeper(), want), nil), want)
 	case 2:
@@ -201,6 +201,8 @@ func (g *generator) query(e env, want []kind) relation {
 		return g.matched(e, want)
 	case 10:
 		return g.sought(e, want)
+	case 11:
+		return g.idiom(e, want)
 	}
 	return g.selection(e, want)
 }
