@@ -65,7 +65,12 @@ func (g *Guide) allowsJoin(op physical.Operator, outer, inner joinorder.Set) boo
 	}
 	both := outer.Union(inner)
 	return !slices.ContainsFunc(g.clusters, func(c cluster) bool {
-		return crosses(c.reads, both) || c.reads == both && c.directed && c.left != outer
+		if c.reads == both {
+			return c.directed && c.left != outer
+		}
+		// The joins below may have seen one of its reads only as a CTE that a rule has made.
+		isSplit := c.reads.SubsetOf(both) && !c.reads.SubsetOf(outer) && !c.reads.SubsetOf(inner)
+		return isSplit || crosses(c.reads, both)
 	}) && !slices.ContainsFunc(g.methods, func(m method) bool {
 		return m.reads == both && uses(op, m.Method) == m.Forbid
 	})
