@@ -27,6 +27,9 @@ func duckdbTimes() spellings {
 		"-:time,time": "to_microseconds(epoch_us($1) - epoch_us($2))",
 		"make_date":   "make_date(CASE WHEN $1 < 0 THEN $1 + 1 ELSE $1 END, $2, $3)",
 		"isfinite":    "isfinite($1)", "isfinite:interval": "$1 = $1",
+		// Its own two functions compare intervals field by field, so that 60 days are less than a month.
+		"least:interval":    "list_reduce([$*], lambda a, b: CASE WHEN a IS NULL OR b < a THEN b ELSE a END)",
+		"greatest:interval": "list_reduce([$*], lambda a, b: CASE WHEN a IS NULL OR b > a THEN b ELSE a END)",
 
 		"local/1": "CAST($1 AS TIMESTAMP)", "local/2": "timezone($2, $1)",
 		"instant/1": "CAST($1 AS TIMESTAMPTZ)", "instant/2": "timezone($2, $1)",

@@ -94,6 +94,9 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 		}
 		g.adapt(e, args, types)
 	}
+	if f.Name == "least" || f.Name == "greatest" {
+		types = types[:1] // any number of arguments have one type
+	}
 	template, found := g.dialect.functions.find(f.Name, len(args), types...)
 	switch {
 	case !found && g.dialect.native && f.Infix != "" && len(args) == 1:

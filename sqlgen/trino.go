@@ -119,7 +119,7 @@ func trinoTimes() spellings {
 		"+:interval,interval": "", "-:interval,interval": "", "*:interval,double": "", "*:double,interval": "",
 		"/:interval,double": "", "+:time,interval": "", "+:interval,time": "", "-:time,interval": "", "-:time,time": "",
 		"+:date,time": "", "+:time,date": "", "cast:time,interval": "", "cast:interval,time": "",
-		"greatest:interval,interval": "", "least:interval,interval": "", "nullif:interval,interval": "",
+		"greatest:interval": "", "least:interval": "", "nullif:interval,interval": "",
 
 		"local/1": local("$1", "current_timezone()"), "local/2": local("$1", "$2"),
 		"instant/1": instant("current_timezone()"), "instant/2": instant("$2"),
