@@ -36,7 +36,8 @@ func TestSeeksByNumbers(t *testing.T) {
 		spelled("(a, b) ? (1, 2)", comparisons), spelled("(1, 2) ? (a, b)", comparisons),
 		spelled("(a, b) ? (1, a)", comparisons), spelled("(a, f) ? (1, true)", comparisons),
 		spelled("a = 1 AND b ? 2", comparisons), spelled("a IN (1, 2) AND b ? 2", comparisons),
-		spelled("a > 1 OR ?", "a = 1 AND b < 2; a = 0 AND b > 1; b = 1 AND a <> 1; a < 1 AND f; b = 1; a = 1; a IS NULL"),
+		spelled("a > 1 OR ?",
+			"a = 1 AND b < 2; a = 0 AND b > 1; b = 1 AND a <> 1; a < 1 AND f; b = 1; a = 1; a IS NULL"),
 		spelled("a < 2 OR ?", "a = 2 AND b > 1; 2 = a AND f; a = 3 AND b > 1; a = 2 OR a = 3 AND f; a <> 2"),
 		spelled("? OR a = 1 AND b > 1", "a <> 1; a >= 1; a = 2; 1 < a; b > 1; a > b"),
 		spelled("?", `a IN (1, b); a IN (1, NULL); a NOT IN (1, 2); b IN (1, 2); a IS NULL; a IS NOT NULL; f; NOT f;
@@ -52,8 +53,9 @@ func TestSeeksByNumbers(t *testing.T) {
 func TestSeeksInPartialIndexes(t *testing.T) {
 	conds := slices.Concat(
 		spelled("a ? 1", comparisons), spelled("a ? 2", comparisons), spelled("a ? b", "=; >"),
-		spelled("?", `b > 1; b IS NULL; a IS NULL; a IS NOT NULL; a IN (1, 2); a IN (2, 3); a IN (2, b); f; NOT f; f = true;
-			f = false; f <> true; f IS FALSE; f IS NOT TRUE; f IS NULL; a = 1 OR b = 1; a = 1 AND f; a > 1 OR a IS NULL;
+		spelled("?", `b > 1; b IS NULL; a IS NULL; a IS NOT NULL; a IN (1, 2); a IN (2, 3); a IN (2, b); f; NOT f;
+			f = true; f = false; f <> true;
+			f IS FALSE; f IS NOT TRUE; f IS NULL; a = 1 OR b = 1; a = 1 AND f; a > 1 OR a IS NULL;
 			a % 2 = 0; a % 2 > 0; -a > -2; -a < 0; coalesce(a, 0) = 0; nullif(a, 1) IS NOT NULL; a > 1 AND f OR a = 3`),
 	)
 	checkSeeks(t, numbers, "", conds, spelled("(b) WHERE ?", strings.Join(conds, ";"))...)
@@ -74,8 +76,9 @@ func TestSeeksByTexts(t *testing.T) {
 
 func TestSeeksByTimes(t *testing.T) {
 	const moments = `CREATE TABLE t AS SELECT m::date AS d, m::timestamp AS ts, m::timestamptz AS tz FROM unnest(ARRAY[
-		NULL, '-infinity', 'infinity', '2023-12-31 20:00', '2023-12-31 23:59:59.999999', '2024-01-01', '2024-01-01 00:30',
-		'2024-01-01 03:00', '2024-01-01 22:00', '2024-01-02', '2024-01-31 23:00', '2024-02-01', '2024-11-03 01:30-04',
+		NULL, '-infinity', 'infinity', '2023-12-31 20:00', '2023-12-31 23:59:59.999999', '2024-01-01',
+		'2024-01-01 00:30', '2024-01-01 03:00', '2024-01-01 22:00',
+		'2024-01-02', '2024-01-31 23:00', '2024-02-01', '2024-11-03 01:30-04',
 		'2024-11-03 01:10-05', '2024-11-03 23:30', '2024-12-31 23:00', '2025-01-01', '2025-01-01 02:00',
 		'0001-06-01 BC']) m`
 	values := `date '2024-01-01'; timestamp '2024-01-01 00:30'; timestamp '2024-11-03 01:20';
@@ -138,7 +141,8 @@ func checkSeeks(t *testing.T, table, zone string, conds []string, indexes ...str
 	for _, index := range indexes {
 		db := session.New(session.Options{Settings: settings})
 		engine := reference.Engine{Source: db, Settings: settings}
-		for _, statement := range frontend.Split(table + "; CREATE INDEX ON t " + index + ";" + strings.Join(queries, ";")) {
+		script := table + "; CREATE INDEX ON t " + index + ";" + strings.Join(queries, ";")
+		for _, statement := range frontend.Split(script) {
 			q, err := db.Exec(t.Context(), statement)
 			require.NoError(t, err, statement.Text())
 			if q == nil {
