@@ -64,9 +64,15 @@ const duckdbFloatText = `CASE WHEN abs($1) < $2 OR NOT isfinite($1) OR CAST($1 A
 	`printf('e+%02d', strpos(CAST(abs($1) AS VARCHAR), '.') - 2) END`
 
 // duckdbSettings turns off the passes that would change the plan, and leaves on those that speed up any plan.
-func duckdbSettings(*physical.Plan) []Setting {
-	const disabled = "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification," +
+func duckdbSettings(plan *physical.Plan) []Setting {
+	disabled := "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification," +
 		"cte_filter_pusher"
+	for n := range plan.Root.All() {
+		if _, ok := n.Op.(physical.Apply); ok && n.Inputs[1].Props.Traits.Has(scalar.Fallible) {
+			disabled += ",deliminator" // which would run the subquery for values that no row asks for
+			break
+		}
+	}
 	return []Setting{
 		{Name: "disabled_optimizers", Value: disabled},
 		{Name: "ieee_floating_point_ops", Value: "false"}, // division by zero is an error

@@ -115,6 +115,9 @@ func (g *generator) apply(j logical.Join, left *block, right func() *block) *blo
 // correlate is apply for a subquery that has the join's conditions already.
 func (g *generator) correlate(j logical.Join, left *block, matches func() *block) *block {
 	left = g.joinable(left)
+	if !g.dialect.native && len(left.where) > 0 { // DuckDB may not move a condition back below a subquery
+		left = g.nest(left)
+	}
 	var test term
 	right := g.within(left, func() *block {
 		b := matches()
