@@ -86,9 +86,26 @@ func sinks(cols scalar.ColSet, traits scalar.Traits, n *physical.Node) bool {
 		}
 	}
 	_, joins := n.Op.(physical.Joiner)
+	// DuckDB would make it a condition of the join, and may evaluate that on rows without a match.
+	if joins && traits.Has(scalar.Fallible) && pads(n) {
+		return true
+	}
 	return slices.ContainsFunc(n.Inputs, func(input *physical.Node) bool {
 		return cols.SubsetOf(input.Props.Cols) && (joins && traits.Has(scalar.Fallible) || sinks(cols, traits, input))
 	})
+}
+
+// pads reports whether n is a left join that an engine may hash.
+func pads(n *physical.Node) bool {
+	switch op := n.Op.(type) {
+	case physical.HashJoin:
+		return op.Kind == logical.LeftJoin
+	case physical.MergeJoin:
+		return op.Kind == logical.LeftJoin
+	case physical.NestedLoopJoin:
+		return op.Kind == logical.LeftJoin
+	}
+	return false
 }
 
 // fallibleReads returns the columns that n may read in an expression that can fail.
