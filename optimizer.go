@@ -83,7 +83,7 @@ func New(o Options) (*Optimizer, error) {
 	o.Rules, o.Disable, o.Operators = slices.Clone(o.Rules), slices.Clone(o.Disable), slices.Clone(o.Operators)
 	settings := rules.Context{
 		Workers: max(o.Workers, 1), Exhaustive: o.Exhaustive, CostModel: o.CostModel, Enumerator: o.Enumerator,
-		UnorderedText: o.UnorderedText, UnorderedHashJoins: o.UnorderedHashJoins,
+		UnorderedText: o.UnorderedText, UnorderedHashJoins: o.UnorderedHashJoins, Observed: o.Observer != nil,
 	}
 	run, err := search.New(search.Config{
 		Context: settings, Rules: o.Rules, Disable: o.Disable, Operators: o.Operators,

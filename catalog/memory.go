@@ -16,6 +16,8 @@ type Memory struct {
 	byName     map[Name]Relation
 	functions  map[string][]*Function
 	collations map[Name]*scalar.Collation
+
+	materialized materialized
 }
 
 // NewMemory returns a catalog of the given tables and views.
@@ -37,12 +39,15 @@ func compareNames(a, b Name) int {
 
 // Put adds a table or view, in place of any with its name.
 func (m *Memory) Put(r Relation) {
+	m.replacing(r)
 	m.relations.Put(r.FullName(), r)
 	m.byName[r.FullName()] = r
 }
 
 // Drop removes a table or view.
 func (m *Memory) Drop(name Name) {
+	m.Changed(name)
+	m.materialized.remove(name)
 	m.relations.Remove(name)
 	delete(m.byName, name)
 }

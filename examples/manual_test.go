@@ -153,3 +153,27 @@ func TestACostModel(t *testing.T) {
 	root := planWith(t, weir.Options{CostModel: cout{cost.Default()}}).Root
 	assert.InDelta(t, root.Rows, root.Cost, 1e-6)
 }
+
+func TestMaterializedView(t *testing.T) {
+	cat, err := frontend.Schema("CREATE TABLE sale (day date); CREATE TABLE daily (day date, n bigint)")
+	require.NoError(t, err)
+	daily, sale := cat.Tables()[0], cat.Tables()[1]
+	definition, err := frontend.Bind(cat, "SELECT day, count(*) FROM sale GROUP BY day")
+	require.NoError(t, err)
+	optimizer, err := weir.New(weir.Options{})
+	require.NoError(t, err)
+	planned := func() string {
+		query, err := logical.From("sale").Project(logical.Col("day")).Distinct().Build(cat)
+		require.NoError(t, err)
+		plan, err := optimizer.Optimize(t.Context(), query)
+		require.NoError(t, err)
+		return explain.Text(plan, explain.Options{})
+	}
+
+	view, err := weir.NewMaterializedView(daily, definition)
+	require.NoError(t, err)
+	cat.PutMaterialized(view)
+	assert.Contains(t, planned(), "TableScan daily")
+	cat.Changed(sale.FullName())
+	assert.Contains(t, planned(), "TableScan sale")
+}

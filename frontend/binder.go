@@ -22,6 +22,7 @@ type binder struct {
 	// denied is the first read that the user has no right to.
 	denied  *failure
 	columns *logical.Columns
+	views   catalog.Materializer
 	src     *source
 	// site is where the statement uses the view or function that is being expanded, or zero.
 	site int
@@ -162,7 +163,7 @@ func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
 	if b.denied != nil {
 		panic(b.denied)
 	}
-	return &logical.Query{Root: r.node, Columns: b.columns, Output: r.outputs, Order: r.order}
+	return &logical.Query{Root: r.node, Columns: b.columns, Output: r.outputs, Order: r.order, Views: b.views}
 }
 
 // query binds a SELECT, VALUES or set operation with its WITH clause. Its top node is one of its own.

@@ -66,6 +66,7 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 		d.Catalog.Drop(name)
 		delete(d.created, name)
 		delete(d.parents, name)
+		delete(d.materialized, name)
 	}
 }
 
@@ -73,7 +74,7 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 func (l *Loader) dependents(names []catalog.Name) []catalog.Name {
 	readers, seen := map[catalog.Name][]catalog.Name{}, map[catalog.Name]bool{}
 	for _, r := range l.Catalog.Relations() {
-		if view, ok := r.(*catalog.View); ok {
+		if view := l.definitionOf(r); view != nil {
 			for _, read := range view.Reads {
 				readers[read] = append(readers[read], view.FullName())
 			}

@@ -77,6 +77,7 @@ func (b *binder) namedRelation(s *scope, v *ast.RangeVar) *logical.Node {
 			if relation.Denied {
 				b.deny(relation, pos)
 			}
+			b.noteViews(relation)
 			it.table, it.reader = relation, b.columns.ReadTable(relation, alias)
 			node = it.reader.Node
 		case *catalog.View:

@@ -11,6 +11,9 @@ import (
 // insert binds the query for the rows of an INSERT, with every column of the table in order.
 func (d *definer) insert(stmt *ast.InsertStmt) {
 	t, pos := d.findTable(stmt.Relation), d.pos(stmt.Relation.Location)
+	if d.definitionOf(t) != nil {
+		fail(pos, "cannot change materialized view %q", t.Name)
+	}
 	if stmt.OnConflictClause != nil || stmt.ReturningClause != nil {
 		unsupported(pos, "ON CONFLICT or RETURNING")
 	}

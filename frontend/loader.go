@@ -30,6 +30,8 @@ type Loader struct {
 	indexes map[catalog.Name]indexOwner
 	// composites holds the columns of composite types, for CREATE TABLE OF.
 	composites map[catalog.Name][]*ast.Node
+	// materialized holds the definitions of materialized views.
+	materialized map[catalog.Name]*catalog.View
 }
 
 // Result is what a statement leaves to the caller, who holds the rows.
@@ -38,8 +40,10 @@ type Result struct {
 	Query *logical.Query
 	// Table is the table that the statement fills, creates or alters. Altering a table replaces it in the catalog.
 	Table *catalog.Table
-	// Dropped lists the tables that are gone.
+	// Dropped lists the tables that are gone, and the one that REFRESH makes anew.
 	Dropped []catalog.Name
+	// Definition is set when Table is a materialized view that is created or refreshed. Query is nil WITH NO DATA.
+	Definition *logical.Query
 }
 
 // Schema returns the catalog that DDL describes. See [Loader.Load].
@@ -119,6 +123,8 @@ func (d *definer) run(lenient bool) {
 		d.createTable(n.CreateForeignTableStmt.BaseStmt, false)
 	case *ast.Node_CreateTableAsStmt:
 		d.createTableAs(n.CreateTableAsStmt)
+	case *ast.Node_RefreshMatViewStmt:
+		d.refresh(n.RefreshMatViewStmt)
 	case *ast.Node_AlterTableStmt:
 		d.alterTable(n.AlterTableStmt)
 	case *ast.Node_IndexStmt:
@@ -223,6 +229,7 @@ func (l *Loader) isForeign(r catalog.Relation) bool {
 func (l *Loader) put(r catalog.Relation) {
 	if _, err := l.Visible().Relation(r.FullName()); err != nil {
 		l.created[r.FullName()] = true
+		delete(l.materialized, r.FullName())
 	}
 	l.Catalog.Put(r)
 }

@@ -211,7 +211,7 @@ func (d *definer) rowFilter(t *draft, text string, pos int) (filter *scalar.Expr
 	return filter
 }
 
-// createTableAs also takes a materialized view, which is planned as the table that it is.
+// createTableAs also takes a materialized view, which is a table that keeps its definition.
 func (d *definer) createTableAs(stmt *ast.CreateTableAsStmt) {
 	into := stmt.Into
 	t := d.newTable(into.Rel, stmt.IfNotExists)
@@ -235,6 +235,9 @@ func (d *definer) createTableAs(stmt *ast.CreateTableAsStmt) {
 	}
 	d.setOptions(t, into.Options)
 	d.commit(t)
+	if stmt.Objtype == ast.ObjectType_OBJECT_MATVIEW {
+		d.keepDefinition(t.FullName(), stmt.Query, query)
+	}
 	if !into.SkipData {
 		d.result.Query = query
 	}

@@ -109,6 +109,9 @@ func (d *definer) createView(name *ast.RangeVar, query *ast.Node, columns []stri
 	view.Reads = d.reads
 	if isView && !d.lenient {
 		d.requireCompatible(oldView, view, pos)
+		for _, name := range d.dependents([]catalog.Name{view.FullName()}) {
+			d.Catalog.Changed(name)
+		}
 	}
 	d.put(view)
 }

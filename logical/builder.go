@@ -27,6 +27,9 @@ func From(name string) Builder {
 			}
 		}
 		t := env.table(name)
+		if views, ok := env.catalog.(catalog.Materializer); ok && len(views.MaterializedViews(t.FullName())) > 0 {
+			env.views = views
+		}
 		names := make([]string, len(t.Columns))
 		for i, c := range t.Columns {
 			names[i] = c.Name
@@ -209,8 +212,9 @@ func (b Builder) Build(cat catalog.Catalog) (query *Query, err error) {
 			query, err = nil, fmt.Errorf("building a plan: panic: %v", r)
 		}
 	}()
-	s, outputs := b.complete(environment{building: &building{catalog: cat, columns: new(Columns)}}, NoBoundary)
-	query = &Query{Root: s.node, Columns: s.columns, Output: outputs, Order: slices.Clip(s.order)}
+	env := environment{building: &building{catalog: cat, columns: new(Columns)}}
+	s, outputs := b.complete(env, NoBoundary)
+	query = &Query{Root: s.node, Columns: s.columns, Output: outputs, Order: slices.Clip(s.order), Views: env.views}
 	if s.custom {
 		p := s.node.Props()
 		if missing := query.Needs().Minus(p.Cols).Union(p.Outer); !missing.Empty() {

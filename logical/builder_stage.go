@@ -11,6 +11,7 @@ import (
 // building is the state of one call of Build.
 type building struct {
 	catalog catalog.Catalog
+	views   catalog.Materializer
 	columns *Columns
 	// open lists the Projects that pass all their input's columns, which are unknown while its scans may grow.
 	open   []*Node

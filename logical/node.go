@@ -3,6 +3,7 @@ package logical
 import (
 	"sync/atomic"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/hint"
 	"github.com/weir/weir/scalar"
 )
@@ -16,6 +17,8 @@ type Query struct {
 	Order Ordering
 	// Hints overrule the optimizer's estimates and choices.
 	Hints []hint.Hint
+	// Views has the materialized views that may answer it. It is nil if none reads any of its tables.
+	Views catalog.Materializer
 }
 
 // Output is a column of a query's result.

@@ -25,6 +25,8 @@ type Context struct {
 	Exhaustive bool
 	// Thorough asks for even those operators that cannot win on cost: the search is exhaustive, or hints choose.
 	Thorough bool
+	// Observed says that an observer hears the reasons given to Decline, so that they are worth some work.
+	Observed bool
 	// UnorderedText says that the engine does not sort text by its bytes, and may have its own rules of case.
 	UnorderedText bool
 	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.

@@ -136,7 +136,7 @@ func (j *job) host(ctx context.Context, engineName string) (engine.Database, err
 			"--engine duckdb needs all the query's tables in memory, or all in --data or a DuckDB file",
 		)
 	}
-	return src.copyToDuckDB(ctx, j.Tables)
+	return src.copyToDuckDB(ctx, j.WithViews())
 }
 
 func (s *source) copyToDuckDB(ctx context.Context, tables []*catalog.Table) (_ *duckdb.DB, err error) {

@@ -15,7 +15,7 @@ import (
 
 // sourceFlags say where the tables come from.
 type sourceFlags struct {
-	schemas         []string
+	schemas, views  []string
 	data, db, stats string
 }
 
@@ -27,6 +27,8 @@ func (f *sourceFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.db, "db", "", "DuckDB file, postgres://... or trino://... (`PATH|URL`); never written to")
 	flags.StringVar(&f.stats, "stats", "",
 		"`FILE` from weir analyze; without it statistics are collected from the data, or defaulted")
+	flags.StringArrayVar(&f.views, "view", nil,
+		"`NAME` of a materialized view on PostgreSQL that is fresh, and so may answer queries; may repeat")
 	cmd.MarkFlagsMutuallyExclusive("data", "db")
 }
 

@@ -56,6 +56,9 @@ func (f *sourceFlags) open(cmd *cobra.Command) (*source, error) {
 		}
 		options.External = s.database
 	}
+	if err := s.database.useViews(f.views); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
 	s.settings, err = settingsOf(cmd.Context(), s.database)
 	if err != nil {
 		return nil, errors.Join(err, s.close())

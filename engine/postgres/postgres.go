@@ -34,6 +34,7 @@ type DB struct {
 	dialect *sqlgen.Dialect
 	tables  source.Catalog
 	stats   source.Statistics
+	views   materializedViews
 
 	types         cache[uint32, serverType]
 	namedTypes    cache[string, namedType]

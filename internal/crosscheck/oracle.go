@@ -19,7 +19,7 @@ var (
 	errRefused = errors.New("the peer cannot run the query")
 )
 
-func load(db *querygen.Database) (catalog.Catalog, *reference.Store, error) {
+func load(db *querygen.Database) (*catalog.Memory, *reference.Store, error) {
 	cat := catalog.NewMemory()
 	store := reference.NewStore(cat)
 	for _, t := range db.Tables {
@@ -44,6 +44,9 @@ func (r *run) askOracle(ctx context.Context) error {
 		return nil
 	}
 	cat, store, err := load(r.DB)
+	if err == nil {
+		err = materialize(ctx, cat, store, r.DB.Views())
+	}
 	if err != nil {
 		return err
 	}

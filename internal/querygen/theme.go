@@ -15,6 +15,8 @@ type Features struct {
 	Caseless bool
 	// Locale adds letters outside ASCII, and the collation "C" beside the database's own.
 	Locale bool
+	// Views gives a database some materialized views.
+	Views bool
 }
 
 // CreateCollation makes the collation that Features.Caseless needs.

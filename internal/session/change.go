@@ -41,10 +41,14 @@ func (s *Session) change(ctx context.Context, statement frontend.Statement) erro
 	if err != nil {
 		return err
 	}
+	if result.Definition != nil {
+		return s.materialize(ctx, result)
+	}
 	for _, name := range result.Dropped {
 		s.store.Drop(name)
 		s.collected.Put(name, nil)
 		delete(s.own, name)
+		delete(s.unpopulated, name)
 	}
 	t := result.Table
 	switch external := t != nil && s.inExternal(t); {
@@ -68,11 +72,16 @@ func (s *Session) insert(ctx context.Context, t *catalog.Table, q *logical.Query
 	if err != nil {
 		return err
 	}
+	if err := s.store.Insert(t, rows.Rows); err != nil {
+		return err
+	}
 	s.collected.Put(t.FullName(), nil)
-	return s.store.Insert(t, rows.Rows)
+	s.loader.Catalog.Changed(t.FullName())
+	return nil
 }
 
 func (s *Session) compute(ctx context.Context, q *logical.Query) (rows *reference.Result, err error) {
+	q.Views = nil // no statistics are at hand to choose by
 	// Statistics of a table that the script is still filling would be collected again and again.
 	external := slices.DeleteFunc(appendTables(nil, q), func(t *catalog.Table) bool { return !s.IsExternal(t) })
 	if err := s.prepare(ctx, external, q); err != nil {

@@ -4,6 +4,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/weir/weir"
@@ -47,6 +48,8 @@ type Session struct {
 	store   *reference.Store
 	// own has the tables whose rows are in the store.
 	own map[catalog.Name]bool
+	// unpopulated has the materialized views that are WITH NO DATA.
+	unpopulated map[catalog.Name]bool
 	// collected lacks the tables that have changed since a query last read them.
 	collected stats.Set
 	inserts   *weir.Optimizer
@@ -54,7 +57,7 @@ type Session struct {
 
 // New returns a session with no tables of its own.
 func New(o Options) *Session {
-	s := &Session{options: o, own: map[catalog.Name]bool{}}
+	s := &Session{options: o, own: map[catalog.Name]bool{}, unpopulated: map[catalog.Name]bool{}}
 	s.loader.Catalog = catalog.NewMemory()
 	if o.External != nil {
 		s.loader.Base, s.loader.Overlay = o.External.Catalog(), true
@@ -100,7 +103,7 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 	}
 	q := &Query{Query: bound, BindTime: time.Since(start)}
 	q.Tables = appendTables(nil, bound)
-	return q, s.prepare(ctx, q.Tables, bound)
+	return q, s.prepare(ctx, s.withExternalViews(q), bound)
 }
 
 // Foresee prepares together the external tables that a script's queries read, so that none is analyzed twice.
@@ -157,16 +160,23 @@ func (s *Session) Rows(ctx context.Context, t *catalog.Table, ordinals []int) ([
 	if s.IsExternal(t) {
 		return s.options.External.Rows(ctx, t, ordinals)
 	}
+	if s.unpopulated[t.FullName()] {
+		return nil, fmt.Errorf("materialized view %q has not been populated", t.Name)
+	}
 	return s.store.Rows(ctx, t, ordinals)
 }
 
 // AllRows returns a table's rows with all their columns.
 func (s *Session) AllRows(ctx context.Context, t *catalog.Table) ([][]scalar.Value, error) {
+	return s.Rows(ctx, t, allOrdinals(t))
+}
+
+func allOrdinals(t *catalog.Table) []int {
 	ordinals := make([]int, len(t.Columns))
 	for i := range ordinals {
 		ordinals[i] = i
 	}
-	return s.Rows(ctx, t, ordinals)
+	return ordinals
 }
 
 // Run runs a plan on the reference engine.

@@ -22,6 +22,16 @@ type table struct {
 	logical.Scan
 	kind logical.JoinKind
 	on   []*scalar.Expr
+	// input is the table as it was written. If that is more than a filtered scan, Scan has no Table.
+	input *logical.Node
+}
+
+// rows returns the table without the conditions that are in on.
+func (t table) rows() *logical.Node {
+	if t.Table == nil {
+		return t.input
+	}
+	return logical.New(t.Scan)
 }
 
 // maxTables bounds the blocks that are compared, which takes quadratic time.
@@ -53,7 +63,7 @@ func countTables(n *logical.Node) int {
 	return 0
 }
 
-// blockOf takes apart a node that isBlock.
+// blockOf takes a node apart. Unless it isBlock, some of its tables are other relations.
 func blockOf(n *logical.Node) *block {
 	b := new(block)
 	if project, ok := n.Op.(logical.Project); ok {
@@ -62,14 +72,16 @@ func blockOf(n *logical.Node) *block {
 	var r logical.Region[*logical.Node]
 	r.Flatten(logical.Filter{}, []*logical.Node{n}, openBlock)
 	for i, input := range r.Inputs {
-		var t table
+		t := table{input: input}
 		if edge := r.Edge(i); edge != nil {
 			t.kind, t.on = edge.Op.Kind, edge.Op.Conds
 		}
-		for ; len(input.Inputs) > 0; input = input.Inputs[0] {
-			t.on = slices.Concat(input.Op.(logical.Filter).Conds, t.on)
+		if countTables(input) == 1 {
+			for ; len(input.Inputs) > 0; input = input.Inputs[0] {
+				t.on = slices.Concat(input.Op.(logical.Filter).Conds, t.on)
+			}
+			t.Scan = input.Op.(logical.Scan)
 		}
-		t.Scan = input.Op.(logical.Scan)
 		b.tables = append(b.tables, t)
 	}
 	for _, step := range r.Steps {
@@ -81,7 +93,11 @@ func blockOf(n *logical.Node) *block {
 }
 
 func openBlock(n *logical.Node, optional bool) (logical.Operator, []*logical.Node, *logical.Props) {
-	if optional || len(n.Inputs) == 0 {
+	_, opens := n.Op.(logical.Filter)
+	if join, ok := n.Op.(logical.Join); ok {
+		opens = join.Kind != logical.FullJoin && join.Kind != logical.MarkJoin
+	}
+	if optional || !opens {
 		return nil, nil, n.Props()
 	}
 	return n.Op, n.Inputs, nil

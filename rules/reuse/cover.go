@@ -8,22 +8,24 @@ import (
 )
 
 // A cover is a block with columns of its own, whose rows can serve others that join the same tables in the same way.
-// Each of those is a share of it: the rows that pass the conditions that are left over.
+// Each of those is a share of it: the rows that pass the conditions that are left over. A share may lack its lookups.
 type cover struct {
 	block
 	columns *logical.Columns
 	// reads has the ID of each table's read.
 	reads []logical.ID
+	// cols are all its columns.
+	cols scalar.ColSet
 }
 
 // A share is a block, restated on the columns of a cover.
 type share struct {
 	*block
 	cover *cover
-	// places has the position among the cover's tables of each of the block's.
+	// places has the position among the cover's tables of each of the block's, or -1.
 	places []int
-	// own are its conditions that the cover does not apply.
-	own []*scalar.Expr
+	// equalities are those of its joins, and own its other conditions, which the cover does not apply.
+	equalities, own []*scalar.Expr
 }
 
 // newCover returns a cover with the joins of b, and no condition but their equalities.
@@ -37,42 +39,64 @@ func newCover(columns *logical.Columns, b *block) (*cover, *share) {
 	for i, t := range b.tables {
 		c.tables[i].on = scalar.Map(t.on, s.restate)
 	}
-	c.conds, s.own = s.conditions()
+	s.equalities, s.own = equalitiesIn(columns, scalar.Map(s.conds, s.restate))
+	c.conds = s.equalities
 	return c, s
 }
 
 // admit returns b as a share of the cover, or nil if it has other tables or joins them otherwise.
-// Several reads of one table are paired in the order in which they were written.
 func (c *cover) admit(b *block) *share {
-	s := &share{block: b, cover: c}
-	for _, t := range b.tables {
-		place := 0
-		for place < len(c.tables) &&
-			(c.tables[place].Table != t.Table || c.tables[place].kind != t.kind || slices.Contains(s.places, place)) {
-			place++
-		}
-		s.places = append(s.places, place)
-	}
-	if len(b.tables) != len(c.tables) || slices.Contains(s.places, len(c.tables)) {
-		return nil
-	}
-	for i, t := range b.tables {
-		if !sameConds(scalar.Map(t.on, s.restate), c.tables[s.places[i]].on) {
-			return nil
-		}
-	}
-	var equalities []*scalar.Expr
-	equalities, s.own = s.conditions()
-	if !implies(equalities, c.conds) || !implies(c.conds, equalities) {
+	s := c.pair(b, nil)
+	if slices.Contains(s.places, -1) || s.surplus() != nil || !s.joinsAlike() || !implies(c.conds, s.equalities) {
 		return nil
 	}
 	return s
 }
 
-// conditions restates the block's, and sets apart the equalities that join its tables.
-func (s *share) conditions() (equalities, others []*scalar.Expr) {
-	columns := s.cover.columns
-	for _, cond := range scalar.Map(s.conds, s.restate) {
+// pair restates b on the cover. Each of its tables takes the first free place of the same table and kind of join that
+// fits it, if that is not nil.
+func (c *cover) pair(b *block, fits func(table, place int) bool) *share {
+	s := &share{block: b, cover: c, places: make([]int, 0, len(b.tables))}
+	for i, t := range b.tables {
+		found := -1
+		for place := 0; place < len(c.tables) && found < 0 && t.Table != nil; place++ {
+			if own := c.tables[place]; own.Table.FullName() == t.Table.FullName() && own.kind == t.kind &&
+				!slices.Contains(s.places, place) && (fits == nil || fits(i, place)) {
+				found = place
+			}
+		}
+		s.places = append(s.places, found)
+	}
+	s.equalities, s.own = equalitiesIn(c.columns, scalar.Map(s.conds, s.restate))
+	return s
+}
+
+// joinsAlike reports whether the share joins the tables that both have on at least the cover's equalities, and on just
+// its conditions where a join is not inner.
+func (s *share) joinsAlike() bool {
+	var paired scalar.ColSet
+	for i, place := range s.places {
+		if place < 0 {
+			continue
+		}
+		if !sameConds(scalar.Map(s.tables[i].on, s.restate), s.cover.tables[place].on) {
+			return false
+		}
+		paired = paired.Union(scalar.Cols(s.cover.tables[place].Cols...))
+	}
+	wanted, own := classesOf(s.cover.conds), classesOf(s.equalities)
+	for class := range wanted.Len() {
+		cols := scalar.Cols(wanted.Members(class)...).Intersect(paired)
+		if cols.Len() > 1 && !cols.SubsetOf(scalar.Cols(own.Members(own.Of(cols.First()))...)) {
+			return false
+		}
+	}
+	return true
+}
+
+// equalitiesIn sets apart the conditions that equate the columns of two tables.
+func equalitiesIn(columns *logical.Columns, conds []*scalar.Expr) (equalities, others []*scalar.Expr) {
+	for _, cond := range conds {
 		if a, b, ok := cond.EquatedCols(); ok && columns.Get(a).Read != columns.Get(b).Read {
 			equalities = append(equalities, cond)
 		} else {
@@ -87,7 +111,7 @@ func (s *share) restate(e *scalar.Expr) *scalar.Expr {
 	e = s.inlined(e)
 	return e.Substitute(e.Cols(), func(ref *scalar.Expr) *scalar.Expr {
 		for i, t := range s.tables {
-			if at := slices.Index(t.Cols, ref.Col()); at >= 0 {
+			if at := slices.Index(t.Cols, ref.Col()); at >= 0 && s.places[i] >= 0 {
 				return s.cover.column(s.places[i], t.Ordinals[at], ref.Col())
 			}
 		}
@@ -102,17 +126,22 @@ func (c *cover) column(place, ordinal int, like scalar.ColID) *scalar.Expr {
 		col := *c.columns.Get(like)
 		col.Read = c.reads[place]
 		t.Cols, t.Ordinals = append(t.Cols, c.columns.Add(col, col.Type())), append(t.Ordinals, ordinal)
+		c.cols = c.cols.With(t.Col(ordinal))
 	}
 	return c.columns.Ref(t.Col(ordinal))
 }
 
-// implies reports whether some equalities of columns make those of others equal too.
-func implies(equalities, others []*scalar.Expr) bool {
+func classesOf(equalities []*scalar.Expr) logical.Classes {
 	pairs := make([][2]scalar.ColID, len(equalities))
 	for i, cond := range equalities {
 		pairs[i][0], pairs[i][1], _ = cond.EquatedCols()
 	}
-	classes := logical.ClassesOf(pairs)
+	return logical.ClassesOf(pairs)
+}
+
+// implies reports whether some equalities of columns make those of others equal too.
+func implies(equalities, others []*scalar.Expr) bool {
+	classes := classesOf(equalities)
 	return !slices.ContainsFunc(others, func(cond *scalar.Expr) bool {
 		a, b, _ := cond.EquatedCols()
 		return classes.Of(a) < 0 || classes.Of(a) != classes.Of(b)

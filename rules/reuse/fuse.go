@@ -56,7 +56,8 @@ func (f *family) weigh(b *rules.Builder) []*fusion {
 		f.weighed = true
 		keys := func(t twin) []*scalar.Expr { return t.keys(b.Columns) }
 		conds := func(t twin) []*scalar.Expr { return t.own }
-		f.fusions, _ = cheapest(b, f.cover, f.twins, keys, conds)
+		joins := func(t twin) []*scalar.Expr { return t.lookups() }
+		f.fusions, _ = cheapest(b, f.cover, f.twins, joins, keys, conds)
 	}
 	return f.fusions
 }

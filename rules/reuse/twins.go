@@ -112,15 +112,25 @@ func notePaths(paths map[*logical.Node][]*logical.Node, n *logical.Node, path []
 	}
 }
 
-// hashTables returns a hash of the names of the tables below n, in any order.
+// hashTables returns a hash of the names of the tables below n that cannot be lookups, in any order.
 func hashTables(n *logical.Node) (sum scalar.Hash) {
-	if scan, ok := n.Op.(logical.Scan); ok {
-		return sum.AddString(scan.Table.Name)
-	}
-	for _, input := range n.Inputs {
-		sum += hashTables(input)
+	scans := appendScans(make([]logical.Scan, 0, 8), n)
+	for _, scan := range scans {
+		if !isReferred(scan, scans) {
+			sum += scalar.Hash(0).AddString(scan.Table.Name)
+		}
 	}
 	return sum
+}
+
+func appendScans(scans []logical.Scan, n *logical.Node) []logical.Scan {
+	if scan, ok := n.Op.(logical.Scan); ok {
+		return append(scans, scan)
+	}
+	for _, input := range n.Inputs {
+		scans = appendScans(scans, input)
+	}
+	return scans
 }
 
 const (
@@ -131,6 +141,9 @@ const (
 )
 
 func sortIntoFamilies(columns *logical.Columns, alike []*logical.Node, paths map[*logical.Node][]*logical.Node) families {
+	// One with more lookups can cover one with fewer.
+	size := func(n *logical.Node) int { return len(appendScans(make([]logical.Scan, 0, 8), n)) }
+	alike = slices.SortedStableFunc(slices.Values(alike), func(a, b *logical.Node) int { return size(b) - size(a) })
 	var found families
 	for _, n := range alike {
 		t := twin{Node: n, path: paths[n]}
