@@ -101,8 +101,16 @@ func (c Consumer) DeriveFacts(f *Facts, _ *Props, _ []*Props) {
 		f.MinRows = definition.MinRows
 	}
 	own := Mapper{ColFunc: func(from scalar.ColID) scalar.ColID { return c.Cols[slices.Index(c.From, from)] }}
-	if definition.IsKey(read) {
-		f.AddKey(own.Set(definition.Minimize(read)))
+	if !definition.IsKey(read) {
+		return
+	}
+	// Any other key lacks a column of the first.
+	first := definition.Minimize(read)
+	f.AddKey(own.Set(first))
+	for col := range first.All() {
+		if rest := read.Without(col); definition.IsKey(rest) {
+			f.AddKey(own.Set(definition.Minimize(rest)))
+		}
 	}
 }
 
