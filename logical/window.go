@@ -108,6 +108,14 @@ func (c WindowCall) IgnoresTies() bool {
 	return slices.Contains([]string{"rank", "dense_rank", "percent_rank", "cume_dist"}, c.Func.Name)
 }
 
+// SeesWholePartition reports whether a call is an aggregate of all the rows of the partition, in any order.
+func (w Window) SeesWholePartition(c WindowCall) bool {
+	// Without an order, all rows are peers.
+	toEnd := c.Frame.End.Kind == UnboundedFollowing || len(w.Order) == 0 && c.Frame.Equal(DefaultFrame)
+	return c.Func.Kind == scalar.AggregateFunc && (c.Func.IgnoresOrder || len(w.Order) == 0) && toEnd &&
+		c.Frame.Start.Kind == UnboundedPreceding && c.Frame.Exclude == ExcludeNothing
+}
+
 // Name implements Operator.
 func (Window) Name() string { return "Window" }
 

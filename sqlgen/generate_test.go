@@ -56,7 +56,7 @@ func TestSQLHoldsTheEngineToThePlan(t *testing.T) {
 		"a producer is stored":             {sqlgen.Postgres, shared, `WITH c_\d+ \(\w+\) AS MATERIALIZED`},
 		"NULLs are hashed":                 {sqlgen.Postgres, "SELECT price FROM sale INTERSECT SELECT price FROM item", `ARRAY\[.*\] = ARRAY\[`},
 		"a repeated subplan is stored": {sqlgen.DuckDB, "SELECT min(price) FROM sale WHERE item = 1 UNION ALL SELECT max(id) FROM sale WHERE item = 1",
-			`WITH common\w+ \([^()]*\) AS MATERIALIZED \( SELECT min\S+, max`},
+			`WITH fused\w+ \([^()]*\) AS MATERIALIZED \( SELECT min\S+, max`},
 		"an anti join is written as an outer join": {sqlgen.DuckDB,
 			"SELECT id FROM item i WHERE NOT EXISTS (SELECT FROM sale s WHERE s.price = i.price AND s.id > i.id)",
 			`"sale" AS \w+ RIGHT JOIN "item" .* WHERE s_\d+."price" IS NULL`},

@@ -59,6 +59,15 @@ func (g *generator) repeatsVolatile(b *block, order logical.Ordering) bool {
 
 func (g *generator) limit(b *block, l logical.Limit) *block {
 	count, offset := g.count(l.Count), g.count(l.Offset)
+	// PostgreSQL plans for few rows only under its own clause, which takes no NULL.
+	if n, _ := l.Count.Const(); l.Ties && n > 0 && g.dialect.native {
+		b = g.upTo(windowing, b)
+		if keys := g.orderBy(b, l.Order); keys != "" {
+			b.stage, b.order, b.orderBy = limiting, l.Order, keys
+			b.limit = "OFFSET " + cmp.Or(offset, "0") + " FETCH FIRST " + count + " ROWS WITH TIES"
+			return b
+		}
+	}
 	if l.Ties && count != "" {
 		// A row ties with one of the first n exactly if its rank is at most n.
 		if need := g.count(l.Need()); need != "" {

@@ -1,10 +1,12 @@
 package sqlgen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
+	"github.com/weir/weir/scalar"
 )
 
 func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
@@ -22,6 +24,10 @@ func (g *generator) probe(j logical.Join, left *block, right func() *block) *blo
 	}
 	matches := func() *block {
 		b := right()
+		// A condition that can fail would sink below the joins of the right side, which may be its guard.
+		if b.joined && slices.ContainsFunc(j.Conds, (*scalar.Expr).IsRisky) {
+			b = g.nest(g.fenced(b))
+		}
 		if len(j.Conds) > 0 || j.Test != nil {
 			b = g.filter(g.upTo(filtering, b), j.Conds)
 		}

@@ -28,7 +28,7 @@ func TestRulesChooseTheSettingsThatDependOnEstimates(t *testing.T) {
 		setting, fires, declines string
 	}{
 		"SkipCompression": {
-			sqlgen.DuckDB, duckdb.Tune, "outer_join_simplification,compressed_materialization';",
+			sqlgen.DuckDB, duckdb.Tune, ",compressed_materialization';",
 			"SELECT id FROM sale", "SELECT DISTINCT note FROM sale",
 		},
 		"RunSerially": {

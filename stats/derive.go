@@ -127,7 +127,7 @@ func seriesRows(s logical.Series) float64 {
 		if arg == nil {
 			continue
 		}
-		if arg.Op() != scalar.OpConst {
+		if arg = estimatedConstant(arg); arg.Op() != scalar.OpConst {
 			return defaultRows
 		}
 		args[i] = arg.Value().Float()

@@ -96,14 +96,19 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 }
 
 // impliedSpan recognizes a comparison that is a range of a column in disguise, as one of its date_trunc is.
+// Where the time zone decides, the range is up to a day too wide at each end.
 func impliedSpan(op scalar.Op, operand, constant *scalar.Expr) (scalar.ColID, span, bool) {
 	r, ok := ranges.Of(op, operand, constant)
-	if !ok || !r.Exact {
+	if !ok || op == scalar.OpEq && len(r.Conds()) < 2 {
 		return 0, span{}, false
 	}
 	var s span
 	for _, bound := range r.Conds() {
-		s = s.intersect(spanOf(bound.Op(), bound.Arg(1).Value()))
+		end := estimatedConstant(bound.Arg(1))
+		if end.Op() != scalar.OpConst || end.Value().IsNull() {
+			return 0, span{}, false
+		}
+		s = s.intersect(spanOf(bound.Op(), end.Value()))
 	}
 	return r.Col.Col(), s, true
 }

@@ -189,7 +189,11 @@ func (g *generator) ofPeriod(key term, op string, values scope) string {
 		value := g.value(k, values)
 		return "date_trunc(" + unit + key.sql + ")" + op + pick(g, "date_trunc("+unit+value+")", value)
 	case 2:
-		return "extract(year FROM " + key.sql + ")" + op + pick(g, "2024", "2023")
+		year := "extract(year FROM " + key.sql + ")"
+		if g.chance(50) {
+			return year + " = 2024 AND extract(month FROM " + key.sql + ") = " + pick(g, "1", "2", "3", "12")
+		}
+		return year + op + pick(g, "2024", "2023")
 	case 3:
 		return key.sql + op + g.value(g.partner(key.kind), values)
 	}

@@ -66,8 +66,8 @@ func (t *table) skipScans(c *rules.Context, keys scalar.ColSet) (ops []physical.
 	return ops
 }
 
-// probeEachGroup computes the groups one value of a key at a time, where a few rows decide each: for min, max and
-// DISTINCT on several columns. Other rules then find those rows.
+// probeEachGroup computes the groups one value of a key at a time, where a few rows decide each: for min, max, a
+// count that can stop, and DISTINCT on several columns. Other rules then find those rows.
 //
 //	Aggregate by k, max(x) (t)  →  Aggregate by k (t) Apply Aggregate max(x') (Filter k' = k (t'))
 var probeEachGroup = rules.Explore("ProbeEachGroup", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
@@ -80,6 +80,9 @@ var probeEachGroup = rules.Explore("ProbeEachGroup", func(b *rules.Builder, agg 
 		return
 	}
 	needsAllRows := func(call logical.Call) bool {
+		if call.Enough > 0 {
+			return false
+		}
 		return call.Func.Name != "min" && call.Func.Name != "max" || len(call.Args) != 1 || call.Args[0].Col() == 0 ||
 			call.Filter != nil || len(call.Order) > 0 || !b.Columns.Get(call.Args[0].Col()).IsIndexed()
 	}

@@ -69,7 +69,7 @@ func (probing) offer(b *rules.Implementer, join logical.Join, outer, inner *grou
 
 // isSubquery reports whether g is more than a table, which a lookup join serves.
 func isSubquery(g *group.Group) bool {
-	first := g.Exprs[0]
+	first := unshared(g)
 	if _, filters := first.Op.(logical.Filter); filters {
 		first = first.Inputs[0].Exprs[0]
 	}

@@ -18,7 +18,7 @@ var aggregateByLookup = rules.Switch("AggregateByLookup").Doc("Let a probe compu
 // seekPrice returns the least that a probe of g can cost, which is to search an index that has one of cols.
 // An index that gives a top-N or a maximum its order counts too. The price is +Inf if there is none.
 func seekPrice(c *rules.Context, g *group.Group, cols scalar.ColSet) float64 {
-	first, price := g.Exprs[0], math.Inf(1)
+	first, price := unshared(g), math.Inf(1)
 	if !cols.Intersects(g.Props.Cols) {
 		return price
 	}
@@ -63,6 +63,28 @@ func seekPrice(c *rules.Context, g *group.Group, cols scalar.ColSet) float64 {
 		price = min(price, seekPrice(c, input, cols))
 	}
 	return price
+}
+
+// unshared returns the first expression of g or, if that reads a shared CTE, one that has its own copy instead.
+func unshared(g *group.Group) *group.Expr {
+	if !g.Props.Producers.Empty() {
+		shares := func(input *group.Group) bool { return !input.Props.Producers.Empty() }
+		for _, e := range g.Exprs {
+			if _, projects := e.Op.(logical.Project); projects && !slices.ContainsFunc(e.Inputs, shares) {
+				return e
+			}
+		}
+	}
+	return g.Exprs[0]
+}
+
+func unsharedTree(g *group.Group) *logical.Node {
+	e := unshared(g)
+	inputs := make([]*logical.Node, len(e.Inputs))
+	for i, input := range e.Inputs {
+		inputs[i] = unsharedTree(input)
+	}
+	return logical.New(e.Op, inputs...)
 }
 
 // inArms returns the columns of a union's inputs that become cols.
@@ -136,7 +158,7 @@ func newProbe(c *rules.Context, join logical.Join, inner *group.Group) (logical.
 	if !join.Kind.KeepsRight() {
 		needed = join.Reads().Intersect(own)
 	}
-	tree := logical.New(logical.Filter{Conds: sought}, inner.Tree())
+	tree := logical.New(logical.Filter{Conds: sought}, unsharedTree(inner))
 	if normalize.HasCTE(tree) || !c.MayCopy(inner, 1) {
 		return logical.Apply{}, nil
 	}
@@ -186,7 +208,9 @@ func choosesAgain(cond *scalar.Expr, inner *logical.Props) bool {
 // mayRunForEachRow checks the parts of a probe. One that reads the outer row gives the same rows for the same values,
 // as an Apply promises. Any other serves all outer rows, which must agree on its rows.
 func mayRunForEachRow(c *rules.Context, n *logical.Node, outer scalar.ColSet) bool {
-	if !n.Props().Outer.Intersects(outer) {
+	// A recursion is entered only if it reads the outer row, and then so does its work table.
+	inStep := logical.Contains[logical.WorkTable](n) && !logical.Contains[logical.Recursive](n)
+	if !n.Props().Outer.Intersects(outer) && !inStep {
 		return n.Props().Repeatable()
 	}
 	if _, groups := n.Op.(logical.Aggregate); groups {

@@ -18,7 +18,7 @@ func Rules() []*rules.Rule {
 		belowProject, belowLimit, belowUnionAll, belowUnionDistinct,
 		belowLookup, belowOuterJoin, belowCrossJoin,
 		belowAggregate, firstGroupsOnly, minMaxByIndex, stopCounting,
-		belowWindow, rankBound, split,
+		belowWindow, rankBound, extremeBound, split,
 	}
 }
 

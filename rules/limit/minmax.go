@@ -28,17 +28,21 @@ var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg ru
 	for _, call := range others {
 		copier := logical.NewCopier(b.Columns, agg.Input(0).Props.Outer)
 		table := b.AddTree(copier.Node(agg.Input(0).Tree()))
-		call.Args = scalar.Map(call.Args, copier.Expr)
+		call = one(call).Remap(logical.Mapper{ExprFunc: copier.Expr}).(logical.Aggregate).Calls[0]
 		all = b.AddSettled(logical.Join{}, all, b.AddSettled(one(call), extreme(b, call, table)))
 	}
 	b.YieldGroup(all)
 }).Doc("Answer min and max from the end of an index")
 
-func isIndexedExtreme(columns *logical.Columns, table *group.Group, call logical.Call) bool {
+// isExtreme reports whether a call is min or max of a column.
+func isExtreme(call logical.Call) bool {
 	name := call.Func.Name
-	return (name == "min" || name == "max") && len(call.Args) == 1 && call.Filter == nil && len(call.Order) == 0 &&
-		table.Props.Cols.Has(call.Args[0].Col()) && columns.Get(call.Args[0].Col()).IsIndexed() &&
-		call.Func.Is(scalar.Builtin(name, call.Args[0].Type()))
+	return (name == "min" || name == "max") && len(call.Args) == 1 && call.Args[0].Col() != 0 && len(call.Order) == 0 &&
+		!call.Traits().Has(scalar.Volatile|scalar.Fallible) && call.Func.Is(scalar.Builtin(name, call.Args[0].Type()))
+}
+
+func isIndexedExtreme(columns *logical.Columns, table *group.Group, call logical.Call) bool {
+	return isExtreme(call) && table.Props.Cols.Has(call.Args[0].Col()) && columns.Get(call.Args[0].Col()).IsIndexed()
 }
 
 func one(call logical.Call) logical.Aggregate { return logical.Aggregate{Calls: []logical.Call{call}} }
@@ -47,7 +51,7 @@ func one(call logical.Call) logical.Aggregate { return logical.Aggregate{Calls: 
 // A group whose values are all NULL still has its row, which then takes a search of its own.
 func groupOf(b *rules.Builder, agg rules.Match[logical.Aggregate]) (row *group.Group, others []logical.Call) {
 	op, table, call := agg.Op, agg.Input(0), agg.Op.Calls[0]
-	if op.Keys.Empty() || table.Props.NotNull.Has(call.Args[0].Col()) {
+	if op.Keys.Empty() || call.Filter == nil && table.Props.NotNull.Has(call.Args[0].Col()) {
 		op.Calls = op.Calls[:1]
 		return b.AddSettled(op, extreme(b, call, table)), agg.Op.Calls[1:]
 	}
@@ -56,9 +60,21 @@ func groupOf(b *rules.Builder, agg rules.Match[logical.Aggregate]) (row *group.G
 
 // extreme returns the row of a table that has the call's result.
 func extreme(b *rules.Builder, call logical.Call, table *group.Group) *group.Group {
+	rows, order := candidates(b, call, table)
+	return cut(b, logical.Limit{Count: logical.Rows(1), Order: order}, rows)
+}
+
+// candidates returns the rows that a min or max takes into account, and the order that has its result first.
+func candidates(b *rules.Builder, call logical.Call, table *group.Group) (*group.Group, logical.Ordering) {
 	value := call.Args[0]
+	var conds []*scalar.Expr
+	if call.Filter != nil {
+		conds = scalar.AppendConjuncts(conds, call.Filter)
+	}
 	if !table.Props.NotNull.Has(value.Col()) {
-		conds := []*scalar.Expr{scalar.Not(scalar.IsNull(value))}
+		conds = append(conds, scalar.Not(scalar.IsNull(value)))
+	}
+	if len(conds) > 0 {
 		if scan, own, ok := implement.TableOf(table); ok {
 			conds, table = slices.Concat(own, conds), scan.Group()
 		}
@@ -68,5 +84,5 @@ func extreme(b *rules.Builder, call logical.Call, table *group.Group) *group.Gro
 	if call.Func.Name == "max" {
 		key = key.Reverse()
 	}
-	return cut(b, logical.Limit{Count: logical.Rows(1), Order: logical.Ordering{key}}, table)
+	return table, logical.Ordering{key}
 }

@@ -1,6 +1,8 @@
 package limit
 
 import (
+	"slices"
+
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
@@ -40,7 +42,7 @@ var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.M
 	}
 	if input.Props.Facts().IsKey(top.Reads()) {
 		top.Ranking = logical.RowNumber
-	} else if top.Ranking == logical.RowNumber && sees == peers {
+	} else if top.Ranking == logical.RowNumber && sees == peers || top.Ranking == logical.DenseRank && top.Count == 1 {
 		top.Ranking = logical.Rank
 	}
 	shorter := input
@@ -53,6 +55,35 @@ var rankBound = rules.Explore("RankBound", func(b *rules.Builder, filter rules.M
 		b.Yield(filter.Op, b.Add(window.Op, shorter))
 	}
 }).Doc("Keep only the rows of each partition that a bound on their rank admits")
+
+// extremeBound serves a row that is compared with the least or greatest value of its partition. Only the rows that
+// rank first can have that value, and they alone decide it.
+var extremeBound = rules.Explore("ExtremeBound", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
+	window, ok := rules.First[logical.Window](filter.Input(0))
+	if !ok || len(window.Op.Calls) != 1 || filter.Expr.Settled {
+		return
+	}
+	call, input := window.Op.Calls[0], window.Input(0)
+	if !window.Op.SeesWholePartition(call) || !isExtreme(call.Call) || call.Filter != nil ||
+		input.Props.Traits.Has(scalar.SideEffects) {
+		return
+	}
+	equates := func(cond *scalar.Expr) bool {
+		a, b, ok := cond.EquatedCols()
+		return ok && scalar.Cols(a, b) == scalar.Cols(call.Col, call.Args[0].Col())
+	}
+	if b.Unless(slices.ContainsFunc(filter.Op.Conds, equates), "no condition equates the value with its extreme") {
+		return
+	}
+	rows, order := candidates(b, call.Call, input)
+	top := logical.PartitionLimit{Partition: window.Op.Partition, Order: order, Count: 1, Ranking: logical.Rank}
+	if firstRows, ok := top.AsLimit(rows.Props); ok {
+		rows = cut(b, firstRows, rows)
+	} else {
+		rows = b.Add(top, rows)
+	}
+	b.YieldSettled(filter.Op, b.Add(window.Op, rows))
+}).Doc("Keep only the rows of each partition that can equal its min or max")
 
 // boundOn returns the rows that the tightest upper bound on one of the window's ranks admits.
 func boundOn(window logical.Window, conds []*scalar.Expr) (top logical.PartitionLimit, found bool) {

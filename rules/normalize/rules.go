@@ -34,7 +34,8 @@ var (
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		rules.Pass("Normalize", normalizeQuery),
-		foldConstants, simplifyExpression, factorOr, orToIn, periodToRange, combineConditions, propagateEmpty,
+		foldConstants, simplifyExpression, factorOr, orToIn, periodToRange, monthToRange, combineConditions,
+		propagateEmpty,
 		simplifyExists, subqueryToSemiJoin, decorrelate, decorrelateByDomain, decorrelateByCost, skipUnreached,
 		pushFilter, pushIntoRecursion, inferConditions, implyFromOr,
 		simplifyOuterJoin, leftToAntiJoin, markToSemiJoin,
@@ -42,6 +43,6 @@ func Rules() []*rules.Rule {
 		removeLeftJoin, removeForeignKeyJoin, removeSelfJoin, removeDistinct, windowToAggregate,
 		semiToInnerJoin, innerToSemiJoin,
 		dropUnreadCTE, inlineSingleRead, inlineRequested,
-		mergeLimits, removeLimit, removePartition, reduceOrder, boundCount,
+		mergeLimits, removeLimit, removePartition, reduceOrder, countRows, boundCount,
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/scalar"
 )
 
 // windowToAggregate applies where all the rows of a partition come out alike, and nothing counts them.
@@ -17,7 +16,7 @@ var windowToAggregate = rules.Rewrite("WindowToAggregate", rules.Prune,
 			return nil
 		}
 		live := w.Live(n.Inputs[0].Props().Cols)
-		differs := func(c logical.WindowCall) bool { return !seesWholePartition(op, c) }
+		differs := func(c logical.WindowCall) bool { return !op.SeesWholePartition(c) }
 		if !live.SubsetOf(op.Partition) || !areExact(w.Columns, live) || slices.ContainsFunc(op.Calls, differs) {
 			return nil
 		}
@@ -27,10 +26,3 @@ var windowToAggregate = rules.Rewrite("WindowToAggregate", rules.Prune,
 		}
 		return logical.New(agg, n.Inputs...)
 	}).Doc("Makes a grouping of a DISTINCT over windows that see their whole partition.")
-
-func seesWholePartition(op logical.Window, c logical.WindowCall) bool {
-	// Without an order, all rows are peers.
-	toEnd := c.Frame.End.Kind == logical.UnboundedFollowing || len(op.Order) == 0 && c.Frame.Equal(logical.DefaultFrame)
-	return c.Func.Kind == scalar.AggregateFunc && (c.Func.IgnoresOrder || len(op.Order) == 0) && toEnd &&
-		c.Frame.Start.Kind == logical.UnboundedPreceding && c.Frame.Exclude == logical.ExcludeNothing
-}

@@ -10,8 +10,8 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// A selfJoin is an inner or left join of a table or CTE to something made of a second read of it. It becomes one read,
-// and a window that finds each row's only possible partner.
+// A selfJoin is a join of a table or CTE to something made of a second read of it. It becomes one read, and mostly a
+// window that finds each row's only possible partner.
 type selfJoin struct {
 	b    *rules.Builder
 	join rules.Match[logical.Join]
@@ -30,9 +30,7 @@ type selfJoin struct {
 
 // newSelfJoin returns nil unless one input of a join and another group read the same relation, perhaps filtered.
 func newSelfJoin(b *rules.Builder, join rules.Match[logical.Join], input int, other *group.Group) *selfJoin {
-	kind := join.Op.Kind
-	if kind != logical.InnerJoin && (kind != logical.LeftJoin || input > 0) || join.Expr.Superseded ||
-		join.Group().Props.Traits.Has(scalar.Volatile) {
+	if join.Expr.Superseded || join.Group().Props.Traits.Has(scalar.Volatile) {
 		return nil
 	}
 	firstRead, first := unfiltered(join.Input(input))
@@ -52,6 +50,11 @@ func newSelfJoin(b *rules.Builder, join rules.Match[logical.Join], input int, ot
 		return e.Substitute(e.Cols(), func(ref *scalar.Expr) *scalar.Expr { return b.Columns.Ref(s.twin.Col(ref.Col())) })
 	}
 	return s
+}
+
+// keepsOrPads reports whether a join gives each row of one input its partners, or at most NULLs in their place.
+func keepsOrPads(join logical.Join, input int) bool {
+	return join.Kind == logical.InnerJoin || join.Kind == logical.LeftJoin && input == 0
 }
 
 func unfiltered(g *group.Group) (*group.Group, []*scalar.Expr) {

@@ -15,7 +15,7 @@ import (
 var groupAsWindow = rules.Explore("GroupAsWindow", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	for side := range 2 {
 		agg, ok := rules.First[logical.Aggregate](join.Input(1 - side))
-		if !ok || agg.Expr.Settled || len(agg.Op.Calls) == 0 {
+		if !ok || agg.Expr.Settled || len(agg.Op.Calls) == 0 || !keepsOrPads(join.Op, side) {
 			continue
 		}
 		if s := newSelfJoin(b, join, side, agg.Input(0)); s != nil && s.addGroup(agg.Op) {
@@ -55,7 +55,7 @@ func (s *selfJoin) addGroup(agg logical.Aggregate) bool {
 var neighbourAsWindow = rules.Explore("NeighbourAsWindow", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	for _, cond := range join.Op.Conds {
 		from, to, step := stepBetween(cond)
-		if step == 0 {
+		if step == 0 || !keepsOrPads(join.Op, 0) {
 			continue
 		}
 		if !join.Input(0).Props.Cols.Has(from) {
