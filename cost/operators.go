@@ -43,7 +43,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		if op.BuildLeft {
 			probe, build = build, probe
 		}
-		return p.hashJoin(probe.Rows, build, size.Rows)
+		return p.hashJoin(probe.Rows, build, size.Rows) + op.Tested*p.LoopPair
 	case physical.MergeJoin:
 		return (in.Rows+size.Inputs[1].Rows)*2*p.Compare + size.Rows*p.Emit
 	case physical.NestedLoopJoin:
@@ -60,8 +60,7 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		return p.grouping(op.Aggregate, Flow{op.Groups, size.Width}, in.Rows) + op.Groups*p.conditions(op.Having) +
 			p.TopN(Flow{op.Passing, size.Width}, kept(op.Limit, size.Rows, op.Passing))
 	case physical.GroupingSets:
-		rows := in.Rows * float64(len(op.Sets))
-		return p.hashTable(size.Flow, rows) + p.calls(op.Calls, rows) + size.Rows*p.Emit
+		return p.groupingSets(op.GroupingSets, size.Flow, in.Rows) + size.Rows*p.Emit
 	case physical.Window:
 		return in.Rows * (p.Compare + p.StoreRow + 2*float64(len(op.Calls))*p.Expression)
 	case physical.Sort:
@@ -120,6 +119,14 @@ func (p *Profile) conditions(conds []*scalar.Expr) (price float64) {
 
 func (p *Profile) grouping(op logical.Aggregate, groups Flow, rows float64) float64 {
 	return p.hashTable(groups, rows) + rows*float64(max(op.Keys.Len()-1, 0))*p.GroupKey + p.calls(op.Calls, rows)
+}
+
+func (p *Profile) groupingSets(op logical.GroupingSets, groups Flow, rows float64) float64 {
+	furtherKeys, all := 0, rows*float64(len(op.Sets))
+	for _, set := range op.Sets {
+		furtherKeys += max(set.Len()-1, 0)
+	}
+	return p.hashTable(groups, all) + rows*float64(furtherKeys)*p.GroupKey + p.calls(op.Calls, all)
 }
 
 func (p *Profile) calls(calls []logical.Call, rows float64) float64 {

@@ -24,6 +24,8 @@ type HashJoin struct {
 	// Padded, unless zero, runs an anti join as a left join that keeps the rows in which this right column is NULL.
 	// Like OnlyKey, it changes no row, so an engine may ignore it.
 	Padded scalar.ColID
+	// Tested estimates the pairs with equal keys that a semi or anti join tests by its other conditions.
+	Tested float64
 }
 
 // Name implements Operator.

@@ -153,13 +153,20 @@ func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {
 }
 
 // boundedBy returns the column that cond compares with a value which can only overflow, as at < start + 1 does. As for
-// a seek, a condition on that column is no guard of the value: PostgreSQL could not search an index by it under one.
+// a seek, a condition on that column is no guard of the value. Under one, PostgreSQL could not search an index by it,
+// nor DuckDB join two tables by sorting on it.
 func (g *generator) boundedBy(cond *scalar.Expr) scalar.ColSet {
-	if !g.dialect.native || !cond.Op().IsComparison() || !cond.Traits().Has(scalar.Fallible) || cond.IsRisky() {
+	if !cond.Op().IsComparison() || !cond.Traits().Has(scalar.Fallible) || cond.IsRisky() {
 		return scalar.ColSet{}
 	}
 	for i, side := range cond.Args() {
-		if side.Col() != 0 && !cond.Arg(1-i).Cols().Has(side.Col()) && g.plan.Columns.Get(side.Col()).IsIndexed() {
+		value := cond.Arg(1 - i).Cols()
+		if side.Col() == 0 || value.Has(side.Col()) {
+			continue
+		}
+		col := g.plan.Columns.Get(side.Col())
+		isBand := cond.Op() >= scalar.OpLt && !value.Empty() && g.plan.Columns.Get(value.First()).Read != col.Read
+		if isBand || g.dialect.native && col.IsIndexed() {
 			return side.Cols()
 		}
 	}

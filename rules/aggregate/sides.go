@@ -78,9 +78,9 @@ func (f *fanOut) consider(input int) {
 	for _, cond := range f.Conds {
 		above = append(above, cond.Expr)
 	}
-	// A call that reads several inputs stays on top.
+	// A call that reads several inputs stays on top, unless it falls into a factor for each.
 	for _, c := range f.calls {
-		if f.Owners(c.Reads()).Len() > 1 {
+		if f.Owners(c.Reads()).Len() > 1 && f.factorsOf(c) == nil {
 			above = append(append(above, c.Args...), c.Filter)
 		}
 	}
@@ -100,6 +100,8 @@ func (f *fanOut) place(c logical.Call) bool {
 	case at < 0 && ignoresCopies:
 		f.above.Merge = append(f.above.Merge, c)
 		return true
+	case f.factorsOf(c) != nil:
+		return f.multiply(c)
 	case at < 0:
 		return f.weigh(c)
 	case f.isPadded(f.sides[at].input) && !partial.IgnoresPadding(c, f.Inputs[f.sides[at].input].Props.Cols):
@@ -116,8 +118,42 @@ func (f *fanOut) weigh(c logical.Call) bool {
 		return false
 	}
 	sum := logical.Call{Col: c.Col, Func: scalar.Builtin("sum_counts", scalar.BigInt)}
-	sum.Args = []*scalar.Expr{f.scaled(nil, nil)}
+	sum.Args = []*scalar.Expr{f.scaled(nil)}
 	f.above.Merge = append(f.above.Merge, sum)
+	return true
+}
+
+// factorsOf returns the columns of two inputs whose product a call sums, if they are decimals of a fixed size: those are
+// exact and finite, so the sum of the products is the product of the sums.
+func (f *fanOut) factorsOf(c logical.Call) []*scalar.Expr {
+	if c.Func.Name != "sum" || !c.Func.IsBuiltin() || c.Distinct || c.Filter != nil || f.Owners(c.Reads()).Len() != 2 {
+		return nil
+	}
+	product := c.Args[0]
+	isOpen := func(factor *scalar.Expr) bool {
+		return factor.Col() == 0 || factor.Type().Kind != scalar.KindDecimal || factor.Type().Precision == 0
+	}
+	if product.Op() != scalar.OpCall || !product.Func().IsBuiltin() || product.Func().Name != "*" ||
+		slices.ContainsFunc(product.Args(), isOpen) {
+		return nil
+	}
+	return product.Args()
+}
+
+// multiply sums each factor of a call on its side, if it has one.
+func (f *fanOut) multiply(c logical.Call) bool {
+	factors := slices.Clone(f.factorsOf(c))
+	var summed []*side
+	for i, factor := range factors {
+		for _, s := range f.sides {
+			if f.Inputs[s.input].Props.Cols.Has(factor.Col()) {
+				sum := logical.Call{Func: c.Func, Args: []*scalar.Expr{factor}}
+				factors[i], summed = partial.Define(f.b.Columns, &s.Calls, "partial_", sum), append(summed, s)
+			}
+		}
+	}
+	c.Args = []*scalar.Expr{f.scaled(scalar.Call(c.Args[0].Func(), factors...), summed...)}
+	f.above.Merge = append(f.above.Merge, c)
 	return true
 }
 
@@ -140,10 +176,10 @@ func (f *fanOut) merge(c logical.Call, s *side) bool {
 	return true
 }
 
-// scaled multiplies a value, or 1 if that is nil, by the rows in the groups of all the sides but one.
-func (f *fanOut) scaled(value *scalar.Expr, except *side) *scalar.Expr {
+// scaled multiplies a value, or 1 if that is nil, by the rows in the groups of all the sides but some.
+func (f *fanOut) scaled(value *scalar.Expr, except ...*side) *scalar.Expr {
 	for _, s := range f.sides {
-		if s == except {
+		if slices.Contains(except, s) {
 			continue
 		}
 		count := partial.CountRows(nil)

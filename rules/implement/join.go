@@ -8,6 +8,7 @@ import (
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
 )
 
 var (
@@ -86,7 +87,7 @@ func (p *probing) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
 			return
 		}
 	}
-	op := p.storeRight(join.Op)
+	op := withTested(p.storeRight(join.Op), join)
 	offerProbing(b, op, join.Op, left, right)
 	switch {
 	case commutes(join.Op.Kind):
@@ -95,9 +96,36 @@ func (p *probing) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
 		// Unmatched left rows are known only at the end, and only where all their partners are: no broadcast.
 		var room [4]placement
 		for _, place := range copartitionings(room[:0], b, join.Op, left, right) {
-			b.Offer(p.storeLeft(join.Op), drain(left, place.left), drain(right, place.right))
+			b.Offer(withTested(p.storeLeft(join.Op), join), drain(left, place.left), drain(right, place.right))
 		}
 	}
+}
+
+// withTested counts the pairs that a hash join looks at, where its rows do not show them. A left row that probes stops
+// at its first match; one that is stored meets every right row with its key.
+func withTested(op physical.Operator, join rules.Match[logical.Join]) physical.Operator {
+	hash, ok := op.(physical.HashJoin)
+	if kind := join.Op.Kind; !ok || kind != logical.SemiJoin && kind != logical.AntiJoin || len(join.Op.Conds) < 2 {
+		return op
+	}
+	left, right := join.Input(0), join.Input(1)
+	keys, rest := physical.HashKeys(join.Op, left.Props.Cols, right.Props.Cols)
+	if len(keys) == 0 || !scalar.ColsOf(rest...).Intersects(right.Props.Cols) {
+		return op
+	}
+	var leftCols, rightCols scalar.ColSet
+	for _, key := range keys {
+		leftCols, rightCols = leftCols.Union(key.Left.Cols()), rightCols.Union(key.Right.Cols())
+	}
+	searching := left.Rows()
+	if !hash.BuildLeft && hash.Kind == logical.AntiJoin {
+		searching = join.Group().Rows()
+	} else if !hash.BuildLeft {
+		searching = max(searching-join.Group().Rows(), 0)
+	}
+	values := max(left.Estimate().Distinct(leftCols), right.Estimate().Distinct(rightCols), 1)
+	hash.Tested = searching * right.Rows() / values
+	return hash
 }
 
 func (p *probing) isOutpriced(b *rules.Implementer, kind logical.JoinKind, left, right cost.Flow) bool {

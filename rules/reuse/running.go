@@ -111,15 +111,24 @@ func newRunning(b *rules.Builder, outer, inner *group.Group, conds []*scalar.Exp
 	}
 	reads := logical.Aggregate{Calls: calls}.Reads()
 	if len(r.window.Order) != 1 || r.window.Partition.Has(r.window.Order[0].Col) || reads.Intersects(outer.Props.Cols) ||
-		b.Unless(!traits.Has(scalar.Volatile|scalar.Fallible), "an expression is volatile or can fail") ||
-		b.Unless(partial.Splittable(calls...), "a call cannot be computed in parts") {
+		b.Unless(!traits.Has(scalar.Volatile|scalar.Fallible), "an expression is volatile or can fail") {
 		return nil
 	}
+	// No two groups have one value of the compared column, so its distinct values add up, as for a dense rank.
+	ofValues := !slices.ContainsFunc(calls, func(c logical.Call) bool {
+		return !c.Distinct || len(c.Args) != 1 || c.Args[0].Col() != r.window.Order[0].Col
+	})
 	calls = slices.Clone(calls)
 	for i, call := range calls {
-		calls[i].Filter = conjunction(local, call.Filter)
+		calls[i].Filter, calls[i].Distinct = conjunction(local, call.Filter), call.Distinct && !ofValues
+	}
+	if b.Unless(partial.Splittable(calls...), "a call cannot be computed in parts") {
+		return nil
 	}
 	r.Phases, r.passes = partial.Split(b.Columns, calls), conjunction(local, nil)
+	for i := range r.Partial {
+		r.Partial[i].Distinct = r.Partial[i].Distinct || ofValues
+	}
 	for i, merge := range r.Merge {
 		merge.Col = b.Columns.New("running_"+merge.Func.Name, merge.Func.Result)
 		r.window.Calls = append(r.window.Calls, logical.WindowCall{Call: merge, Frame: r.frame})
