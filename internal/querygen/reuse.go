@@ -70,19 +70,22 @@ func (g *generator) twin(from source, common []string, keys []term) source {
 func (g *generator) running(_ env, want []kind) relation {
 	t := pick(g, g.db.Tables...).Table
 	rows, earlier := g.read(t), g.read(t)
-	compared := func(op string) string {
-		i := g.below(len(rows.cols))
+	compared := func(op string, i int) string {
 		theirs := rows.cols[i]
 		if g.chance(8) {
 			theirs = g.leaf(over(rows.cols), theirs.kind)
 		}
 		return pick(g, earlier.cols[i].sql+op+theirs.sql, theirs.sql+op+earlier.cols[i].sql)
 	}
-	conds := append(g.perhaps(30, over(earlier.cols)), compared(pick(g, " < ", " <= ", " > ", " >= ")))
+	ordered := g.below(len(rows.cols))
+	conds := append(g.perhaps(30, over(earlier.cols)), compared(pick(g, " < ", " <= ", " > ", " >= "), ordered))
 	for range g.weighted(4, 4, 1) {
-		conds = append(conds, compared(" = "))
+		conds = append(conds, compared(" = ", g.below(len(rows.cols))))
 	}
 	from, calls := rows, g.aggregates(over(earlier.cols))
+	if g.chance(15) {
+		calls = []term{{sql: "count(DISTINCT " + earlier.cols[ordered].sql + ")", computed: true}}
+	}
 	if g.chance(20) {
 		from = g.joinOn(env{depth: 3}, g.table(), rows)
 	}
@@ -166,6 +169,10 @@ func (g *generator) fanOut(_ env, want []kind) relation {
 			call = term{sql: "count(DISTINCT " + pick(g, side.cols...).sql + ")", computed: true}
 		}
 		calls = append(calls, call)
+	}
+	if factors := ofKind(from.cols, decimal); len(factors) > 0 && g.chance(30) {
+		product := pick(g, factors...).sql + " * " + pick(g, factors...).sql
+		calls = append(calls, term{sql: "CAST(sum(" + product + ") * 100 AS bigint)", computed: true})
 	}
 	keys := g.someColumns(slices.Concat(hub.key, hub.key, hub.cols, from.cols[len(from.cols)-3:]), g.weighted(1, 4, 2))
 	return g.showing(from.sql+where(g.perhaps(15, over(from.cols))...)+groupedBy(keys), want, calls, keys)

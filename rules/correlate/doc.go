@@ -5,7 +5,9 @@ package correlate
 import "github.com/weir/weir/rules"
 
 // Rules returns the package's rules.
-func Rules() []*rules.Rule { return []*rules.Rule{probeJoin, aggregateByLookup, narrowApply, limitEachMatch} }
+func Rules() []*rules.Rule {
+	return []*rules.Rule{probeJoin, aggregateByLookup, narrowApply, limitEachMatch}
+}
 
 var applyRule = rules.Switch("Apply")
 
