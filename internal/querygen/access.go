@@ -177,6 +177,17 @@ func (g *generator) bound(keys []term, values scope) string {
 	return key.sql + op + g.value(key.kind, values)
 }
 
+// inMonth selects a year and a month of a date or timestamp, if the table has one.
+func (g *generator) inMonth(_ env, want []kind) relation {
+	from := g.table()
+	conds := g.perhaps(30, over(from.cols))
+	if moments := slices.Concat(ofKind(from.cols, date), ofKind(from.cols, timestamp)); len(moments) > 0 {
+		conds = append(conds, "extract(year FROM "+pick(g, moments...).sql+") = 2024",
+			"extract(month FROM "+pick(g, moments...).sql+") = "+pick(g, "1", "2", "3", "12"))
+	}
+	return g.showing(from.sql+where(conds...), want, nil, from.cols)
+}
+
 // ofPeriod compares the day, month or year of a date or timestamp.
 func (g *generator) ofPeriod(key term, op string, values scope) string {
 	switch g.weighted(3, 3, 1, 2) {
@@ -189,11 +200,7 @@ func (g *generator) ofPeriod(key term, op string, values scope) string {
 		value := g.value(k, values)
 		return "date_trunc(" + unit + key.sql + ")" + op + pick(g, "date_trunc("+unit+value+")", value)
 	case 2:
-		year := "extract(year FROM " + key.sql + ")"
-		if g.chance(50) {
-			return year + " = 2024 AND extract(month FROM " + key.sql + ") = " + pick(g, "1", "2", "3", "12")
-		}
-		return year + op + pick(g, "2024", "2023")
+		return "extract(year FROM " + key.sql + ")" + op + pick(g, "2024", "2023")
 	case 3:
 		return key.sql + op + g.value(g.partner(key.kind), values)
 	}

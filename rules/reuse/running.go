@@ -55,7 +55,8 @@ var selfJoinAsWindow = rules.Explore("SelfJoinAsWindow", func(b *rules.Builder, 
 		rows, earlier = earlier, rows
 	}
 	isSafe := func(c logical.Call) bool {
-		return c.Reads().SubsetOf(earlier.Props.Cols) &&
+		// The distinct values of two rows in one group do not add up.
+		return c.Reads().SubsetOf(earlier.Props.Cols) && (!c.Distinct || rows.Props.Facts().IsKey(agg.Op.Keys)) &&
 			(kind == logical.InnerJoin || kind == logical.LeftJoin && partial.IgnoresPadding(c, earlier.Props.Cols))
 	}
 	if !agg.Op.Keys.SubsetOf(rows.Props.Cols) || kind != logical.InnerJoin && kind != logical.LeftJoin ||
