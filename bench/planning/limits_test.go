@@ -30,7 +30,7 @@ var limitPlans = map[string]string{
 	"07-cte-two-pages":       "top-n Join TopN TopN TopN",
 	"08-cte-opposite-orders": "Join TopN Join TopN",
 	"09-cte-bounded-readers": "limit Limit Join Limit Limit",
-	"10-cte-full-reader":     "full Join TopN",
+	"10-cte-full-reader":     "TopN Window",
 	"11-scalar-subquery":     "Apply TopN",
 	"12-rank-filter":         "Window Join TopN",
 	"13-filtering-join":      "TopN Join",

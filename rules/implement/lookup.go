@@ -66,16 +66,19 @@ func (l lookingUp) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
 	}
 }
 
+// recentLookups bounds the search among those made before. An exhaustive search joins one table in thousands of ways.
+const recentLookups = 32
+
 func (l lookingUp) offer(b *rules.Implementer, join rules.Match[logical.Join], outer, table *group.Group) {
 	if scan, _, ok := TableOf(table); !ok || !hasIndexes(scan.Op.Table) {
 		return
 	}
 	list := listOf(b.Context, &accessOf(b.Context).lookups, table)
 	known := *list
-	for known != nil && known.join != join.Expr {
+	for i := 0; known != nil && known.join != join.Expr && i < recentLookups; i++ {
 		known = known.next
 	}
-	if known == nil {
+	if known == nil || known.join != join.Expr {
 		known = &lookups{conds: join.Op.Conds, join: join.Expr, next: *list}
 		*list = known
 		known.find(b.Context, join.Op, table)
