@@ -50,12 +50,24 @@ func (s *scan) estimateColumn(id scalar.ColID) column {
 		c.distinct, c.guessed = c.values.Distinct, false
 	case declared.Type.Kind == scalar.KindBool:
 		c.distinct, c.guessed = 2, false
+	case s.namesOwner(ordinal):
+		c.distinct = max(c.distinct, s.Rows()/partsPerOwner)
 	}
 	if !c.guessed {
 		c.domain = c.distinct
 	}
 	c.scan, c.ordinal = s, ordinal
 	return c
+}
+
+// partsPerOwner is the guess for the rows that belong to one of another table, as its lines do to an order.
+const partsPerOwner = 10
+
+// namesOwner reports whether a column is a foreign key with which a key of the table starts.
+func (s *scan) namesOwner(ordinal int) bool {
+	refers := func(key catalog.ForeignKey) bool { return len(key.Columns) == 1 && key.Columns[0] == ordinal }
+	starts := func(key catalog.Key) bool { return len(key.Columns) > 1 && key.Columns[0] == ordinal }
+	return slices.ContainsFunc(s.op.Table.Keys, starts) && slices.ContainsFunc(s.op.Table.ForeignKeys, refers)
 }
 
 // isKey reports whether the columns at the given ordinals include a declared key.

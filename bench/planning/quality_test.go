@@ -72,6 +72,7 @@ func TestDefaultCostIsNearExhaustive(t *testing.T) {
 	} {
 		t.Run(c.workload+"/"+c.name, func(t *testing.T) {
 			s := suiteOf(t, c.workload)
+			t.Parallel()
 			c.options.Estimator = stats.New(c.statistics(s))
 			usual := s.costs(t, c.options)
 			c.options.Exhaustive = true
