@@ -8,6 +8,7 @@ import "github.com/weir/weir/rules"
 // Rules returns the package's passes and rules. No later pass may change the plan.
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
-		findRequests, findTwins, answerFromView, fuseAggregates, subqueryAsWindow, selfJoinAsWindow, existsByExtremes,
+		findRequests, findTwins, answerFromView, fuseAggregates, subqueryAsWindow, selfJoinAsWindow, groupAsWindow,
+		neighbourAsWindow, antiJoinAsTopN, existsByExtremes,
 	}
 }
