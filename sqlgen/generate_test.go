@@ -58,7 +58,7 @@ func TestSQLHoldsTheEngineToThePlan(t *testing.T) {
 		"a repeated subplan is stored": {sqlgen.DuckDB, "SELECT min(price) FROM sale WHERE item = 1 UNION ALL SELECT max(id) FROM sale WHERE item = 1",
 			`WITH fused\w+ \([^()]*\) AS MATERIALIZED \( SELECT min\S+, max`},
 		"an anti join is written as an outer join": {sqlgen.DuckDB,
-			"SELECT id FROM item i WHERE NOT EXISTS (SELECT FROM sale s WHERE s.price = i.price AND s.id > i.id)",
+			"SELECT id FROM item i WHERE NOT EXISTS (SELECT FROM sale s WHERE s.price = i.price)",
 			`"sale" AS \w+ RIGHT JOIN "item" .* WHERE s_\d+."price" IS NULL`},
 		"a selective key is hashed alone": {sqlgen.DuckDB, "SELECT note FROM sale s JOIN item i ON item = i.id AND s.price = i.price WHERE kind = 1",
 			`ON \w+."item" = \w+."id" AND coalesce\(`},

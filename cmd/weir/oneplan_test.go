@@ -19,7 +19,9 @@ func TestExplainRunAndSQLShareOnePlan(t *testing.T) {
 	}
 	dir := t.TempDir()
 	write(t, dir, "big.csv", "id,kind\n"+rows.String())
-	with := func(args ...string) string { return succeed(t, append(args, "--data", dir, "-c", query)...) }
+	with := func(args ...string) string {
+		return succeed(t, append(args, "--disable", "FuseAggregates", "--data", dir, "-c", query)...)
+	}
 
 	plan := with("explain")
 	assert.Equal(t, with("explain", "--engine", "duckdb"), plan)

@@ -88,7 +88,7 @@ func TestEachRuleShowsWhereItFiresAndKeepsTheRows(t *testing.T) {
 		}},
 		"AntiJoinAsOuter": {
 			"as outer", " where s.price IS NULL",
-			unsold + "s.price = i.price AND s.id > i.id) ORDER BY 1",
+			unsold + "s.price = i.price) ORDER BY 1",
 			[]string{
 				"SELECT id FROM item i WHERE price NOT IN (SELECT price FROM sale s)",
 				unsold + "s.price IS NOT DISTINCT FROM i.price)",

@@ -74,7 +74,7 @@ func TestGeneratedQueries(t *testing.T) {
 // idiomRules are those for which the generator has a form of query.
 var idiomRules = strings.Fields(`FuseAggregates SubqueryAsWindow SelfJoinAsWindow ExistsByExtremes WindowToAggregate
 	AggregateEachSide AggregateBelowProject RollUpGroupingSets ProbeJoin NarrowApply LimitEachMatch BoundCount SplitOr
-	SplitNotIn RemoveSelfJoin PushIntoRecursion GroupAsWindow NeighbourAsWindow AntiJoinAsTopN ExtremeBound CountRows
+	SplitNotIn RemoveSelfJoin PushIntoRecursion GroupAsWindow NeighbourAsWindow AntiJoinAsTopN ExtremeBound DropCountArgument
 	MonthToRange`)
 
 // checkMany checks n cases, with a checker for each processor. The flag is the one that sets n.

@@ -28,8 +28,10 @@ var minMaxByIndex = rules.Explore("MinMaxByIndex", func(b *rules.Builder, agg ru
 	for _, call := range others {
 		copier := logical.NewCopier(b.Columns, agg.Input(0).Props.Outer)
 		table := b.AddTree(copier.Node(agg.Input(0).Tree()))
-		call = one(call).Remap(logical.Mapper{ExprFunc: copier.Expr}).(logical.Aggregate).Calls[0]
-		all = b.AddSettled(logical.Join{}, all, b.AddSettled(one(call), extreme(b, call, table)))
+		if call.Args = scalar.Map(call.Args, copier.Expr); call.Filter != nil {
+			call.Filter = copier.Expr(call.Filter)
+		}
+		all = b.AddSettled(logical.Join{}, all, b.AddSettled(unfiltered(scalar.ColSet{}, call), extreme(b, call, table)))
 	}
 	b.YieldGroup(all)
 }).Doc("Answer min and max from the end of an index")
@@ -45,15 +47,18 @@ func isIndexedExtreme(columns *logical.Columns, table *group.Group, call logical
 	return isExtreme(call) && table.Props.Cols.Has(call.Args[0].Col()) && columns.Get(call.Args[0].Col()).IsIndexed()
 }
 
-func one(call logical.Call) logical.Aggregate { return logical.Aggregate{Calls: []logical.Call{call}} }
+// unfiltered returns the aggregate of one call, over rows that have passed its FILTER.
+func unfiltered(keys scalar.ColSet, call logical.Call) logical.Aggregate {
+	call.Filter = nil
+	return logical.Aggregate{Keys: keys, Calls: []logical.Call{call}}
+}
 
 // groupOf returns the aggregate's one row with its keys and perhaps its first call, and the calls that remain.
 // A group whose values are all NULL still has its row, which then takes a search of its own.
 func groupOf(b *rules.Builder, agg rules.Match[logical.Aggregate]) (row *group.Group, others []logical.Call) {
 	op, table, call := agg.Op, agg.Input(0), agg.Op.Calls[0]
 	if op.Keys.Empty() || call.Filter == nil && table.Props.NotNull.Has(call.Args[0].Col()) {
-		op.Calls = op.Calls[:1]
-		return b.AddSettled(op, extreme(b, call, table)), agg.Op.Calls[1:]
+		return b.AddSettled(unfiltered(op.Keys, call), extreme(b, call, table)), op.Calls[1:]
 	}
 	return cut(b, logical.Limit{Count: logical.Rows(1)}, b.Add(logical.Project{Pass: op.Keys}, table)), op.Calls
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// countRows frees a count from reading its argument, which an index may lack. Above a join the argument is kept, since
+// dropCountArgument frees a count from reading its argument, which an index may lack. Above a join the argument is kept, since
 // it tells the rules for aggregates which input is counted.
-var countRows = rules.Rewrite("CountRows", rules.Simplify,
+var dropCountArgument = rules.Rewrite("DropCountArgument", rules.Simplify,
 	func(_ *rules.Rewriter, op logical.Aggregate, n *logical.Node) *logical.Node {
 		at := slices.IndexFunc(op.Calls, func(c logical.Call) bool {
 			return c.Func.Name == "count" && c.Func.IsBuiltin() && len(c.Args) == 1 && !c.Distinct &&

@@ -43,6 +43,6 @@ func Rules() []*rules.Rule {
 		removeLeftJoin, removeForeignKeyJoin, removeSelfJoin, removeDistinct, windowToAggregate,
 		semiToInnerJoin, innerToSemiJoin,
 		dropUnreadCTE, inlineSingleRead, inlineRequested,
-		mergeLimits, removeLimit, removePartition, reduceOrder, countRows, boundCount,
+		mergeLimits, removeLimit, removePartition, reduceOrder, dropCountArgument, boundCount,
 	}
 }
