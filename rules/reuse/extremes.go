@@ -15,7 +15,7 @@ import (
 //	a ⋉ b on b.k = a.k AND b.x < a.y  →  a ⋉ Aggregate min(x) m by k (b) on k = a.k AND m < a.y
 var existsByExtremes = rules.Explore("ExistsByExtremes", func(b *rules.Builder, join rules.Match[logical.Join]) {
 	op, outer, inner := join.Op, join.Input(0).Props.Cols, join.Input(1).Props.Cols
-	if op.Kind.KeepsRight() || op.Test != nil || join.Expr.Superseded || join.Expr.Rule == "ExistsByExtremes" {
+	if op.Kind.KeepsRight() || op.Test != nil || join.Expr.Superseded {
 		return
 	}
 	var agg logical.Aggregate
@@ -30,6 +30,10 @@ var existsByExtremes = rules.Explore("ExistsByExtremes", func(b *rules.Builder, 
 		}
 	}
 	if at < 0 || !op.Movable() || b.Unless(isInequality(op.Conds[at], inner), "the other condition is no inequality") {
+		return
+	}
+	// That is so of this rule's own output too, whatever other rules have made of it.
+	if b.Unless(!join.Input(1).Props.Facts().IsKey(agg.Keys), "each key has one row already") {
 		return
 	}
 	compare, value, bound := op.Conds[at].Op(), op.Conds[at].Arg(0), op.Conds[at].Arg(1)
