@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -66,9 +67,17 @@ func TestEveryQueryGetsTheSameSoundPlanEachTime(t *testing.T) {
 	}
 }
 
+// isRerunPerRow reports whether n evaluates a subquery for each row, other than as a probe of an index.
 func isRerunPerRow(n *physical.Node) bool {
-	_, ok := n.Op.(physical.Apply)
-	return ok
+	if _, ok := n.Op.(physical.Apply); !ok {
+		return false
+	}
+	for part := range n.Inputs[1].All() {
+		if strings.HasPrefix(part.Op.Name(), "Index") {
+			return false
+		}
+	}
+	return true
 }
 
 // isCrossProduct leaves out a join with a single row, which is how an uncorrelated scalar subquery is read.

@@ -177,6 +177,16 @@ func (g *generator) bound(keys []term, values scope) string {
 	return key.sql + op + g.value(key.kind, values)
 }
 
+// deepPage skips some rows in the order of a table's key, if it has one.
+func (g *generator) deepPage(_ env, want []kind) relation {
+	from := g.table()
+	if from.key != nil {
+		page := " ORDER BY " + list(textsOf(from.key)) + " LIMIT " + pick(g, "1", "3") + " OFFSET " + pick(g, "1", "2", "5")
+		from = g.derived(g.selectFrom(from.cols, from.sql+where(g.perhaps(15, over(from.cols))...)+page))
+	}
+	return g.showing(from.sql, want, nil, from.cols)
+}
+
 // inMonth selects a year and a month of a date or timestamp, if the table has one.
 func (g *generator) inMonth(_ env, want []kind) relation {
 	from := g.table()

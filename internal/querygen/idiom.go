@@ -14,9 +14,9 @@ func (g *generator) idiom(e env, want []kind) relation {
 	defer g.enter("idiom")()
 	idioms := []func(env, []kind) relation{
 		g.twins, g.running, g.ownGroup, g.neighbours, g.beyond, g.fanOut, g.pivot, g.wholePartitions,
-		g.counted, g.orAcross, g.topMatches, g.probed, g.selfJoined, g.filteredRecursion, g.latest, g.inMonth,
+		g.counted, g.orAcross, g.topMatches, g.probed, g.selfJoined, g.filteredRecursion, g.latest, g.inMonth, g.deepPage,
 	}
-	return idioms[g.weighted(8, 4, 2, 2, 2, 4, 3, 1, 2, 3, 2, 3, 2, 1, 3, 1)](e, want)
+	return idioms[g.weighted(8, 4, 2, 2, 2, 4, 3, 1, 2, 3, 2, 3, 2, 1, 3, 1, 1)](e, want)
 }
 
 // over is the scope of some columns, with no room for a subquery.

@@ -30,7 +30,8 @@ type selfJoin struct {
 
 // newSelfJoin returns nil unless one input of a join and another group read the same relation, perhaps filtered.
 func newSelfJoin(b *rules.Builder, join rules.Match[logical.Join], input int, other *group.Group) *selfJoin {
-	if join.Expr.Superseded || join.Group().Props.Traits.Has(scalar.Volatile) {
+	// Hints name both reads, and their join.
+	if join.Expr.Superseded || len(b.Query.Hints) > 0 || join.Group().Props.Traits.Has(scalar.Volatile) {
 		return nil
 	}
 	firstRead, first := unfiltered(join.Input(input))
