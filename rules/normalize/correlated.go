@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/group"
+	"github.com/weir/weir/hint"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
@@ -28,9 +29,19 @@ var (
 // maxLeftToCost bounds the subqueries that stay, since each alternative is normalized with all those below it.
 const maxLeftToCost = 16
 
+// namesJoin reports whether a hint is checked against the joins that enter the memo. Decorrelating may remove some.
+func namesJoin(h hint.Hint) bool {
+	switch h.(type) {
+	case hint.Join, hint.Leading:
+		return true
+	}
+	return false
+}
+
 // leavesToCost reports whether the subquery should stay an Apply for now, and gives up on it if so.
 func (d *decorrelator) leavesToCost() bool {
-	if d.failed || d.mustDecorrelate || d.leftToCost >= maxLeftToCost || !d.Enabled(byCost) || !d.Enabled(applyRule) {
+	if d.failed || d.mustDecorrelate || d.leftToCost >= maxLeftToCost || !d.Enabled(byCost) || !d.Enabled(applyRule) ||
+		slices.ContainsFunc(d.Query.Hints, namesJoin) {
 		return d.failed
 	}
 	if d.mayWinCorrelated() && !HasCTE(d.left) && !HasCTE(d.right) {
