@@ -36,22 +36,33 @@ func postgresSettings(plan *physical.Plan) []Setting {
 		{Name: "from_collapse_limit", Value: "1"},
 		noJIT,
 	}
-	var loops, merges bool
+	var loops, repeats, merges bool
 	for n := range plan.Root.All() {
 		switch n.Op.(type) {
 		case physical.NestedLoopJoin:
 			loops = loops || len(n.Required.Order) > 0 // a hash join would lose the order
+			repeats = repeats || !isOneRead(n.Inputs[1])
 		case physical.MergeJoin:
 			merges = true
 		}
 	}
-	if !loops {
+	// Where it expects one outer row, the server computes the inner side of a loop anew for each.
+	if !loops || repeats {
 		settings = append(settings, Setting{Name: "enable_nestloop", Value: "off"})
 	}
 	if !merges {
 		settings = append(settings, Setting{Name: "enable_mergejoin", Value: "off"})
 	}
 	return settings
+}
+
+// isOneRead reports whether n has no join and no aggregate: one read, perhaps filtered, or sorted and cut short.
+func isOneRead(n *physical.Node) bool {
+	switch n.Op.(type) {
+	case physical.Filter, physical.Project, physical.Limit, physical.TopN, physical.Sort:
+		return isOneRead(n.Inputs[0])
+	}
+	return len(n.Inputs) == 0
 }
 
 // leavesJoins reports whether a rule has left the order and the methods of the plan's joins to PostgreSQL.
