@@ -7,6 +7,7 @@
 //	weir calibrate [--db URL]
 //	weir test    [PLAN] [--rewrite] FILE.slt...
 //	weir rules
+//	weir --version
 //
 // The exit status is 0, or 1 for a failed query or test, or 2 for a wrong call. See "weir help".
 package main
@@ -48,6 +49,7 @@ func commands() []*cobra.Command {
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use: "weir", Short: "Weir is a cost-based query optimizer.", SilenceErrors: true, SilenceUsage: true,
+		Version: version(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			cmd.PrintErr(cmd.UsageString())
 			return errors.New("a command is needed")
