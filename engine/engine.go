@@ -23,7 +23,7 @@ type Database interface {
 	catalog.Catalog
 	// Tune makes options plan for this database.
 	Tune(*weir.Options)
-	// Dialect returns the one in which to write plans for Run.
+	// Dialect returns the one in which to write plans for Run. An engine of your own makes it by sqlgen.NewDialect.
 	Dialect() *sqlgen.Dialect
 	// Run yields the statement's rows. Its settings end with it, and so does its work on the server if ctx is cancelled.
 	Run(ctx context.Context, statement sqlgen.Statement) Rows
@@ -70,11 +70,11 @@ func ReadTable(ctx context.Context, db Database, table *catalog.Table, ordinals 
 	var names []string
 	var types []scalar.Type
 	for _, ordinal := range ordinals {
-		names = append(names, sqlgen.Quote(table.Columns[ordinal].Name))
+		names = append(names, db.Dialect().Quote(table.Columns[ordinal].Name))
 		types = append(types, table.Columns[ordinal].Type.Base())
 	}
 	// The constant lets a read of no columns count rows.
-	query := "SELECT " + strings.Join(append(names, "1"), ", ") + " FROM " + sqlgen.QuoteName(table.FullName())
+	query := "SELECT " + strings.Join(append(names, "1"), ", ") + " FROM " + db.Dialect().QuoteName(table.FullName())
 	return func(yield func([]scalar.Value, error) bool) {
 		for row, err := range db.Run(ctx, sqlgen.Statement{Query: query, Types: append(types, scalar.Int)}) {
 			if !yield(slices.Clip(row[:min(len(row), len(ordinals))]), err) {

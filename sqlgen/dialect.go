@@ -6,7 +6,7 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Dialect is what sets one engine's SQL apart: DuckDB, Postgres or Trino.
+// Dialect is what sets one engine's SQL apart: DuckDB, Postgres, Trino, or one from [NewDialect].
 type Dialect struct {
 	name string
 	// settings returns those that hold the engine to a plan.
@@ -20,6 +20,10 @@ type Dialect struct {
 	taken []string
 	// session, unless nil, returns the settings under which the engine runs queries.
 	session func() (*scalar.Settings, error)
+
+	// quote, text and limit, unless nil, write an identifier, a literal and a limit otherwise than PostgreSQL does.
+	quote, text func(string) string
+	limit       func(count, offset string) string
 
 	types     map[scalar.Kind]string
 	nanosType string

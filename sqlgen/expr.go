@@ -132,7 +132,7 @@ func (g *generator) like(keyword string, b *block, e *scalar.Expr) term {
 	template := "$1 " + keyword + " $2"
 	// An ESCAPE clause turns off DuckDB's fast paths, so it is written only where it may matter.
 	if pattern := e.Arg(1); !g.dialect.native && (pattern.Op() != scalar.OpConst || strings.Contains(pattern.Value().Text(), `\`)) {
-		template += ` ESCAPE '\'`
+		template += " ESCAPE " + g.quoted(`\`).sql
 	}
 	if keyword == "ILIKE" && !g.dialect.hasILike {
 		template = strings.Replace(template, "$1 ILIKE $2", "lower($1) LIKE lower($2)", 1)

@@ -99,7 +99,7 @@ func (g *generator) text(s string) string {
 	return s
 }
 
-func (g *generator) quote(name string) string { return g.text(Quote(name)) }
+func (g *generator) quote(name string) string { return g.text(g.dialect.Quote(name)) }
 
 // alias returns a new name for a relation.
 func (g *generator) alias(hint string) string {

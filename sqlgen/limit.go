@@ -60,7 +60,7 @@ func (g *generator) repeatsVolatile(b *block, order logical.Ordering) bool {
 func (g *generator) limit(b *block, l logical.Limit) *block {
 	count, offset := g.count(l.Count), g.count(l.Offset)
 	// PostgreSQL plans for few rows only under its own clause, which takes no NULL.
-	if n, _ := l.Count.Const(); l.Ties && n > 0 && g.dialect.native {
+	if n, _ := l.Count.Const(); l.Ties && n > 0 && g.dialect.native && g.dialect.limit == nil {
 		b = g.upTo(windowing, b)
 		if keys := g.orderBy(b, l.Order); keys != "" {
 			b.stage, b.order, b.orderBy = limiting, l.Order, keys
@@ -94,14 +94,7 @@ func (g *generator) limit(b *block, l logical.Limit) *block {
 	if b.orderBy == "" && g.dialect.dropsLimits {
 		offset = cmp.Or(offset, "0")
 	}
-	var clauses []string
-	if offset != "" {
-		clauses = append(clauses, "OFFSET "+offset)
-	}
-	if count != "" {
-		clauses = append(clauses, "LIMIT "+count)
-	}
-	b.limit = strings.Join(clauses, " ")
+	b.limit = g.dialect.limitClause(count, offset)
 	return b
 }
 

@@ -20,6 +20,9 @@ func number(digits string) term {
 }
 
 func (g *generator) quoted(s string) term {
+	if g.dialect.text != nil {
+		return term{sql: g.text(g.dialect.text(s)), form: computed}
+	}
 	if g.dialect.native && strings.Contains(s, `\`) {
 		// This form reads alike whatever standard_conforming_strings is.
 		return term{sql: "E" + g.text(scalar.QuoteLiteral(strings.ReplaceAll(s, `\`, `\\`))), form: computed}

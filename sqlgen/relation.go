@@ -11,7 +11,8 @@ import (
 
 func (g *generator) scan(s logical.Scan) *block {
 	alias := g.alias(cmp.Or(s.Alias, s.Table.Name))
-	b := &block{from: g.text(QuoteName(s.Table.FullName())) + " AS " + alias, cols: terms{}, needed: scalar.Cols(s.Cols...)}
+	table := g.text(g.dialect.QuoteName(s.Table.FullName()))
+	b := &block{from: table + " AS " + alias, cols: terms{}, needed: scalar.Cols(s.Cols...)}
 	for i, col := range s.Cols {
 		c := s.Table.Columns[s.Ordinals[i]]
 		g.checkCollation(c.Type)

@@ -66,13 +66,8 @@ func (s Statement) String() string {
 	return b.String() + s.Query + ";\n"
 }
 
-// Quote returns a name as an identifier that every dialect reads as that name, and as nothing else.
+// Quote returns a name as an identifier that each built-in dialect reads as that name, and as nothing else.
 func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
 // QuoteName returns the name of a relation as SQL.
-func QuoteName(name catalog.Name) string {
-	if name.Schema == "" {
-		return Quote(name.Name)
-	}
-	return Quote(name.Schema) + "." + Quote(name.Name)
-}
+func QuoteName(name catalog.Name) string { return Postgres.QuoteName(name) }

@@ -93,6 +93,8 @@ func (g *generator) expand(template string, args ...term) term {
 			b.WriteString(joinTerms(args, ", ", term.bare))
 		case err != nil:
 			b.WriteString("$" + after[:1])
+		case n > len(args):
+			return g.unsupported("the template %s, on %d arguments,", template, len(args))
 		case used[n] && args[n-1].volatile && g.dialect.let != "":
 			return g.let(template, args, n-1)
 		case used[n] && (args[n-1].volatile || len(args[n-1].sql) > maxRepeated):
