@@ -41,7 +41,7 @@ type Rows = iter.Seq2[[]scalar.Value, error]
 
 // Execute yields the rows of a plan, given the values of its parameters.
 func Execute(ctx context.Context, db Database, plan *physical.Plan, params ...scalar.Value) Rows {
-	statement, err := sqlgen.Generate(plan, db.Dialect(), params...)
+	statement, err := sqlgen.GenerateContext(ctx, plan, db.Dialect(), params...)
 	if err != nil {
 		return func(yield func([]scalar.Value, error) bool) { yield(nil, err) }
 	}

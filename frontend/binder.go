@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"context"
+
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
@@ -30,6 +32,9 @@ type binder struct {
 	location int32
 
 	depth, size, maxSize int
+	// ctx is next asked whether it is cancelled when size reaches nextPoll.
+	ctx      context.Context
+	nextPoll int
 	// workReads counts the references to recursive CTEs whose definitions are being bound.
 	workReads int
 	// checking leaves views and functions unexpanded, and collects in reads the relations that the text names.
@@ -44,10 +49,10 @@ type binder struct {
 	repeatsParam bool
 }
 
-func newBinder(cat catalog.Catalog, src *source) *binder {
+func newBinder(ctx context.Context, cat catalog.Catalog, src *source) *binder {
 	resolver, _ := sourceOf(cat).(catalog.Resolver)
 	return &binder{
-		catalog: cat, foldsCase: foldsCase(cat), resolver: resolver, collation: defaultCollation(cat),
+		ctx: ctx, catalog: cat, foldsCase: foldsCase(cat), resolver: resolver, collation: defaultCollation(cat),
 		columns: new(logical.Columns), src: src, maxSize: maxExpansion + relationSize*src.tokens,
 	}
 }
@@ -77,6 +82,7 @@ func (b *binder) descend() {
 
 func (b *binder) grow(size int) {
 	b.size += size
+	b.poll()
 	if b.size > b.maxSize {
 		fail(b.here(), "statement is too large: it expands past the limit of %d expressions", maxExpansion)
 	}

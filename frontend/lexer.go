@@ -14,7 +14,7 @@ const (
 	stringToken
 	numberToken
 	paramToken
-	operatorToken // a single character, so that a run of signs counts in full
+	operatorToken // each sign is one of its own, so that a run of them counts in full
 )
 
 type token struct {
@@ -130,6 +130,10 @@ func (l *lexer) scan() tokenKind {
 	case '/':
 		if l.peek(0) == '*' {
 			l.at = len(l.text)
+		}
+	case '|', '<', '>', '=', '!', '~', '&', ':':
+		for strings.IndexByte("|<>=~&:", l.peek(0)) >= 0 {
+			l.at++
 		}
 	}
 	return operatorToken

@@ -12,6 +12,8 @@ const (
 	maxExpansion = 2_000_000
 	// maxGroupingSets bounds the sets of one GROUP BY.
 	maxGroupingSets = 4096
+	// maxParams is the highest number of a parameter, as in PostgreSQL's protocol.
+	maxParams = 65535
 )
 
 // maxRetries bounds the tokens that the parser may read again when it backtracks, beyond a few readings of the text.

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -61,7 +62,7 @@ func (l *Loader) Load(ddl string) error {
 	var pending []*definer
 	for _, s := range Split(ddl) {
 		d := &definer{Loader: l, statement: s}
-		if err := s.try(func() { d.run(true) }); err != nil {
+		if err := s.try(func() { d.run(context.Background(), true) }); err != nil {
 			return err
 		}
 		if d.foreignKeys != nil {
@@ -80,13 +81,7 @@ func (l *Loader) Load(ddl string) error {
 }
 
 // Run binds a query or an INSERT, or applies DDL. A statement that fails changes nothing. Any error is an *Error.
-func (l *Loader) Run(s Statement) (Result, error) {
-	d := &definer{Loader: l, statement: s}
-	if err := s.try(func() { d.run(false) }); err != nil {
-		return Result{}, err
-	}
-	return d.result, nil
-}
+func (l *Loader) Run(s Statement) (Result, error) { return l.RunContext(context.Background(), s) }
 
 // definer carries out one statement.
 type definer struct {
@@ -99,12 +94,12 @@ type definer struct {
 	later func()
 }
 
-func (d *definer) run(lenient bool) {
+func (d *definer) run(ctx context.Context, lenient bool) {
 	if d.created == nil {
 		d.created, d.parents = map[catalog.Name]bool{}, map[catalog.Name]bool{}
 		d.indexes, d.composites = map[catalog.Name]indexOwner{}, map[catalog.Name][]*ast.Node{}
 	}
-	d.binder = newBinder(d.Visible(), d.statement.parse())
+	d.binder = newBinder(ctx, d.Visible(), d.statement.parseUntil(ctx))
 	d.lenient = lenient
 	switch n := d.src.tree.Node.(type) {
 	case *ast.Node_SelectStmt:

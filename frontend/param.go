@@ -8,7 +8,6 @@ import (
 )
 
 func (b *binder) param(s *scope, p *ast.ParamRef) *scalar.Expr {
-	const maxParams = 65535
 	pos, n, owner := b.pos(p.Location), int(p.Number), s
 	for owner.enclosing() != nil {
 		owner = owner.parent
@@ -16,8 +15,10 @@ func (b *binder) param(s *scope, p *ast.ParamRef) *scalar.Expr {
 	switch {
 	case owner.function != nil && n >= 1 && n <= len(owner.function.args):
 		return b.argument(s, owner, n-1)
-	case owner.function != nil || b.site != 0 || b.checking || n < 1 || n > maxParams:
+	case owner.function != nil || b.site != 0 || b.checking || n < 1:
 		fail(pos, "there is no parameter $%d", n)
+	case n > maxParams:
+		fail(pos, "$%d is past the limit of %d parameters", n, maxParams)
 	}
 	// Parameters that only ever rise have one occurrence each.
 	b.repeatsParam, b.lastParam = b.repeatsParam || n <= b.lastParam, n

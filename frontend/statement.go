@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"context"
 	"strings"
 
 	"github.com/weir/weir/catalog"
@@ -90,14 +91,16 @@ func (s Statement) IsQuery() bool {
 
 // Bind parses a query and resolves its names and types. Comments that begin with a plus sign become its hints.
 // Any error is an *Error.
-func (s Statement) Bind(cat catalog.Catalog) (query *logical.Query, err error) {
-	err = s.try(func() {
-		b := newBinder(cat, s.parse())
-		b.shown = b.selectOf(b.src.tree)
-		query = b.topQuery(b.shown)
-		query.Hints = s.hints()
-	})
-	return query, err
+func (s Statement) Bind(cat catalog.Catalog) (*logical.Query, error) {
+	return s.BindContext(context.Background(), cat)
+}
+
+func (s Statement) bind(ctx context.Context, cat catalog.Catalog) *logical.Query {
+	b := newBinder(ctx, cat, s.parseUntil(ctx))
+	b.shown = b.selectOf(b.src.tree)
+	query := b.topQuery(b.shown)
+	query.Hints = s.hints()
+	return query
 }
 
 // ErrorAt returns an error at a Pos of a node or expression of the statement; at zero, the statement's own.
@@ -126,11 +129,7 @@ func (s Statement) try(f func()) error {
 
 // Bind turns the text of one query into its logical plan. Any error is an *Error.
 func Bind(cat catalog.Catalog, sql string) (*logical.Query, error) {
-	s, err := only(sql)
-	if err != nil {
-		return nil, err
-	}
-	return s.Bind(cat)
+	return BindContext(context.Background(), cat, sql)
 }
 
 // only returns the one statement of a text.

@@ -34,6 +34,7 @@ func each(b *block, list []*scalar.Expr, write func(*block, *scalar.Expr) term) 
 
 // expr writes e over the columns of b.
 func (g *generator) expr(b *block, e *scalar.Expr) term {
+	g.poll()
 	if c, ok := careInside(e); ok {
 		defer g.taking(c)()
 	}

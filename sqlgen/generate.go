@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -17,14 +18,22 @@ var ErrUnsupported = errors.New("cannot be written as SQL")
 
 // Generate returns a plan as SQL. Params are the values of $1, $2 and so on; a parameter without one stays a parameter.
 func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (Statement, error) {
+	return GenerateContext(context.Background(), plan, dialect, params...)
+}
+
+// GenerateContext is Generate, but returns the context's error once it is cancelled.
+func GenerateContext(
+	ctx context.Context, plan *physical.Plan, dialect *Dialect, params ...scalar.Value,
+) (statement Statement, err error) {
+	defer recoverCancellation(&err)
 	if plan == nil || plan.Root == nil || dialect == nil {
 		return Statement{}, errors.New("there is no plan or no dialect")
 	}
-	g := &generator{dialect: dialect, plan: plan, params: params}
-	statement, err := g.statement()
+	g := &generator{ctx: ctx, dialect: dialect, plan: plan, params: params}
+	statement, err = g.statement()
 	if err == nil && g.narrow {
 		// If this one cannot be written, there is only the overflow to report.
-		wider, _ := (&generator{dialect: dialect, plan: plan, params: params, wide: true}).statement()
+		wider, _ := (&generator{ctx: ctx, dialect: dialect, plan: plan, params: params, wide: true}).statement()
 		statement.Wider = wider.Query
 	}
 	return statement, err
@@ -56,6 +65,7 @@ func (g *generator) statement() (Statement, error) {
 
 // generator holds the state of one translation. After an error it goes on, and what it writes is thrown away.
 type generator struct {
+	ctx     context.Context
 	dialect *Dialect
 	plan    *physical.Plan
 	params  []scalar.Value
@@ -148,6 +158,7 @@ func scanOf(op physical.Operator) (logical.Scan, bool) {
 // node returns the SELECT that yields the rows of n.
 func (g *generator) node(n *physical.Node) *block {
 	b := g.operator(n)
+	g.poll()
 	b.needed = n.Cols
 	return b
 }

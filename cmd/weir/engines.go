@@ -95,7 +95,7 @@ func (j *job) statement(ctx context.Context, engineName string, params []scalar.
 	if db := j.source.database; db != nil && db.kind == engineName {
 		dialect = db.Dialect()
 	}
-	return sqlgen.Generate(plan, dialect, params...)
+	return sqlgen.GenerateContext(ctx, plan, dialect, params...)
 }
 
 // rows plans and runs the query on an engine.

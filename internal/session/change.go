@@ -37,7 +37,7 @@ func (s *Session) inExternal(t *catalog.Table) bool {
 
 // change carries out DDL or an INSERT. If it fails, nothing has changed.
 func (s *Session) change(ctx context.Context, statement frontend.Statement) error {
-	result, err := s.loader.Run(statement)
+	result, err := s.loader.RunContext(ctx, statement)
 	if err != nil {
 		return err
 	}

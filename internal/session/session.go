@@ -97,7 +97,7 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 		return nil, s.change(ctx, statement)
 	}
 	start := time.Now()
-	bound, err := statement.Bind(s.Catalog())
+	bound, err := statement.BindContext(ctx, s.Catalog())
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (s *Session) Foresee(ctx context.Context, statements []frontend.Statement) 
 		if !statement.IsQuery() {
 			continue
 		}
-		if q, err := statement.Bind(s.Catalog()); err == nil {
+		if q, err := statement.BindContext(ctx, s.Catalog()); err == nil {
 			tables, queries = appendTables(tables, q), append(queries, q)
 		}
 	}
