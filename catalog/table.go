@@ -29,6 +29,10 @@ type Table struct {
 	Denied bool
 	// HasChildren says that a scan also yields the rows of partitions, or of tables that inherit from it.
 	HasChildren bool
+	// Partitioning, unless nil, divides the rows among partitions. A plan still reads them through this table.
+	Partitioning *Partitioning
+	// PartitionOf names the table of which this one is a partition, if the catalog has both.
+	PartitionOf Name
 	// Source, if set, is offered the columns, filters and limits that stand on the table.
 	Source Source
 }

@@ -18,6 +18,9 @@ func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
 		(stmt.MissingOk || d.lenient && !addsConstraint(stmt)) {
 		return
 	}
+	if d.alterPartitions(stmt) {
+		return
+	}
 	t := d.draftOf(d.findTable(stmt.Relation))
 	for _, n := range stmt.Cmds {
 		d.alter(t, n.GetAlterTableCmd())

@@ -45,6 +45,7 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 	if names == nil {
 		return
 	}
+	names = d.withPartitions(names)
 	views := d.dependents(names)
 	referring := d.withoutReferences(names)
 	if stmt.Behavior != ast.DropBehavior_DROP_CASCADE {
@@ -55,7 +56,8 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 			fail(d.here(), "cannot drop %q, because a foreign key of %q refers to it", names[0], referring[0].Name)
 		}
 	}
-	for _, t := range referring {
+	d.dropPartitions(names)
+	for _, t := range d.withoutReferences(names) {
 		d.Catalog.Put(t)
 	}
 	for _, name := range append(names, views...) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/scalar"
 )
 
 // Loader applies statements to a catalog. It is not safe for concurrent use.
@@ -21,6 +22,10 @@ type Loader struct {
 	Overlay bool
 	// Check, unless nil, lets Run create or alter a table only if the rows that the caller holds allow it.
 	Check func(*catalog.Table) error
+	// DropRows, unless nil, has the caller take the rows of a partition out of its parent, before it is dropped.
+	DropRows func(partition *catalog.Table) error
+	// Settings, which may be nil, are those under which the bounds of partitions are read.
+	Settings *scalar.Settings
 
 	created map[catalog.Name]bool
 	// parents are the tables that others inherit from.

@@ -62,7 +62,7 @@ func (t *draft) addColumn(c catalog.Column) {
 	t.Columns = append(t.Columns, c)
 }
 
-// commit puts the table in the catalog. No key or index of a parent covers the rows of its children.
+// commit puts the table in the catalog. No key, index or check of a parent need cover the rows of its children.
 func (d *definer) commit(t *draft) {
 	if !d.lenient {
 		for _, fk := range d.foreignKeys {
@@ -70,7 +70,7 @@ func (d *definer) commit(t *draft) {
 		}
 	}
 	if d.parents[t.FullName()] {
-		t.Keys, t.ForeignKeys, t.Indexes, t.SpecialIndexes = nil, nil, nil, nil
+		t.Keys, t.ForeignKeys, t.Indexes, t.SpecialIndexes, t.Checks = nil, nil, nil, nil, nil
 	}
 	if d.Check != nil && !d.lenient {
 		check(d.here(), d.Check(t.Table))
@@ -118,14 +118,19 @@ func (d *definer) createTable(stmt *ast.CreateStmt, enforced bool) {
 		}
 	}
 	d.setOptions(t, stmt.Options)
+	d.partitionBy(t, stmt.Partspec)
+	if stmt.Partbound != nil {
+		d.commitPartition(t, d.findTable(stmt.InhRelations[0].GetRangeVar()), stmt.Partbound)
+		return
+	}
 	d.commit(t)
 }
 
 func (d *definer) inheritColumns(t *draft, stmt *ast.CreateStmt) {
 	for _, parent := range stmt.InhRelations {
-		d.skip("inheritance or PARTITION OF outside a schema")
 		d.copyColumns(t, d.findTable(parent.GetRangeVar()), true)
 		if stmt.Partbound == nil {
+			d.skip("inheritance outside a schema")
 			d.markParent(parent.GetRangeVar())
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Store is a Source in memory that enforces NOT NULL, checks, keys and foreign keys.
+// Store is a Source in memory that enforces NOT NULL, checks, keys, foreign keys and partitions' bounds.
 // A table is empty until rows are inserted. It may be read concurrently while nothing changes it.
 type Store struct {
 	// Settings are those under which checks are evaluated.
@@ -34,20 +34,6 @@ type storedKey struct {
 	rows int
 }
 
-// storedRow is the scalar.Env of a check.
-type storedRow struct {
-	values   []scalar.Value
-	settings *scalar.Settings
-}
-
-func (r storedRow) Column(id scalar.ColID) scalar.Value { return r.values[id-1] }
-
-func (r storedRow) Settings() *scalar.Settings { return r.settings }
-
-func (storedRow) Param(n int) (scalar.Value, error) {
-	return scalar.Null, fmt.Errorf("a check cannot read parameter $%d", n)
-}
-
 // NewStore returns an empty store, whose foreign keys refer to the tables of c.
 func NewStore(c catalog.Catalog) *Store {
 	return &Store{catalog: c, tables: map[catalog.Name]*storedTable{}}
@@ -55,19 +41,20 @@ func NewStore(c catalog.Catalog) *Store {
 
 // Rows implements Source.
 func (s *Store) Rows(_ context.Context, table *catalog.Table, ordinals []int) ([][]scalar.Value, error) {
-	stored := s.tables[table.FullName()]
-	if stored == nil {
-		return nil, nil
+	stored, err := s.stored(table)
+	if err != nil || len(stored.rows) == 0 {
+		return nil, err
 	}
 	return mapped(stored.rows, func(row []scalar.Value) []scalar.Value { return valuesAt(row, ordinals) }), nil
 }
 
 // Len returns the number of rows in a table.
 func (s *Store) Len(name catalog.Name) int {
-	if stored := s.tables[name]; stored != nil {
-		return len(stored.rows)
+	stored, err := s.stored(cmp.Or(s.lookup(name), &catalog.Table{Schema: name.Schema, Name: name.Name}))
+	if err != nil {
+		return 0
 	}
-	return 0
+	return len(stored.rows)
 }
 
 // Insert adds rows that have a value for every column, converted to its type. If it fails it stores nothing.
@@ -87,6 +74,13 @@ func (s *Store) Insert(table *catalog.Table, rows [][]scalar.Value) error {
 			}
 		}
 	}
+	if parent := s.lookup(table.PartitionOf); parent != nil {
+		rows, err := s.forParent(table, parent, converted)
+		if err != nil {
+			return err
+		}
+		return s.Insert(parent, rows)
+	}
 	stored := s.table(table.FullName())
 	if err := s.admit(table, stored, converted); err != nil {
 		return err
@@ -97,7 +91,11 @@ func (s *Store) Insert(table *catalog.Table, rows [][]scalar.Value) error {
 
 // Verify checks the stored rows against a table's constraints. Call it before the catalog gains a new one.
 func (s *Store) Verify(table *catalog.Table) error {
-	return s.admit(table, &storedTable{}, s.table(table.FullName()).rows)
+	stored, err := s.stored(table)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(s.verifyPlacement(table, stored.rows), s.admit(table, &storedTable{}, stored.rows))
 }
 
 // Drop forgets a table's rows. The caller must see to it that no foreign key refers to them.
@@ -121,7 +119,8 @@ func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Va
 			}
 		}
 		for _, c := range table.Checks {
-			if holds := must(scalar.Eval(c.Cond, storedRow{row, s.Settings})); !holds.IsNull() && !holds.Bool() {
+			holds := must(scalar.Eval(c.Cond, scalar.TableRow{Values: row, In: s.Settings}))
+			if !holds.IsNull() && !holds.Bool() {
 				return fmt.Errorf("a row of relation %q violates check constraint %q", table.Name, c.Name)
 			}
 		}
@@ -141,6 +140,9 @@ func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Va
 			return err
 		}
 	}
+	if table.Partitioning != nil {
+		return s.admitToPartitions(table, old, rows)
+	}
 	return nil
 }
 
@@ -158,7 +160,7 @@ func (s *Store) checkReferences(table *catalog.Table, key catalog.ForeignKey, ro
 	if target == nil || slices.Contains(mapped(key.Referenced, target.Ordinal), -1) {
 		return fmt.Errorf("a foreign key of relation %q names no key of %q", table.Name, key.References)
 	}
-	ordinals, stored := mapped(key.Referenced, target.Ordinal), s.table(target.FullName())
+	ordinals, stored := mapped(key.Referenced, target.Ordinal), must(s.stored(target))
 	for _, row := range rows {
 		values := valuesAt(row, key.Columns)
 		if !hasNull(values) && !stored.has(target, ordinals, values) && !added.has(target, ordinals, values) {

@@ -75,8 +75,7 @@ func (s *Session) insert(ctx context.Context, t *catalog.Table, q *logical.Query
 	if err := s.store.Insert(t, rows.Rows); err != nil {
 		return err
 	}
-	s.collected.Put(t.FullName(), nil)
-	s.loader.Catalog.Changed(t.FullName())
+	s.changed(t)
 	return nil
 }
 

@@ -67,7 +67,7 @@ func New(o Options) *Session {
 	}
 	s.store = reference.NewStore(s.Catalog())
 	s.store.Settings = o.Settings
-	s.loader.Check = s.store.Verify
+	s.loader.Check, s.loader.DropRows, s.loader.Settings = s.store.Verify, s.dropPartition, o.Settings
 	return s
 }
 
