@@ -8,6 +8,7 @@ import (
 	"github.com/weir/weir/rules/aggregate"
 	"github.com/weir/weir/rules/correlate"
 	"github.com/weir/weir/rules/cte"
+	"github.com/weir/weir/rules/fallback"
 	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/rules/join"
@@ -22,6 +23,7 @@ func DefaultRules() []*rules.Rule {
 	return slices.Concat(
 		fulltext.Rules(),
 		normalize.Rules(),
+		fallback.Rules(),
 		join.Rules(),
 		aggregate.Rules(),
 		limit.Rules(),

@@ -34,6 +34,8 @@ type Options struct {
 	Rules []*rules.Rule
 	// Operators, unless nil, names all the physical operators that the engine has, as a plan shows them.
 	Operators []string
+	// Capabilities say which kinds of join, forms and functions the engine has. A plan has no others.
+	Capabilities physical.Capabilities
 	// Disable names rules to switch off. An implementation rule is named for its operator.
 	Disable []string
 	// Exhaustive lifts the budgets, and enters every join order into the memo.
@@ -84,6 +86,10 @@ func New(o Options) (*Optimizer, error) {
 	settings := rules.Context{
 		Workers: max(o.Workers, 1), Exhaustive: o.Exhaustive, CostModel: o.CostModel, Enumerator: o.Enumerator,
 		UnorderedText: o.UnorderedText, UnorderedHashJoins: o.UnorderedHashJoins, Observed: o.Observer != nil,
+	}
+	if !o.Capabilities.IsZero() {
+		o.Capabilities = o.Capabilities.Clone()
+		settings.Engine = &o.Capabilities
 	}
 	run, err := search.New(search.Config{
 		Context: settings, Rules: o.Rules, Disable: o.Disable, Operators: o.Operators,

@@ -40,6 +40,8 @@ type Expr struct {
 	Settled bool
 	// Superseded says that a rule has yielded something that is always as good. It is matched, but not implemented.
 	Superseded bool
+	// Fallback says that a rule has made it for an engine that lacks something. It is not explored.
+	Fallback bool
 
 	region *Region
 }

@@ -37,6 +37,9 @@ type Join struct {
 // Conditions implements Conditional.
 func (j Join) Conditions() []*scalar.Expr { return j.Conds }
 
+// JoinKind returns Kind, for the operators that embed a Join.
+func (j Join) JoinKind() JoinKind { return j.Kind }
+
 // Movable reports whether the join may be evaluated on other pairs of rows than those that it was written for.
 func (j Join) Movable() bool {
 	return !(scalar.TraitsOf(j.Conds...) | scalar.TraitsOf(j.Test)).Has(scalar.Volatile)

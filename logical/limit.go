@@ -43,6 +43,33 @@ func (l Limit) PushDown() (pushed Limit, ok bool) {
 	return Limit{Count: need, Order: l.Order, Ties: l.Ties}, ok
 }
 
+// Within returns the conditions on a row's number and rank under which the limit keeps it.
+func (l Limit) Within(number, rank *scalar.Expr) []*scalar.Expr {
+	var conds []*scalar.Expr
+	if l.Offset.IsSet() {
+		conds = append(conds, bounded(scalar.OpGt, number, l.Offset.Expr()))
+	} else {
+		// Adding an offset makes a negative count an error, as it is for a limit.
+		l.Offset = Rows(0)
+	}
+	if need := l.Need(); need.IsSet() {
+		conds = append(conds, bounded(scalar.OpLe, rank, need.Expr()))
+	}
+	if count, _ := l.Count.Const(); l.Ties && l.Count.IsSet() && count == 0 {
+		conds = append(conds, bounded(scalar.OpGt, l.Count.Expr(), Rows(0).Expr()))
+	}
+	return conds
+}
+
+// bounded returns a comparison that also holds where one of a limit's numbers is NULL, which is no bound.
+func bounded(op scalar.Op, left, right *scalar.Expr) *scalar.Expr {
+	cond := scalar.Compare(op, left, right)
+	if cond.NeverNull(left.Cols()) {
+		return cond
+	}
+	return scalar.Not(scalar.New(scalar.OpIsFalse, scalar.Bool, cond))
+}
+
 // Over returns the one limit that does what l does over inner, if there is one.
 func (l Limit) Over(inner Limit) (merged Limit, ok bool) {
 	if l.Ties || inner.Ties || l.Phase != Whole || inner.Phase != Whole ||

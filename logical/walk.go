@@ -36,3 +36,27 @@ func Contains[T Operator](n *Node) bool {
 	_, is := n.Op.(T)
 	return is || slices.ContainsFunc(n.Inputs, Contains[T])
 }
+
+// EachFunc visits the function of each call in and below root: scalar, aggregate or window.
+func EachFunc(root *Node, visit func(*scalar.Func)) {
+	Walk(root, func(op Operator) {
+		var calls []Call
+		switch op := op.(type) {
+		case Aggregate:
+			calls = op.Calls
+		case GroupingSets:
+			calls = op.Calls
+		case Window:
+			for _, call := range op.Calls {
+				calls = append(calls, call.Call)
+			}
+		}
+		for _, call := range calls {
+			visit(call.Func)
+		}
+	}, func(e *scalar.Expr) {
+		if e.Op() == scalar.OpCall {
+			visit(e.Func())
+		}
+	})
+}

@@ -29,6 +29,10 @@ func (r *runner) set(args []string) error {
 		settings.Exhaustive, err = either(value, "on", "off")
 	case "disable":
 		settings.Disable = slices.Concat(r.options.Optimizer.Disable, slt.List(args[1:]))
+	case "joins", "forms", "functions":
+		settings.Capabilities, err = withCapability(settings.Capabilities, name, args[1:])
+	case "operators":
+		settings.Operators = listOrAll(args[1:])
 	case "layout":
 		r.layout.Rows, err = either(value, "rows", "values")
 	case string(slt.HashThreshold):
@@ -44,7 +48,7 @@ func (r *runner) set(args []string) error {
 		}
 	default:
 		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, "+
-			"budget, enumerator, source, params and layout", name)
+			"budget, enumerator, operators, joins, forms, functions, source, params and layout", name)
 	}
 	if err == nil {
 		_, err = weir.New(settings)

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"math"
+
 	"github.com/weir/weir/cost"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/joinorder"
@@ -31,7 +33,9 @@ type Context struct {
 	UnorderedText bool
 	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.
 	UnorderedHashJoins bool
-	CostModel          cost.Model
+	// Engine is nil if the engine can run every form of its operators. Its methods may be called all the same.
+	Engine    *physical.Capabilities
+	CostModel cost.Model
 	// Enumerator orders joins; nil is the default one.
 	Enumerator joinorder.Enumerator
 
@@ -95,11 +99,18 @@ func (c *Context) Unless(holds bool, reason string) bool {
 	return !holds
 }
 
+// Ranks reports whether the engine can compute a ranking by a window function.
+func (c *Context) Ranks(r logical.Ranking) bool { return c.Has("Window") && c.Engine.Calls(r.String()) }
+
 // AddTree returns the group of a whole tree, which must be normalized.
 func (c *Context) AddTree(n *logical.Node) *group.Group { return c.InternTree(n) }
 
 // Price returns the cost model's price of op alone, where it reads the inputs and yields out.
+// That is +Inf if the engine cannot run it.
 func (c *Context) Price(op physical.Operator, out cost.Flow, inputs ...cost.Flow) float64 {
+	if c.Engine != nil && c.Engine.Lacks(op) != "" {
+		return math.Inf(1)
+	}
 	size := &c.size
 	size.Flow, size.Inputs = out, size.Inputs[:0]
 	for _, input := range inputs { //nolint:staticcheck // for one or two, a loop is faster than a copy

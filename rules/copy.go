@@ -31,6 +31,20 @@ func (c *Context) MayCopy(g *group.Group, copies int) bool {
 	return true
 }
 
+// Copy returns a group with the rows of g in new columns, for a plan that reads them twice, and the Copier that maps
+// the columns. The group is nil if two evaluations could differ, if g has a shared CTE, or if MayCopy refuses.
+func (c *Context) Copy(g *group.Group) (*group.Group, *logical.Copier) {
+	if c.Unless(g.Props.Repeatable() && g.Props.Producers.Empty(), "the input cannot be copied") || !c.MayCopy(g, 1) {
+		return nil, nil
+	}
+	tree := g.Tree()
+	if c.Unless(!logical.Contains[logical.With](tree), "the input defines a shared CTE") {
+		return nil, nil
+	}
+	copier := logical.NewCopier(c.Columns, g.Props.Outer)
+	return c.AddTree(copier.Node(tree)), copier
+}
+
 // countOperators returns the size of g's tree, or some number of at least enough if it is that large.
 func countOperators(g *group.Group, enough int) int {
 	count := 1

@@ -28,6 +28,15 @@ func Explore2[T, U logical.Operator](name string, apply func(b *Builder, upper M
 	})
 }
 
+// Fallback returns an exploration rule that restates what the engine may be unable to run. It is called only for an
+// engine that lists its operators or capabilities, but then even if the budget is spent. Only other fallbacks are called
+// on what it makes, so no rule undoes it.
+func Fallback[T logical.Operator](name string, apply func(b *Builder, m Match[T])) *Rule {
+	r := Explore(name, apply)
+	r.isFallback = true
+	return r
+}
+
 // Builder adds what an exploration rule makes to the memo. It must not be kept.
 type Builder struct {
 	*Context

@@ -29,9 +29,10 @@ func (k Kind) String() string { return [...]string{"normalize", "explore", "impl
 // Rule is a named step of the optimizer, which can be switched off and traced. It never changes: the methods that set
 // something return a copy.
 type Rule struct {
-	name, doc string
-	kind      Kind
-	isPass    bool
+	name, doc  string
+	kind       Kind
+	isPass     bool
+	isFallback bool
 	// root is the type of operator that the rule matches, or an interface of those.
 	root reflect.Type
 	// operators are the physical ones that it offers.
@@ -64,6 +65,9 @@ func (r *Rule) Summary() string { return r.doc }
 
 // IsPass reports whether r was made by Pass.
 func (r *Rule) IsPass() bool { return r.isPass }
+
+// IsFallback reports whether r was made by Fallback.
+func (r *Rule) IsFallback() bool { return r.isFallback }
 
 // Operators returns the names of the physical operators that the rule offers.
 func (r *Rule) Operators() []string { return slices.Clone(r.operators) }

@@ -32,18 +32,25 @@ func (s *search) Explore(g *group.Group) {
 	for s.progressOf(g).explored < len(g.Exprs) && !s.Spent() {
 		e := g.Exprs[s.groups[g.ID].explored]
 		s.groups[g.ID].explored++
+		if e.Fallback {
+			continue
+		}
 		applied := appliedTo(e, make([]string, 0, 4))
-		for _, r := range s.matching(e.Op).explorations {
-			if slices.Contains(applied, r.rule.Name()) {
-				continue
+		list := s.matching(e.Op).explorations
+		for i := range list {
+			if !slices.Contains(applied, list[i].rule.Name()) {
+				s.explore(&list[i], e)
 			}
-			outer, before := s.enter(r.rule, e), s.builder.Matched
-			s.builder.Matched = e
-			r.apply(&s.builder, e)
-			s.builder.Matched = before
-			s.leave(outer)
 		}
 	}
+}
+
+func (s *search) explore(r *exploration, e *group.Expr) {
+	outer, before := s.enter(r.rule, e), s.builder.Matched
+	s.builder.Matched = e
+	r.apply(&s.builder, e)
+	s.builder.Matched = before
+	s.leave(outer)
 }
 
 // appliedTo appends the rules that led to e by putting its operator over other inputs. They are not called on it again.
@@ -62,6 +69,7 @@ func (s *search) Intern(into *group.Group, op logical.Operator, inputs []*group.
 		return e
 	}
 	s.made(e)
+	e.Fallback = s.running.rule.IsFallback()
 	if into != nil && s.config.Observer != nil {
 		s.observe(rules.Event{Kind: rules.Fired, Result: e})
 	}

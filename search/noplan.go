@@ -11,10 +11,15 @@ import (
 type NoPlanError struct {
 	// Operator and Requirement are as a plan shows them. Requirement is empty if nothing special was asked.
 	Operator, Requirement string
+	// Lacks, unless empty, is a capability that a rule would have needed.
+	Lacks string
 }
 
 func (e *NoPlanError) Error() string {
 	text := "no plan: no enabled rule implements " + e.Operator
+	if e.Lacks != "" {
+		return text + " without " + e.Lacks + ", which the engine lacks"
+	}
 	if e.Requirement == "" {
 		return text
 	}
@@ -33,5 +38,9 @@ func (s *search) noPlan(w *winner) error {
 		describer.Describe(&details)
 	}
 	w.Requirement.Describe(&required)
-	return &NoPlanError{strings.TrimSpace(op.Name() + " " + details.String()), required.String()}
+	err := &NoPlanError{Operator: strings.TrimSpace(op.Name() + " " + details.String()), Requirement: required.String()}
+	if s.restriction != nil {
+		err.Lacks = s.restriction.lacked[w.Group]
+	}
+	return err
 }

@@ -35,6 +35,9 @@ type pendingInput struct {
 }
 
 func (s *search) Propose(op physical.Operator, inputs []rules.Input) {
+	if s.context.Engine != nil && !s.runs(op) {
+		return
+	}
 	if s.config.Observer != nil {
 		s.observe(rules.Event{Kind: rules.Fired, Offer: op})
 	}

@@ -52,6 +52,7 @@ type patterns struct {
 	root            reflect.Type
 	rewrites        [rules.Prune + 1][]rewrite
 	explorations    []exploration
+	fallbacks       []exploration
 	implementations []implementation
 }
 
@@ -144,7 +145,11 @@ func (s *ruleSet) AddExprRewrite(
 }
 
 func (s *ruleSet) AddExploration(r *rules.Rule, root reflect.Type, apply func(*rules.Builder, *group.Expr)) {
-	s.all.explorations = append(s.all.explorations, newEntry(r, root, apply))
+	list := &s.all.explorations
+	if r.IsFallback() {
+		list = &s.all.fallbacks
+	}
+	*list = append(*list, newEntry(r, root, apply))
 }
 
 func (s *ruleSet) AddImplementation(r *rules.Rule, root reflect.Type, takesProperty bool,
@@ -175,6 +180,7 @@ func (s *ruleSet) matching(op logical.Operator) *patterns {
 	}
 	p := &patterns{root: root}
 	p.explorations, p.implementations = rootedAt(root, s.all.explorations), rootedAt(root, s.all.implementations)
+	p.fallbacks = rootedAt(root, s.all.fallbacks)
 	for walk, list := range s.all.rewrites {
 		p.rewrites[walk] = rootedAt(root, list)
 	}

@@ -34,6 +34,9 @@ func New(c Config) (func(ctx context.Context, q *logical.Query, keep bool) (*Res
 	if err != nil {
 		return nil, err
 	}
+	if err := checkCapabilities(c.Context.Engine, c.Rules); err != nil {
+		return nil, err
+	}
 	var idle sync.Pool
 	return func(ctx context.Context, q *logical.Query, keep bool) (*Result, error) {
 		s, reused := idle.Get().(*search)
@@ -68,6 +71,8 @@ type search struct {
 	// guide is nil without hints.
 	guide     *steer.Guide
 	finishers []func(*physical.Plan)
+	// restriction is nil for an engine that can run everything.
+	restriction *restriction
 
 	memo         memo.Memo
 	requirements requirements
@@ -132,6 +137,7 @@ func (s *search) start(ctx context.Context, written *logical.Query) *logical.Que
 	s.context.Host, s.context.Query, s.context.Columns, s.context.Thorough = s, &q, q.Columns, s.context.Exhaustive
 	s.finishers, s.groups, s.counts = nil, s.groups[:0], Counts{}
 	s.work, s.budget, s.rewrites = 0, math.MaxInt, 0
+	s.restrict(written)
 	s.requirements.reset()
 	s.winnerSlab.Reset()
 	s.inputSlab.Reset()

@@ -35,6 +35,9 @@ type winner struct {
 // optimize returns g's winner for r. It has no plan if none costs less than bound, but may have one that costs more.
 func (s *search) optimize(g *group.Group, r *group.Requirement, bound float64) *winner {
 	s.Explore(g)
+	if s.restriction != nil {
+		s.fallBack(g)
+	}
 	p := s.progressOf(g)
 	w := p.winners
 	for w != nil && w.Requirement != r {

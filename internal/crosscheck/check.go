@@ -33,11 +33,14 @@ type Case struct {
 
 // Trial is one way to plan a query.
 type Trial struct {
-	Workers    int
-	Stats      *stats.Set
-	Disable    []string
-	Exhaustive bool
-	Budget     int
+	Workers int
+	Stats   *stats.Set
+	Disable []string
+	// Operators and Capabilities are those of weir.Options.
+	Operators    []string
+	Capabilities physical.Capabilities
+	Exhaustive   bool
+	Budget       int
 	// Enumerator names one of joinorder's, or is empty for the default.
 	Enumerator string
 	// Draws is how many plans are drawn from the memo, beside the best, with Seed.
@@ -204,6 +207,7 @@ func (r *run) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
 	options := weir.Options{
 		Workers: trial.Workers, Estimator: stats.New(byName{trial.Stats}), Rules: r.Rules, Disable: trial.Disable,
 		Exhaustive: trial.Exhaustive, Budget: trial.Budget, Observer: r.observe,
+		Operators: trial.Operators, Capabilities: trial.Capabilities,
 	}
 	r.tune(&options)
 	if trial.Enumerator != "" {

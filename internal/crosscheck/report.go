@@ -2,6 +2,7 @@ package crosscheck
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,6 +71,7 @@ func (t Trial) write(b *strings.Builder, tables []querygen.Table) {
 	if len(t.Disable) > 0 {
 		fmt.Fprintf(b, "set disable %s\n\n", strings.Join(t.Disable, ", "))
 	}
+	t.writeCapabilities(b)
 	for _, table := range tables {
 		known := t.Stats.Get(table.FullName())
 		if known == nil {
@@ -83,5 +85,23 @@ func (t Trial) write(b *strings.Builder, tables []querygen.Table) {
 			}
 		}
 		b.WriteString("\n")
+	}
+}
+
+func (t Trial) writeCapabilities(b *strings.Builder) {
+	set := func(name string, list any) {
+		fmt.Fprintf(b, "set %s %s\n\n", name, strings.Join(strings.Fields(strings.Trim(fmt.Sprint(list), "[]")), ", "))
+	}
+	if t.Operators != nil {
+		set("operators", t.Operators)
+	}
+	for _, operator := range slices.Sorted(maps.Keys(t.Capabilities.Joins)) {
+		set("joins "+operator, t.Capabilities.Joins[operator])
+	}
+	if t.Capabilities.Forms != nil {
+		set("forms", t.Capabilities.Forms)
+	}
+	if t.Capabilities.Functions != nil {
+		set("functions", t.Capabilities.Functions)
 	}
 }

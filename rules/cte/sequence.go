@@ -124,6 +124,9 @@ func (s *shared) readCost(b *rules.Implementer, inForce logical.ProducerSet) (co
 		for i := 0; i < len(r.sites) && math.IsInf(cheapest, 1); i++ {
 			cheapest = read(r.sites[i].group)
 		}
+		if math.IsInf(cheapest, 1) {
+			cheapest = read(r.group) // the engine may be unable to run the limits that rules have moved here
+		}
 		cost += cheapest
 	}
 	return cost

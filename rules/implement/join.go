@@ -77,15 +77,13 @@ func (p *probing) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
 		return
 	}
 	left, right := join.Input(0), join.Input(1)
-	keyed := physical.HasHashKey(join.Op, left.Props.Cols, right.Props.Cols)
+	keyed, nullAware := b.Engine.Hashes(join.Op, left.Props.Cols, right.Props.Cols)
 	if p.by == ByLoop && keyed && p.isOutpriced(b, join.Op.Kind, left.Flow(), right.Flow()) {
 		b.Decline("another method is cheaper")
 		return
 	}
-	if p.by == ByHash && !keyed {
-		if _, ok := physical.NullAwareKey(join.Op, left.Props.Cols, right.Props.Cols); !ok {
-			return
-		}
+	if p.by == ByHash && !keyed && !nullAware {
+		return
 	}
 	op := withTested(p.storeRight(join.Op), join)
 	offerProbing(b, op, join.Op, left, right)
@@ -130,6 +128,10 @@ func withTested(op physical.Operator, join rules.Match[logical.Join]) physical.O
 
 func (p *probing) isOutpriced(b *rules.Implementer, kind logical.JoinKind, left, right cost.Flow) bool {
 	if b.Thorough || b.RowGoal > 0 || kind == logical.MarkJoin {
+		return false
+	}
+	// A merge asks a price for any equality, but only a hash join is sure to run it.
+	if !b.Has("HashJoin") || !b.Engine.RunsJoin("HashJoin", kind) {
 		return false
 	}
 	price := b.Price(p.priced[kind][0], b.Group.Flow(), left, right)

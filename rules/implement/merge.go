@@ -15,7 +15,13 @@ var mergeJoin = rules.ImplementJoin("MergeJoin", merging{}).Doc("Join two sorted
 
 type merging struct{}
 
-var anyMerge = physical.Operator(physical.MergeJoin{Left: anyOrder, Right: anyOrder})
+// anyMerge has, for each kind of join, the operator that stands for its merges while they are priced.
+var anyMerge = func() (ops [logical.MarkJoin + 1]physical.Operator) {
+	for kind := range ops {
+		ops[kind] = physical.MergeJoin{Join: logical.Join{Kind: logical.JoinKind(kind)}, Left: anyOrder, Right: anyOrder}
+	}
+	return ops
+}()
 
 // Price includes a sort of each input. Whether an input comes in order anyway is for the search to find.
 func (merging) Price(c *rules.Context, s *rules.JoinShape) float64 {
@@ -27,7 +33,7 @@ func (merging) Price(c *rules.Context, s *rules.JoinShape) float64 {
 	if price >= s.Bound {
 		return price
 	}
-	return price + sortPrice(c, s.Right.Flow) + c.Price(anyMerge, s.Out, s.Left.Flow, s.Right.Flow)
+	return price + sortPrice(c, s.Right.Flow) + c.Price(anyMerge[s.Kind], s.Out, s.Left.Flow, s.Right.Flow)
 }
 
 func (m merging) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
@@ -80,5 +86,5 @@ func (merging) isOutpriced(b *rules.Implementer, kind logical.JoinKind, inputs [
 		}
 	}
 	left, right := inputs[0].Flow(), inputs[1].Flow()
-	return sorts > 0 && isUndercut(b, kind, left, right, sorts+b.Price(anyMerge, b.Group.Flow(), left, right))
+	return sorts > 0 && isUndercut(b, kind, left, right, sorts+b.Price(anyMerge[kind], b.Group.Flow(), left, right))
 }

@@ -44,7 +44,7 @@ func (m *model) withExchanges(j *joinorder.Join) float64 {
 	s, left, right := &m.shape, &m.plans[j.Left.ID], &m.plans[j.Right.ID]
 	try := func(possible bool, exchanges float64, result classSet) {
 		s.Right.Cost = j.Right.Cost + exchanges
-		if before := s.Bound; possible && m.b.PriceJoin(s) < before {
+		if before := s.Bound; possible && m.price(s) < before {
 			m.plans[j.Out.ID].hashedBy = result
 		}
 	}

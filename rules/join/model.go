@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/weir/weir/cost"
-	"github.com/weir/weir/group"
 	"github.com/weir/weir/joinorder"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
@@ -78,7 +77,7 @@ func (m *model) prepare(p *planner) {
 		}
 	}
 	for _, step := range r.Steps {
-		m.hashable = append(m.hashable, step.Op.Kind != logical.InnerJoin && isHashable(r, step))
+		m.hashable = append(m.hashable, step.Op.Kind != logical.InnerJoin && m.isHashable(step))
 		if !step.Right.Empty() {
 			tree.Joins = append(tree.Joins, step)
 		}
@@ -91,10 +90,9 @@ func (m *model) prepare(p *planner) {
 	}
 }
 
-func isHashable(r *group.Region, step logical.Step) bool {
-	left, right := r.Cols(step.Left), r.Cols(step.Right)
-	_, nullAware := physical.NullAwareKey(step.Op, left, right)
-	return nullAware || physical.HasHashKey(step.Op, left, right)
+func (m *model) isHashable(step logical.Step) bool {
+	keyed, nullAware := m.b.Engine.Hashes(step.Op, m.region.Cols(step.Left), m.region.Cols(step.Right))
+	return keyed || nullAware
 }
 
 // addSources adds those of the equalities that belong to no class.
@@ -192,7 +190,18 @@ func (m *model) directed(j *joinorder.Join, bound float64) float64 {
 	if m.distributed {
 		return m.withExchanges(j)
 	}
-	return m.b.PriceJoin(&m.shape)
+	return m.price(&m.shape)
+}
+
+// price is PriceJoin, or what a left join costs where one may stand in for a kind that the engine lacks.
+func (p *planner) price(shape *rules.JoinShape) float64 {
+	price, kind := p.b.PriceJoin(shape), shape.Kind
+	if !kind.KeepsRight() && p.b.Engine.Restricts(kind) {
+		shape.Kind = logical.LeftJoin
+		price = p.b.PriceJoin(shape)
+		shape.Kind = kind
+	}
+	return price
 }
 
 func (m *model) setShape(j *joinorder.Join, bound float64) {
@@ -233,7 +242,7 @@ func (m *model) hasEquality(j *joinorder.Join) bool {
 		if !j.Completes(c.Needs) {
 			return false
 		}
-		_, ok := logical.EqualityBetween(c.Expr, m.region.Cols(j.Left.Relations), m.region.Cols(j.Right.Relations))
-		return ok
+		key, ok := logical.EqualityBetween(c.Expr, m.region.Cols(j.Left.Relations), m.region.Cols(j.Right.Relations))
+		return ok && (!key.NullSafe || m.b.Engine.Has(physical.NullSafeHash))
 	})
 }

@@ -129,7 +129,7 @@ func (p pipeline) from(start *joinorder.Plan, bound float64) (top *joinorder.Pla
 		shape := &p.model.shape
 		p.model.setShape(&j, bound)
 		shape.Left.Rows, shape.Left.Cost, shape.Out.Rows = p.share*shape.Left.Rows, price, p.share*shape.Out.Rows
-		price = p.b.PriceJoin(shape)
+		price = p.price(shape)
 		if price >= bound {
 			return nil, 0
 		}

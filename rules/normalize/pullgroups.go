@@ -41,6 +41,9 @@ func (d *decorrelator) partitioned(n *logical.Node) (p pulled, keys scalar.ColSe
 func (d *decorrelator) pullAggregate(n *logical.Node, op logical.Aggregate) pulled {
 	single := op.Keys.Empty()
 	if single && slices.ContainsFunc(op.Calls, func(c logical.Call) bool { return onEmpty(c) == nil }) {
+		if !d.canFilter(op.Calls) {
+			return d.fail(n)
+		}
 		p, present := d.bindPadded(n)
 		op = op.Remap(d.inside(p.domain)).(logical.Aggregate)
 		op.Keys, op.Calls = scalar.Cols(p.domain.cols...), onlyWhere(op.Calls, present)
@@ -89,6 +92,9 @@ func onlyWhere(calls []logical.Call, cond *scalar.Expr) []logical.Call {
 // pullGroupingSets adds the domain to every set. A padded row gives the empty sets their row, and is dropped from the
 // others.
 func (d *decorrelator) pullGroupingSets(n *logical.Node, op logical.GroupingSets) pulled {
+	if !d.canFilter(op.Calls) {
+		return d.fail(n)
+	}
 	p, present := d.bindPadded(n)
 	op = op.Remap(d.inside(p.domain)).(logical.GroupingSets)
 	rows := logical.Call{Col: d.Columns.New("rows", scalar.BigInt), Func: scalar.Builtin("count")}
@@ -128,7 +134,7 @@ func (d *decorrelator) pullLimit(n *logical.Node, op logical.Limit) pulled {
 	if plain && n.Inputs[0].Props().Facts().MaxRows <= 1 {
 		return d.pull(n.Inputs[0])
 	}
-	if !plain && d.leavesToCost() {
+	if !d.canLimitEach(op, plain) || !plain && d.leavesToCost() {
 		return d.fail(n)
 	}
 	p, keys, inside := d.partitioned(n)
@@ -147,33 +153,6 @@ func (d *decorrelator) pullLimit(n *logical.Node, op logical.Limit) pulled {
 	}
 	number, rank := d.Columns.Ref(calls[0].Col), d.Columns.Ref(calls[len(calls)-1].Col)
 	numbered := logical.New(logical.Window{Partition: keys, Order: order, Calls: calls}, p.node)
-	p.node = filter(numbered, withinLimit(op, number, rank)...)
+	p.node = filter(numbered, op.Within(number, rank)...)
 	return p
-}
-
-// withinLimit returns the conditions on a row's number and rank under which a limit keeps it.
-func withinLimit(op logical.Limit, number, rank *scalar.Expr) []*scalar.Expr {
-	var conds []*scalar.Expr
-	if op.Offset.IsSet() {
-		conds = append(conds, bounded(scalar.OpGt, number, op.Offset.Expr()))
-	} else {
-		// Adding an offset makes a negative count an error, as it is for a limit.
-		op.Offset = logical.Rows(0)
-	}
-	if need := op.Need(); need.IsSet() {
-		conds = append(conds, bounded(scalar.OpLe, rank, need.Expr()))
-	}
-	if count, _ := op.Count.Const(); op.Ties && op.Count.IsSet() && count == 0 {
-		conds = append(conds, bounded(scalar.OpGt, op.Count.Expr(), logical.Rows(0).Expr()))
-	}
-	return conds
-}
-
-// bounded returns a comparison that also holds where one of a limit's numbers is NULL, which is no bound.
-func bounded(op scalar.Op, left, right *scalar.Expr) *scalar.Expr {
-	cond := scalar.Compare(op, left, right)
-	if cond.NeverNull(left.Cols()) {
-		return cond
-	}
-	return notFalse(cond)
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// singleRow names the function that raises the error for a scalar subquery with several rows.
-const singleRow = "single_row"
-
 func relation(e *scalar.Expr) *logical.Node { return e.Relation().(*logical.Node) }
 
 // simplifySubquery simplifies the plan inside e, which then holds no subquery itself.
@@ -111,16 +108,14 @@ func (u *unnester) value(n *logical.Node, result *scalar.Expr, g *guard) *scalar
 	op := logical.Join{Kind: logical.InnerJoin}
 	switch facts := n.Props().Facts(); {
 	case facts.MaxRows > 1:
-		t := result.Type()
 		count := logical.Call{Col: u.Columns.New("rows", scalar.BigInt), Func: scalar.Builtin("count")}
 		value := logical.Call{
 			Col:  u.Columns.Like(result.Col()),
-			Func: scalar.Builtin("any_value", t),
+			Func: u.onlyValue(result.Type()),
 			Args: []*scalar.Expr{result},
 		}
 		n = logical.New(logical.Aggregate{Calls: []logical.Call{count, value}}, n)
-		checkSingle := scalar.Builtin(singleRow, scalar.BigInt, t)
-		result = scalar.Call(checkSingle, u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
+		result = u.singleRow(u.Columns.Ref(count.Col), u.Columns.Ref(value.Col))
 	case facts.MinRows == 0:
 		op.Kind = logical.LeftJoin
 		fallthrough
