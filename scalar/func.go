@@ -38,11 +38,15 @@ type Func struct {
 	CannotFail func(args []*Expr) bool
 	// Spell, if set, writes a call as SQL that needs no parentheses around it, given its arguments as SQL.
 	Spell func(args []string) string
+	// Native is what an engine needs to run a function of its own, such as its expression. Weir only carries it.
+	Native any
 	// Hints is for packages above this one. A stats.FuncEstimator here estimates the function's calls.
 	Hints any
 
 	// Accumulate starts an aggregate on one group. Where it is nil the aggregate is opaque.
 	Accumulate func() Accumulator
+	// NullOnEmpty promises that an opaque aggregate of no rows is NULL, which lets a subquery with it become a join.
+	NullOnEmpty bool
 	// IgnoresDuplicates promises that an aggregate gives the same result with DISTINCT.
 	IgnoresDuplicates bool
 	// IgnoresOrder promises that an aggregate's result does not depend on the order of its rows, rounding aside.
@@ -126,10 +130,10 @@ type Accumulator interface {
 	Result() (Value, error)
 }
 
-// OnEmpty returns an aggregate's result on no rows, or false if the aggregate is opaque.
+// OnEmpty returns an aggregate's result on no rows, or false if that is not known.
 func (f *Func) OnEmpty() (Value, bool) {
 	if f.Accumulate == nil {
-		return Null, false
+		return Null, f.NullOnEmpty
 	}
 	v, err := f.Accumulate().Result()
 	return v, err == nil
