@@ -4,12 +4,13 @@ import (
 	"github.com/weir/weir"
 	"github.com/weir/weir/cost"
 	"github.com/weir/weir/engine/internal/source"
+	"github.com/weir/weir/internal/tuning"
 	"github.com/weir/weir/sqlgen"
 )
 
 // Tune makes options plan for DuckDB: by its costs, with its own rules, and with only the operators that it has.
 func Tune(o *weir.Options) {
-	source.Tune(o, cost.DuckDB(), append(source.Indexed(), "FirstGroupsOnly", "TopNAggregate")...)
+	tuning.Tune(o, cost.DuckDB(), append(tuning.Indexed(), "FirstGroupsOnly", "TopNAggregate")...)
 	source.AddRules(o, finish, hashOnOneKey, antiJoinAsOuter, skipCompression, groupInArray, fetchLate, shareSubplans)
 }
 

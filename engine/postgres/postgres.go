@@ -19,6 +19,7 @@ import (
 	"github.com/weir/weir/cost"
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/internal/source"
+	"github.com/weir/weir/internal/tuning"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
@@ -93,7 +94,7 @@ func Tune(o *weir.Options) {
 }
 
 func tune(o *weir.Options) {
-	source.Tune(o, cost.Postgres(), "FirstGroupsOnly")
+	tuning.Tune(o, cost.Postgres(), "FirstGroupsOnly")
 	source.AddRules(o, finish, runSerially, avoidLargeNotIn)
 }
 

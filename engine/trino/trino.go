@@ -20,6 +20,7 @@ import (
 	"github.com/weir/weir/cost"
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/internal/source"
+	"github.com/weir/weir/internal/tuning"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
@@ -75,7 +76,7 @@ func Open(ctx context.Context, address string) (*DB, error) {
 
 // Tune makes options plan for Trino: by its costs, and with only the operators that it has.
 func Tune(o *weir.Options) {
-	source.Tune(o, cost.Trino(), append(source.Indexed(), "FirstGroupsOnly", "FuseAggregates")...)
+	tuning.Tune(o, cost.Trino(), append(tuning.Indexed(), "FirstGroupsOnly", "FuseAggregates")...)
 	source.AddRules(o, finish, broadcastJoins)
 }
 
