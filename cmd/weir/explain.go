@@ -42,7 +42,7 @@ func explainCommand() *cobra.Command {
 		}),
 	}
 	f.register(cmd)
-	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "dot", "html")
+	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "dot", "html", "substrait")
 	addChoice(cmd, &f.engine, "engine", "the engine to plan for (default: the one that run uses)",
 		referenceEngine, duckdbEngine, postgresEngine, trinoEngine)
 	addChoice(cmd, &f.analyze, "analyze",
@@ -70,6 +70,7 @@ func (f *explainFlags) check() error {
 		{"no-costs", f.noCosts, []string{"text", "dot"}}, {"memo", f.memo, []string{"text", "dot"}},
 		{"rewrites", f.rewrites, []string{"text"}}, {"why", len(f.why) > 0, []string{"text"}},
 		{"search", f.counts, []string{"json"}}, {"plans", f.plans > 1, []string{"text", "json", "dot"}},
+		{"analyze", f.analyze != "", []string{"text", "json", "dot", "html"}},
 	} {
 		if flag.given && !slices.Contains(flag.formats, f.format) {
 			return wrongCallf("--%s does not go with --format %s; try --format %s",
@@ -91,10 +92,13 @@ func (f *explainFlags) check() error {
 }
 
 func (f *explainFlags) explain(ctx context.Context, j *job) error {
-	if f.format == "html" && j.number > 1 {
-		return wrongCallf("--format html shows one query, and the input has more")
+	if (f.format == "html" || f.format == "substrait") && j.number > 1 {
+		return wrongCallf("--format %s shows one query, and the input has more", f.format)
 	}
-	if f.format == "text" {
+	switch f.format {
+	case "substrait":
+		return f.writeSubstrait(ctx, j)
+	case "text":
 		j.separate()
 	}
 	show := explain.Options{

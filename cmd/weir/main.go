@@ -1,6 +1,6 @@
 // Weir plans SQL queries, shows and runs the plans, collects statistics, and runs golden tests.
 //
-//	weir explain [SOURCE] [PLAN] [--format text|json|dot|html] [--analyze] [FILE... | -c SQL]
+//	weir explain [SOURCE] [PLAN] [--format FORMAT] [--analyze] [FILE... | -c SQL]
 //	weir run     [SOURCE] [PLAN] [--engine ENGINE] [--format table|csv]    [FILE... | -c SQL]
 //	weir sql     [SOURCE] [PLAN] --dialect duckdb|postgres|trino           [FILE... | -c SQL]
 //	weir analyze  SOURCE -o FILE

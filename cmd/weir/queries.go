@@ -20,14 +20,17 @@ type queryFlags struct {
 	source  sourceFlags
 	plan    planFlags
 	command string
-	params  []string
-	hints   []string
+	// substrait is the path of a plan that stands in place of a query.
+	substrait string
+	params    []string
+	hints     []string
 }
 
 func (f *queryFlags) register(cmd *cobra.Command) {
 	f.source.register(cmd)
 	f.plan.register(cmd)
 	cmd.Flags().StringVarP(&f.command, "command", "c", "", "`SQL` to read after the files, if any")
+	cmd.Flags().StringVar(&f.substrait, "substrait", "", "`FILE` with a binary Substrait plan, to read after any SQL")
 	cmd.Flags().StringArrayVar(&f.params, "param", nil, "`VALUE` of $1; repeat it for $2 and so on; NULL is NULL")
 	cmd.Flags().StringArrayVar(&f.hints, "hint", nil,
 		"`HINTS` for every query, as in a /*+ ... */ comment: 'Leading(a b c) HashJoin(a b) Rows(a #10)'")
@@ -96,7 +99,14 @@ func (f *queryFlags) eachQuery(
 			}
 		}
 	}
-	return nil
+	if f.substrait == "" {
+		return nil
+	}
+	plan, err := readScript(cmd.Context(), f.substrait, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	return j.execSubstrait(cmd.Context(), plan, handle)
 }
 
 func (j *job) exec(
@@ -108,11 +118,16 @@ func (j *job) exec(
 	if err != nil || j.Query == nil {
 		return err
 	}
+	return j.deal(ctx, statement.Text(), handle)
+}
+
+// deal hands the current query to handle.
+func (j *job) deal(ctx context.Context, sql string, handle func(context.Context, *job) error) error {
 	if err := j.source.checkStats(j.Tables); err != nil {
 		return err
 	}
 	j.Hints = append(j.Hints, j.hints...)
-	j.sql, j.number = statement.Text(), j.number+1
+	j.sql, j.number = sql, j.number+1
 	return errors.Join(handle(ctx, j), j.out.Flush())
 }
 
@@ -125,7 +140,7 @@ func (j *job) separate() {
 
 func (f *queryFlags) readInput(cmd *cobra.Command, paths []string) ([]script, error) {
 	inline := cmd.Flags().Changed("command")
-	if len(paths) == 0 && !inline {
+	if len(paths) == 0 && !inline && f.substrait == "" {
 		paths = []string{"-"}
 	}
 	scripts, err := readScripts(cmd, paths)

@@ -79,6 +79,8 @@ type Checker struct {
 	// Postgres and DuckDB are peers. Each may be nil, unless plans run on it.
 	Postgres *Postgres
 	DuckDB   *DuckDB
+	// Via, unless nil, gives the plan to run in place of each, as after a round trip through another form.
+	Via func(ctx context.Context, cat catalog.Catalog, plan *physical.Plan) (*physical.Plan, error)
 	// Strict takes DuckDB's own faults for failures, so that they are shrunk.
 	Strict bool
 	Counts

@@ -30,6 +30,12 @@ func (r *run) tune(o *weir.Options) {
 
 // execute returns an error unless the plan gives a legal answer, or is declined.
 func (r *run) execute(ctx context.Context, plan *physical.Plan) (err error) {
+	if r.Via != nil {
+		plan, err = r.Via(ctx, r.catalog, plan)
+		if err != nil {
+			return err
+		}
+	}
 	switch r.On {
 	case OnPostgres:
 		err = r.runOnPostgres(ctx, plan)

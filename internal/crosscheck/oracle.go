@@ -34,8 +34,9 @@ func load(db *querygen.Database) (*catalog.Memory, *reference.Store, error) {
 // oracle is a bound query, its legal answers, and an engine over its tables.
 type oracle struct {
 	Answer
-	query  *logical.Query
-	engine reference.Engine
+	query   *logical.Query
+	catalog catalog.Catalog
+	engine  reference.Engine
 }
 
 func (r *run) askOracle(ctx context.Context) error {
@@ -50,6 +51,7 @@ func (r *run) askOracle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.catalog = cat
 	r.engine = reference.Engine{Source: store, MaxRows: oracleRows, DropsBlanks: true}
 	if r.On == OnPostgres {
 		return r.askPostgres(ctx)

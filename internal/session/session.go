@@ -101,7 +101,12 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 	if err != nil {
 		return nil, err
 	}
-	q := &Query{Query: bound, BindTime: time.Since(start)}
+	return s.Adopt(ctx, bound, time.Since(start))
+}
+
+// Adopt readies the tables of a query that is bound to the session's catalog already.
+func (s *Session) Adopt(ctx context.Context, bound *logical.Query, bindTime time.Duration) (*Query, error) {
+	q := &Query{Query: bound, BindTime: bindTime}
 	q.Tables = appendTables(nil, bound)
 	return q, s.prepare(ctx, s.withExternalViews(q), bound)
 }
