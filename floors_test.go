@@ -25,7 +25,7 @@ var floors = map[string]int{
 	"internal/atomicfile": 0, "internal/seeded": 0, "internal/slab": 0, "internal/suggest": 0,
 	"scalar": 1, "joinorder": 1, "catalog": 2, "hint": 2, "internal/ranges": 2, "logical": 3, "stats": 4, "physical": 4,
 	"cost": 5, "group": 6, "memo": 7, "rules": 8, "search": 9, ".": 10,
-	"internal/validate": 10,
+	"internal/stored": 4, "internal/validate": 10,
 }
 
 // coreModules are the only outside modules that the core may import: no parser and no driver.
@@ -65,7 +65,8 @@ func violation(pkg, target string, inTest bool) string {
 	}
 	targetFamily, targetFloor := floorOf(path.Clean("./" + own))
 	if floor == edge || targetFamily == family || targetFloor < floor || inTest && targetFloor < edge ||
-		family == "." && targetFamily == "internal/validate" {
+		family == "." && targetFamily == "internal/validate" ||
+		family == "physical" && targetFamily == "internal/stored" {
 		return ""
 	}
 	return "imports run down the floors"

@@ -157,7 +157,9 @@ func (r *reader) run(t *testing.T, dir, command string) {
 	assert.NoError(t, err, "%s\n%s", command, out)
 }
 
-var goOwnFlags = []string{"-v", "-run", "-bench", "-timeout", "-count", "-cpu", "-cpuprofile", "-benchtime", "-race"}
+var goOwnFlags = []string{
+	"-v", "-run", "-bench", "-fuzz", "-timeout", "-count", "-cpu", "-cpuprofile", "-benchtime", "-race",
+}
 
 // checkGoCommand checks that a call of go names packages, flags, tests and benchmarks that exist.
 func checkGoCommand(t *testing.T, args []string) {
@@ -177,10 +179,10 @@ func checkGoCommand(t *testing.T, args []string) {
 	}
 	for i, arg := range args {
 		switch {
-		case arg == "-run" || arg == "-bench":
+		case arg == "-run" || arg == "-bench" || arg == "-fuzz":
 			pattern, _, _ := strings.Cut(strings.Trim(args[i+1], "'"), "/")
 			for name := range strings.SplitSeq(pattern, "|") {
-				declared := regexp.MustCompile(`func (Test|Benchmark)\w*` + name)
+				declared := regexp.MustCompile(`func (Test|Benchmark|Fuzz)\w*` + name)
 				assert.True(t, name == "^$" || declared.MatchString(source.String()), "go %s finds no %s", args, name)
 			}
 		case strings.HasPrefix(arg, "-") && !slices.Contains(goOwnFlags, arg):

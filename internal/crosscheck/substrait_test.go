@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
@@ -19,6 +20,7 @@ import (
 
 // trips counts the plans that went through Substrait, and the reasons why others did not.
 type trips struct {
+	optimizer *weir.Optimizer
 	sync.Mutex
 	made, refused int
 	reasons       map[string]int
@@ -37,11 +39,7 @@ func (c *trips) through(ctx context.Context, cat catalog.Catalog, plan *physical
 	if err != nil {
 		return nil, err
 	}
-	optimizer, err := weir.New(weir.Options{Validate: true})
-	if err != nil {
-		return nil, err
-	}
-	return optimizer.Optimize(ctx, q)
+	return c.optimizer.Optimize(ctx, q)
 }
 
 func (c *trips) count(err error) (refused bool) {
@@ -57,7 +55,9 @@ func (c *trips) count(err error) (refused bool) {
 }
 
 func TestGeneratedQueriesThroughSubstrait(t *testing.T) {
-	c := &trips{reasons: map[string]int{}}
+	optimizer, err := weir.New(weir.Options{Validate: true})
+	require.NoError(t, err)
+	c := &trips{optimizer: optimizer, reasons: map[string]int{}}
 	checkMany(t, "queries", max(*queries/10, 1), inMemory, func() *Checker {
 		return &Checker{Rules: weir.DefaultRules(), Via: c.through}
 	})

@@ -31,6 +31,11 @@ var searchFunc = func() *scalar.Func {
 	return f
 }()
 
+// Functions returns all the package's functions.
+func Functions() []*scalar.Func {
+	return []*scalar.Func{MatchAny, MatchAll, MatchPhrase, MatchPhrasePrefix, MatchRegexp, ScoreFunc, searchFunc}
+}
+
 // language parses the last argument of a predicate. Having one for its Hints is what makes a function a predicate.
 type language func(text string) (*query, error)
 
