@@ -58,10 +58,9 @@ func filter(input, condition string) string {
 	return "filter { input { " + input + " } condition { " + condition + " } }"
 }
 
-// compute yields just an expression over an input of the given width.
-func compute(input string, width int, expr string) string {
-	return fmt.Sprintf("project { input { %s } expressions { %s } common { emit { output_mapping: %d } } }",
-		input, expr, width)
+// compute yields just an expression over an input of one field.
+func compute(input, expr string) string {
+	return fmt.Sprintf("project { input { %s } expressions { %s } common { emit { output_mapping: 1 } } }", input, expr)
 }
 
 func sorted(input string) string {
@@ -105,17 +104,17 @@ var otherForms = [][2]string{
 	{filter(items, "subquery { in_predicate { needles { "+field(0)+" } haystack { "+counts+" } } }"), "[[3]]"},
 	{filter(items, "subquery { set_comparison { reduction_op: REDUCTION_OP_ALL comparison_op: COMPARISON_OP_GE "+
 		"left { "+field(0)+" } right { "+items+" } } }"), "[[3]]"},
-	{compute(sorted(items), 1, "switch_expression { match { "+field(0)+" } ifs { if { i32: 2 } then { "+number(7)+" } } }"),
+	{compute(sorted(items), "switch_expression { match { "+field(0)+" } ifs { if { i32: 2 } then { "+number(7)+" } } }"),
 		"[[NULL] [7] [NULL]]"},
 	{"fetch { input { " + sorted(items) + " } offset_expr { literal { i64: 2 } } }", "[[3]]"},
 	{"window { input { " + sorted(items) + " } window_functions { " + arguments("row_number") + " } sorts { expr { " +
 		field(0) + " } direction: SORT_DIRECTION_DESC_NULLS_LAST } common { emit { output_mapping: 1 } } }", "[[3] [2] [1]]"},
 	// A sum of integers is an integer, and so is their average if the plan says so.
 	{compute("aggregate { input { "+read("sale", "id i64")+" } measures { measure { "+arguments("sum", field(0))+" } } }",
-		1, call("divide", field(0), number(4))), "[[2]]"},
+		call("divide", field(0), number(4))), "[[2]]"},
 	{"aggregate { input { " + read("sale", "id i64") + " } measures { measure { " + arguments("avg", field(0)) +
 		" output_type { i64 {} } } } }", "[[2]]"},
-	{compute(sorted(read("item", "name string")), 1, call("concat", field(0), `literal { string: "s" }`)),
+	{compute(sorted(read("item", "name string")), call("concat", field(0), `literal { string: "s" }`)),
 		"[[nails] [saws] [NULL]]"},
 	// The join has dropped the row that the division would fail on.
 	{filter("join { left { "+counts+" } right { "+items+" } type: JOIN_TYPE_LEFT_SEMI expression { "+
@@ -168,6 +167,7 @@ func TestABadPlanGetsAClearError(t *testing.T) {
 		side := fmt.Sprintf("{ reference { subtree_ordinal: %d } }", i)
 		doubling += " relations { rel { cross { left " + side + " right " + side + " } } }"
 	}
+	coarse := "cast { type { precision_timestamp { precision: 3 } } input { literal { timestamp: 1500 } } }"
 	silent := "scalar_function { " + arguments("divide", field(0), field(0)) + ` options { name: "overflow" preference: "SILENT" } }`
 	for text, want := range map[string]string{
 		"":                                                              "it has 0 roots",
@@ -181,10 +181,11 @@ func TestABadPlanGetsAClearError(t *testing.T) {
 		planText(filter(items, field(1))):                               "no field 1 in a row of 1",
 		planText(filter(items, field(0))):                               "a condition is of type integer",
 		planText(filter(items, call("gt", field(0)))):                   "gt has 1 arguments, and takes 2",
-		planText(compute(items, 1, call("?"))):                          "function 99 is not declared",
-		planText(compute(items, 1, call("soundex"))):                    "the function soundex cannot be exchanged",
-		planText(compute(items, 1, call("sum", field(0)))):              "sum is not a scalar function",
-		planText(compute(items, 1, silent)):                             "divide with overflow [SILENT] cannot",
+		planText(compute(items, call("?"))):                             "function 99 is not declared",
+		planText(compute(items, call("soundex"))):                       "the function soundex cannot be exchanged",
+		planText(compute(items, call("sum", field(0)))):                 "sum is not a scalar function",
+		planText(compute(items, silent)):                                "divide with overflow [SILENT] cannot",
+		planText(compute(items, coarse)):                                "a cast to a time with 3 digits of a second cannot",
 		planText("extension_leaf {}"):                                   `the relation "extension leaf" cannot`,
 		planText("join { " + sides + " }"):                              "a join of JOIN_TYPE_UNSPECIFIED",
 		"relations { rel { reference {} } }" + planText("reference {}"): "tree 0 refers to itself",

@@ -63,12 +63,28 @@ func (r *reader) expr(s scope, e *pb.Expression) *scalar.Expr {
 		if e.Cast.FailureBehavior == pb.Expression_Cast_FAILURE_BEHAVIOR_RETURN_NULL {
 			refuse("a cast that gives NULL where it fails")
 		}
-		return must(scalar.Cast(r.expr(s, e.Cast.Input), readType(e.Cast.Type)))
+		return cast(r.expr(s, e.Cast.Input), e.Cast.Type)
 	case *pb.Expression_Subquery_:
 		return r.subquery(s, e.Subquery)
 	}
 	refuse("the expression %q", variantOf(e, "rex_type"))
 	return nil
+}
+
+func cast(e *scalar.Expr, to *pb.Type) *scalar.Expr {
+	digits := int32(microDigits)
+	switch t := to.GetKind().(type) {
+	case *pb.Type_PrecisionTime_:
+		digits = t.PrecisionTime.GetPrecision()
+	case *pb.Type_PrecisionTimestamp_:
+		digits = t.PrecisionTimestamp.GetPrecision()
+	case *pb.Type_PrecisionTimestampTz:
+		digits = t.PrecisionTimestampTz.GetPrecision()
+	}
+	if digits < microDigits && e.Type().Kind != scalar.KindDate { // engines differ on whether that rounds or cuts
+		refuse("a cast to a time with %d digits of a second", digits)
+	}
+	return must(scalar.Cast(e, readType(to)))
 }
 
 // repeated returns an expression that is to stand in several places. Nested ones would multiply without end.

@@ -1,6 +1,7 @@
 package substrait
 
 import (
+	"reflect"
 	"slices"
 
 	pb "github.com/substrait-io/substrait-protobuf/go/substraitpb"
@@ -36,7 +37,9 @@ func position(row []field, col scalar.ColID) int {
 // node returns the relation that yields the rows of n.
 func (w *writer) node(n *physical.Node) *relation {
 	w.count()
-	return w.keep(w.operator(n), n.Cols)
+	r := w.operator(n)
+	checkFields(n.Op.Name(), reflect.ValueOf(n.Op))
+	return w.keep(r, n.Cols)
 }
 
 func (w *writer) operator(n *physical.Node) *relation {
