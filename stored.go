@@ -73,7 +73,7 @@ func DecodePlan(data []byte, o DecodeOptions) (*physical.Plan, error) {
 		}
 	}
 	plan := &physical.Plan{}
-	err := stored.Unmarshal(stored.PlanFormat, data, known, plan)
+	err := stored.UnmarshalPlan(data, known, plan)
 	if err == nil {
 		err = checkStored(plan, inputs)
 	}

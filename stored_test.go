@@ -19,7 +19,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir/internal/stored"
-	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/scalar"
@@ -109,7 +108,7 @@ func storedNames(t *testing.T) map[string]bool {
 		names[op.String()] = true
 		note(op, names, seen)
 	}
-	for _, root := range []any{physical.Plan{}, logical.Query{}, stored.View{}, scalar.OpEq, scalar.KindInt} {
+	for _, root := range []any{physical.Plan{}, stored.Query{}, scalar.OpEq, scalar.KindInt} {
 		note(reflect.TypeOf(root), names, seen)
 	}
 	for name, object := range declarations(t) {

@@ -10,7 +10,7 @@ import (
 // MarshalJSON writes the whole plan, in a versioned form that weir.DecodePlan reads in any later release.
 // An operator of your own is stored field by field, those that are not exported too.
 func (p Plan) MarshalJSON() ([]byte, error) {
-	data, err := stored.Marshal(stored.PlanFormat, p, false)
+	data, err := stored.MarshalPlan(p)
 	if err != nil {
 		return nil, fmt.Errorf("cannot store the plan: %w", err)
 	}

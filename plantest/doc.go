@@ -22,5 +22,6 @@
 //	(with no SQL of its own, a record takes that of the one before)
 //
 // Every plan is checked for being well formed, after each pass and rule and when it is finished.
+// [Capture] writes such a file for a plan that was made on a real database.
 // The page docs/golden-tests.md describes the format in full.
 package plantest

@@ -49,6 +49,10 @@ func (r *runner) table(text string) (*catalog.Table, error) {
 	if schema, rest, ok := strings.Cut(text, "."); ok {
 		name = catalog.Name{Schema: schema, Name: rest}
 	}
+	return r.tableNamed(name)
+}
+
+func (r *runner) tableNamed(name catalog.Name) (*catalog.Table, error) {
 	relation, err := r.db.Catalog().Relation(name)
 	table, ok := relation.(*catalog.Table)
 	if err == nil && !ok {

@@ -15,6 +15,7 @@ import (
 	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/internal/atomicfile"
 	"github.com/weir/weir/internal/slt"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/stats"
 )
 
@@ -26,6 +27,10 @@ type Options struct {
 	Estimator func(stats.Source) stats.Estimator
 	// Functions are declared in each file's catalog.
 	Functions []*catalog.Function
+	// MoreRules are those that a file may add to the optimizer's, by `set rules`.
+	MoreRules []*rules.Rule
+	// Types has a value of each logical operator of yours that a captured query may hold.
+	Types []any
 	// Extensions run your own physical operators.
 	Extensions []reference.Extension
 	// ResultWorkers lists more numbers of workers on which each query must give its answer.

@@ -26,6 +26,11 @@ type runner struct {
 	options  Options
 	db       *session.Session
 	injected stats.Set
+	// estimator is the optimizer's, before any estimates are given.
+	estimator stats.Estimator
+	// given is the last query that the file has in the stored form, as givenText.
+	given     *session.Query
+	givenText string
 
 	// settings are the optimizer's, as the file has changed them; optimizers has one for each number of workers.
 	settings   weir.Options
@@ -53,6 +58,7 @@ func newRunner(ctx context.Context, o Options) *runner {
 	} else if r.settings.Estimator == nil {
 		r.settings.Estimator = stats.New(r.db)
 	}
+	r.estimator = r.settings.Estimator
 	return r
 }
 
@@ -65,6 +71,8 @@ func (r *runner) run(record *slt.Record) error {
 		return r.set(append([]string{string(slt.HashThreshold)}, record.Args...))
 	case slt.Stats:
 		return r.inject(record)
+	case slt.Given:
+		return r.give(record)
 	}
 	if record.Fails {
 		return errors.Join(expectError(record, r.statements(record)), r.checkRules(record))
@@ -100,6 +108,10 @@ func (r *runner) statements(record *slt.Record) error {
 }
 
 func (r *runner) bindOne(record *slt.Record) (*session.Query, error) {
+	if r.given != nil && record.Body == r.givenText {
+		r.normalized = r.given.Query
+		return r.given, nil
+	}
 	statements := frontend.Split(record.Body)
 	if len(statements) != 1 || !statements[0].IsQuery() {
 		return nil, fmt.Errorf("a %s record must hold one query", record.Kind)

@@ -10,6 +10,7 @@ import (
 	"github.com/weir/weir"
 	"github.com/weir/weir/internal/slt"
 	"github.com/weir/weir/joinorder"
+	"github.com/weir/weir/rules"
 )
 
 // set changes a setting for the rest of the file.
@@ -29,6 +30,12 @@ func (r *runner) set(args []string) error {
 		settings.Exhaustive, err = either(value, "on", "off")
 	case "disable":
 		settings.Disable = slices.Concat(r.options.Optimizer.Disable, slt.List(args[1:]))
+	case "rules":
+		settings.Rules, err = r.withRules(slt.List(args[1:]))
+	case "unordered-text":
+		settings.UnorderedText, err = either(value, "on", "off")
+	case "unordered-hash-joins":
+		settings.UnorderedHashJoins, err = either(value, "on", "off")
 	case "joins", "forms", "functions":
 		settings.Capabilities, err = withCapability(settings.Capabilities, name, args[1:])
 	case "operators":
@@ -47,8 +54,8 @@ func (r *runner) set(args []string) error {
 			r.params = append(r.params, unquote(item))
 		}
 	default:
-		return fmt.Errorf("unknown setting %q: there are workers, disable, exhaustive, "+
-			"budget, enumerator, operators, joins, forms, functions, source, params and layout", name)
+		return fmt.Errorf("unknown setting %q: there are workers, rules, disable, exhaustive, budget, enumerator, "+
+			"operators, joins, forms, functions, unordered-text, unordered-hash-joins, source, params and layout", name)
 	}
 	if err == nil {
 		_, err = weir.New(settings)
@@ -58,6 +65,29 @@ func (r *runner) set(args []string) error {
 	}
 	r.settings = settings
 	clear(r.optimizers)
+	return nil
+}
+
+// withRules returns the rules with which the file started, and those of the named ones that they lack.
+func (r *runner) withRules(names []string) ([]*rules.Rule, error) {
+	all := slices.Clone(r.options.Optimizer.Rules)
+	for _, name := range names {
+		if ruleNamed(all, name) != nil {
+			continue
+		}
+		more := ruleNamed(r.options.MoreRules, name)
+		if more == nil {
+			return nil, fmt.Errorf("%q is unknown; a file with rules of your own runs from Go, by plantest.Run", name)
+		}
+		all = append(all, more)
+	}
+	return all, nil
+}
+
+func ruleNamed(list []*rules.Rule, name string) *rules.Rule {
+	if at := slices.IndexFunc(list, func(r *rules.Rule) bool { return r.Name() == name }); at >= 0 {
+		return list[at]
+	}
 	return nil
 }
 

@@ -26,6 +26,7 @@ type explainFlags struct {
 	queryFlags
 	format, engine, analyze         string
 	noCosts, memo, rewrites, counts bool
+	samples                         bool
 	why                             []string
 	plans, width                    int
 }
@@ -42,7 +43,7 @@ func explainCommand() *cobra.Command {
 		}),
 	}
 	f.register(cmd)
-	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "dot", "html", "substrait")
+	addChoice(cmd, &f.format, "format", "form of the output", "text", "json", "dot", "html", "slt", "substrait")
 	addChoice(cmd, &f.engine, "engine", "the engine to plan for (default: the one that run uses)",
 		referenceEngine, duckdbEngine, postgresEngine, trinoEngine)
 	addChoice(cmd, &f.analyze, "analyze",
@@ -56,6 +57,7 @@ func explainCommand() *cobra.Command {
 	flags.StringSliceVar(&f.why, "why", nil,
 		"tell why these rules did not fire, or what became of their work (`RULE,...`; text)")
 	flags.BoolVar(&f.counts, "search", false, "add the search's counts and each rule's time (json)")
+	flags.BoolVar(&f.samples, "samples", false, "include the statistics' sampled values, which are data (slt)")
 	flags.IntVar(&f.plans, "plans", 1, "list the `K` cheapest plans (text, json, dot)")
 	flags.IntVar(&f.width, "width", 120, "wrap text at column `N`")
 	return cmd
@@ -70,7 +72,7 @@ func (f *explainFlags) check() error {
 		{"no-costs", f.noCosts, []string{"text", "dot"}}, {"memo", f.memo, []string{"text", "dot"}},
 		{"rewrites", f.rewrites, []string{"text"}}, {"why", len(f.why) > 0, []string{"text"}},
 		{"search", f.counts, []string{"json"}}, {"plans", f.plans > 1, []string{"text", "json", "dot"}},
-		{"analyze", f.analyze != "", []string{"text", "json", "dot", "html"}},
+		{"analyze", f.analyze != "", []string{"text", "json", "dot", "html"}}, {"samples", f.samples, []string{"slt"}},
 	} {
 		if flag.given && !slices.Contains(flag.formats, f.format) {
 			return wrongCallf("--%s does not go with --format %s; try --format %s",
@@ -92,10 +94,12 @@ func (f *explainFlags) check() error {
 }
 
 func (f *explainFlags) explain(ctx context.Context, j *job) error {
-	if (f.format == "html" || f.format == "substrait") && j.number > 1 {
+	if slices.Contains([]string{"html", "slt", "substrait"}, f.format) && j.number > 1 {
 		return wrongCallf("--format %s shows one query, and the input has more", f.format)
 	}
 	switch f.format {
+	case "slt":
+		return f.writeReplay(ctx, j)
 	case "substrait":
 		return f.writeSubstrait(ctx, j)
 	case "text":

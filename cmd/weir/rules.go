@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weir/weir"
+	"github.com/weir/weir/engine/postgres"
 	"github.com/weir/weir/rules"
 )
 
@@ -33,7 +34,7 @@ func allRules() []*rules.Rule {
 		_, tune := sqlEngine(name)
 		tune(&options)
 	}
-	return options.Rules
+	return append(options.Rules, postgres.ConnectedRules()...)
 }
 
 // hasRule reports whether the options plan with the named rule, on or off.

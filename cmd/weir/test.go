@@ -20,7 +20,7 @@ func testCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options.Optimizer = withoutForeignRules(options.Optimizer)
+			options.Optimizer, options.MoreRules = withoutForeignRules(options.Optimizer), allRules()
 			var paths []string
 			for _, arg := range args {
 				found, err := plantest.Files(arg)

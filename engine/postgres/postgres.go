@@ -20,6 +20,7 @@ import (
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/internal/source"
 	"github.com/weir/weir/internal/tuning"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
@@ -98,10 +99,13 @@ func tune(o *weir.Options) {
 	source.AddRules(o, finish, runSerially, avoidLargeNotIn)
 }
 
+// ConnectedRules returns those that DB.Tune adds to the rules of Tune. They need the statistics to be the server's.
+func ConnectedRules() []*rules.Rule { return []*rules.Rule{leaveJoins} }
+
 // Tune implements engine.Database.
 func (db *DB) Tune(o *weir.Options) {
 	tune(o)
-	source.AddRules(o, leaveJoins) // only here are the statistics known to be the server's
+	source.AddRules(o, ConnectedRules()...)
 	text := scalar.Text.Collated(db.collations.at(defaultCollationOID).ofText)
 	o.UnorderedText = o.UnorderedText || !text.InByteOrder()
 }

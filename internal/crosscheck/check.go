@@ -205,8 +205,16 @@ func (r *run) plan(ctx context.Context, trial Trial) (*logical.Query, []*physica
 	return result.Query, plans, nil
 }
 
-func (r *run) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
-	options := weir.Options{
+func (r *run) optimizer(trial Trial) (*weir.Optimizer, error) {
+	options, err := r.options(trial)
+	if err != nil {
+		return nil, err
+	}
+	return weir.New(options)
+}
+
+func (r *run) options(trial Trial) (options weir.Options, err error) {
+	options = weir.Options{
 		Workers: trial.Workers, Estimator: stats.New(byName{trial.Stats}), Rules: r.Rules, Disable: trial.Disable,
 		Exhaustive: trial.Exhaustive, Budget: trial.Budget, Observer: r.observe,
 		Operators: trial.Operators, Capabilities: trial.Capabilities,
@@ -214,11 +222,8 @@ func (r *run) optimizer(trial Trial) (_ *weir.Optimizer, err error) {
 	r.tune(&options)
 	if trial.Enumerator != "" {
 		options.Enumerator, err = joinorder.Named(trial.Enumerator)
-		if err != nil {
-			return nil, err
-		}
 	}
-	return weir.New(options)
+	return options, err
 }
 
 func (c *Checker) observe(e rules.Event) {

@@ -3,6 +3,9 @@ package crosscheck
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,10 +15,12 @@ import (
 	"github.com/weir/weir/engine"
 	"github.com/weir/weir/engine/duckdb"
 	"github.com/weir/weir/engine/reference"
+	"github.com/weir/weir/explain"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/validate"
 	"github.com/weir/weir/internal/workload"
 	"github.com/weir/weir/internal/workload/tpc"
+	"github.com/weir/weir/plantest"
 	"github.com/weir/weir/sqlgen"
 	"github.com/weir/weir/stats"
 )
@@ -35,9 +40,33 @@ func TestWorkloadsGiveDuckDBsRows(t *testing.T) {
 			require.NoError(t, err)
 			for _, query := range w.Queries {
 				t.Run(query.Name, func(t *testing.T) { checkQuery(t, db, cat, statistics, query.SQL) })
+				t.Run("replay/"+query.Name, func(t *testing.T) { checkReplay(t, cat, statistics, query.SQL) })
 			}
 		})
 	}
+}
+
+// checkReplay checks that the replay of a plan for DuckDB has that very plan, and passes as "weir test" would run it.
+func checkReplay(t *testing.T, cat catalog.Catalog, statistics *stats.Set, sql string) {
+	q, err := frontend.Bind(cat, sql)
+	require.NoError(t, err)
+	options := weir.Options{Estimator: stats.New(statistics)}
+	duckdb.Tune(&options)
+	optimizer, err := weir.New(options)
+	require.NoError(t, err)
+	plan, err := optimizer.Optimize(t.Context(), q)
+	require.NoError(t, err)
+
+	query := plantest.Case{Query: q, SQL: sql, Stats: statistics}
+	file, err := plantest.Capture(t.Context(), query, plantest.Options{Optimizer: options})
+	require.NoError(t, err)
+	_, shown, _ := strings.Cut(string(file), "\n----\n")
+	require.Equal(t, explain.Text(plan, explain.Options{}), shown)
+	path := filepath.Join(t.TempDir(), "replay.slt")
+	require.NoError(t, os.WriteFile(path, file, 0o600))
+	report, err := plantest.RunFile(t.Context(), path, plantest.Options{MoreRules: options.Rules})
+	require.NoError(t, err)
+	require.Empty(t, report.Failures)
 }
 
 func checkQuery(t *testing.T, db *duckdb.DB, cat catalog.Catalog, statistics *stats.Set, sql string) {

@@ -74,6 +74,13 @@ func New(o Options) *Session {
 // Catalog returns the session's tables and views, with those of the external database.
 func (s *Session) Catalog() catalog.Catalog { return s.loader.Visible() }
 
+// Define adds a table, which has no rows yet, in place of any with its name.
+func (s *Session) Define(t *catalog.Table) {
+	s.loader.Catalog.Put(t)
+	s.store.Drop(t.FullName())
+	s.own[t.FullName()] = true
+}
+
 // IsExternal reports whether a table's rows are in the external database.
 func (s *Session) IsExternal(t *catalog.Table) bool {
 	return s.options.External != nil && !s.own[t.FullName()]
@@ -91,6 +98,11 @@ type Query struct {
 	BindTime time.Duration
 }
 
+// QueryOf returns a bound query with the list of its tables.
+func QueryOf(bound *logical.Query) *Query {
+	return &Query{Query: bound, Tables: appendTables(nil, bound)}
+}
+
 // Exec binds and returns a query, or carries out any other statement and returns nil.
 func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Query, error) {
 	if !statement.IsQuery() {
@@ -106,8 +118,8 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 
 // Adopt readies the tables of a query that is bound to the session's catalog already.
 func (s *Session) Adopt(ctx context.Context, bound *logical.Query, bindTime time.Duration) (*Query, error) {
-	q := &Query{Query: bound, BindTime: bindTime}
-	q.Tables = appendTables(nil, bound)
+	q := QueryOf(bound)
+	q.BindTime = bindTime
 	return q, s.prepare(ctx, s.withExternalViews(q), bound)
 }
 

@@ -117,7 +117,7 @@ func (p *parser) record() (*Record, error) {
 		}
 	}
 	oneLine := r.Kind == Set || r.Kind == HashThreshold || r.Kind == Halt
-	if (oneLine || r.Kind == Stats) && len(r.Fires)+len(r.Never) > 0 {
+	if (oneLine || r.Kind == Stats || r.Kind == Given) && len(r.Fires)+len(r.Never) > 0 {
 		return r, fmt.Errorf("fires and never must stand above a record with SQL, not above %s", r.Kind)
 	}
 	if oneLine {
@@ -170,27 +170,27 @@ func (p *parser) recordFollows() bool {
 
 // complete checks a record's body. One that shows a query but has no SQL gets the last such record's.
 func (p *parser) complete(r *Record) error {
-	showsQuery := r.Kind != Statement && r.Kind != Stats
+	showsQuery := r.Kind != Statement && r.Kind != Stats && r.Kind != Given
 	switch {
 	case r.Fails && r.Pattern == "":
 		r.Pattern = strings.Join(r.Expected, " ")
 	case !showsQuery && r.end > r.answer:
 		return fmt.Errorf("a %s record has no %s part", r.Kind, separator)
 	}
-	if r.Kind != Stats && isBlank(r.Body) {
+	if r.Kind != Stats && r.Kind != Given && isBlank(r.Body) {
 		if !showsQuery || p.lastQuery == nil {
 			return fmt.Errorf("the %s record has no SQL", r.Kind)
 		}
 		r.Body, r.BodyLine = p.lastQuery.Body, p.lastQuery.BodyLine
 	}
-	if showsQuery {
+	if showsQuery || r.Kind == Given && slices.Equal(r.Args, []string{"query"}) {
 		p.lastQuery = r
 	}
 	return nil
 }
 
 func firstWords() []string {
-	return strings.Fields("statement query plan memo stats set hash-threshold halt skipif onlyif fires never")
+	return strings.Fields("statement query plan memo stats given set hash-threshold halt skipif onlyif fires never")
 }
 
 // readHeader reads a condition, or the line that gives the record's kind.

@@ -13,6 +13,7 @@ const (
 	Memo          Kind = "memo"
 	Stats         Kind = "stats"
 	Set           Kind = "set"
+	Given         Kind = "given"
 )
 
 // Sort says how a query's values are ordered before they are compared.
@@ -31,7 +32,8 @@ type Record struct {
 	// Line is the line that has the kind, counted from 1, and Args the words after it there.
 	Line int
 	Args []string
-	// Body is the SQL, or the columns of a Stats record. It starts on BodyLine, and its comment lines are emptied.
+	// Body is the SQL, the columns of a Stats record, or what is Given. It starts on BodyLine, and its comment lines are
+	// emptied.
 	Body     string
 	BodyLine int
 	// Expected holds the lines after "----".

@@ -24,8 +24,12 @@ type Known struct {
 	Catalog catalog.Catalog
 }
 
-// Unmarshal fills a struct from a document that Marshal has written.
-func Unmarshal(format string, data []byte, known Known, content any) (err error) {
+// UnmarshalPlan fills a *physical.Plan from what MarshalPlan has written.
+func UnmarshalPlan(data []byte, known Known, plan any) error {
+	return unmarshal(planFormat, data, known, plan)
+}
+
+func unmarshal(format string, data []byte, known Known, content any) (err error) {
 	doc, err := open(format, data)
 	if err != nil {
 		return err

@@ -13,10 +13,11 @@ import (
 	"unicode/utf8"
 )
 
-// Marshal returns the document of a format that holds a struct. With definitions, a CTE keeps its logical plan.
-// Otherwise it keeps that plan's properties, which is all that a physical plan needs of it.
-func Marshal(format string, content any, definitions bool) (data []byte, err error) {
-	e := &encoder{definitions: definitions, shared: map[string][]any{}, positions: map[any]int{}}
+// MarshalPlan returns the document of a physical.Plan, whose package imports this one.
+func MarshalPlan(plan any) ([]byte, error) { return marshal(planFormat, plan) }
+
+func marshal(format string, content any) (data []byte, err error) {
+	e := &encoder{format: format, shared: map[string][]any{}, positions: map[any]int{}}
 	defer e.catch(&err)
 	doc := envelope{format, Version, e.plain(reflect.ValueOf(content)), e.shared}
 	var out bytes.Buffer
@@ -30,7 +31,7 @@ func Marshal(format string, content any, definitions bool) (data []byte, err err
 
 type encoder struct {
 	walk
-	definitions bool
+	format string
 	// comparing has all written in place, and leaves out what a reader may have dropped.
 	comparing bool
 	// positions has the place of each pointer in its shared list.

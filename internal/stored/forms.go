@@ -97,12 +97,6 @@ func hasOwnColumns(t reflect.Type) bool {
 	return false
 }
 
-// View is a materialized view with the query that defines it.
-type View struct {
-	Table      *catalog.Table
-	Definition *logical.Query
-}
-
 func colsForm(_ *encoder, s scalar.ColSet) []scalar.ColID { return s.Slice() }
 
 func cols(_ *decoder, list []scalar.ColID) scalar.ColSet { return scalar.Cols(list...) }

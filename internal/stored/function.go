@@ -33,11 +33,14 @@ func spellingOf(f *scalar.Func, n int) string {
 	return f.Spell(args)
 }
 
-func (*encoder) funcForm(f *scalar.Func) funcForm {
+func (e *encoder) funcForm(f *scalar.Func) funcForm {
 	if f.IsBuiltin() {
 		return funcForm{Builtin: true, Func: scalar.Func{Name: f.Name, Params: f.Params, Result: f.Result}}
 	}
 	form := funcForm{Func: *f}
+	if e.format == queryFormat {
+		form.Func.Native = nil
+	}
 	if f.Spell != nil {
 		form.Spellings = map[int]string{len(f.Params): spellingOf(f, len(f.Params))}
 	}
@@ -136,7 +139,7 @@ func (d *decoder) collation(f collationForm) *scalar.Collation {
 	switch original := scalar.BuiltinCollation(f.Like); {
 	case original != nil:
 		c = *original
-	case f.Order == "bytes":
+	case f.Order == "bytes", f.Order != "" && d.doc.Format == queryFormat:
 		c.Compare = strings.Compare
 	case f.Order != "" || f.Like != "":
 		d.fail("the collation %.100q compares by code of its own, so it must be among the Collations", f.Name)

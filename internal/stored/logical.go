@@ -43,7 +43,7 @@ func (f *propsForm) DeriveFacts(facts *logical.Facts, _ *logical.Props, _ []*log
 	*facts = f.Facts
 }
 
-// cteForm has a Definition or its Props. That of a recursion has neither.
+// cteForm has a Definition in a query, and its Props in a physical plan. That of a recursion has neither.
 type cteForm struct {
 	ID              logical.ID
 	Name            string
@@ -54,7 +54,7 @@ type cteForm struct {
 
 func (e *encoder) cteForm(c *logical.CTE) cteForm {
 	f := cteForm{ID: c.ID, Name: c.Name, Materialization: c.Materialization}
-	if e.definitions {
+	if e.format == queryFormat {
 		f.Definition = c.Definition
 	} else if c.Definition != nil {
 		f.Props = new(propsFormOf(e, c.Definition.Props()))

@@ -22,8 +22,8 @@ const Version = 1
 
 // The formats: that of a physical plan, and that of a bound query in a golden test.
 const (
-	PlanFormat  = "weir plan"
-	QueryFormat = "weir query"
+	planFormat  = "weir plan"
+	queryFormat = "weir query"
 )
 
 const (

@@ -12,6 +12,7 @@ import (
 type definition struct {
 	outline outline
 	name    string
+	bound   *logical.Query
 	// flaw is why it answers no query, or else empty.
 	flaw    string
 	columns *logical.Columns
@@ -33,10 +34,13 @@ type contents struct {
 
 func (d *definition) String() string { return "the definition of " + d.name }
 
+// Bound returns the definition as it was given, from which a replay makes the view again.
+func (d *definition) Bound() *logical.Query { return d.bound }
+
 // NewView returns a materialized view, given its definition as it was bound and as it is normalized.
 // weir.NewMaterializedView does both steps.
 func NewView(t *catalog.Table, bound, normalized *logical.Query) *catalog.MaterializedView {
-	d := &definition{name: t.FullName().String(), columns: normalized.Columns}
+	d := &definition{name: t.FullName().String(), bound: bound, columns: normalized.Columns}
 	v := &catalog.MaterializedView{Table: t, Definition: d}
 	logical.Walk(bound.Root, func(op logical.Operator) {
 		scan, ok := op.(logical.Scan)
