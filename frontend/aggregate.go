@@ -43,8 +43,7 @@ func (b *binder) aggregate(s *scope, n *ast.FuncCall, name string) *scalar.Expr 
 
 func (b *binder) addAggregate(g *grouping, call logical.Call) *scalar.Expr {
 	g.present = true
-	b.searched(len(g.calls))
-	if i := slices.IndexFunc(g.calls, call.Same); i >= 0 {
+	if i := g.callIndex.Find(g.calls, call); i >= 0 {
 		return b.resultRef(g.calls[i].Col, call.Args)
 	}
 	call.Col = b.columns.New(call.Func.Name, call.Func.Result)

@@ -74,6 +74,8 @@ func (b *binder) poll() {
 	if b.size < b.nextPoll {
 		return
 	}
-	check(b.here(), b.ctx.Err())
+	b.checkCancelled()
 	b.nextPoll = b.size + interval
 }
+
+func (b *binder) checkCancelled() { check(b.here(), b.ctx.Err()) }

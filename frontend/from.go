@@ -183,6 +183,7 @@ func (b *binder) values(parent *scope, lists []*ast.Node) relation {
 
 func (b *binder) unifyColumn(rows [][]*scalar.Expr, k int) (scalar.Type, error) {
 	b.shareCollation(len(rows), func(i int) **scalar.Expr { return &rows[i][k] })
+	defer b.checkCancelled()
 	return logical.UnifyColumn(rows, k)
 }
 

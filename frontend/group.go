@@ -20,9 +20,10 @@ type grouping struct {
 	// hasSets says that GROUP BY has ROLLUP, CUBE or GROUPING SETS.
 	hasSets bool
 	// sets is nil for a plain GROUP BY.
-	sets   []scalar.ColSet
-	setCol scalar.ColID
-	calls  []logical.Call
+	sets      []scalar.ColSet
+	setCol    scalar.ColID
+	calls     []logical.Call
+	callIndex logical.CallIndex
 	// uses are the references to input columns outside aggregates, and reads the columns that rewriting has left.
 	uses  []use
 	reads scalar.ColSet
@@ -293,40 +294,4 @@ func (b *binder) group(s *scope, input *logical.Node) *logical.Node {
 		op.Keys, op.Cols = append(op.Keys, key.input), append(op.Cols, key.output)
 	}
 	return logical.New(op, input)
-}
-
-// groupingMask binds GROUPING(...): a bit for each argument, set in the rows of sets that lack it.
-func (b *binder) groupingMask(s *scope, f *ast.GroupingFunc) *scalar.Expr {
-	const maxArgs = 31
-	g, pos := &s.grouping, b.pos(f.Location)
-	if s.clause < inHaving {
-		fail(pos, "GROUPING is not allowed in %s", s.clause)
-	}
-	if len(f.Args) > maxArgs {
-		fail(pos, "GROUPING takes at most %d arguments", maxArgs)
-	}
-	masks := make([]int64, len(g.sets))
-	for _, e := range b.exprs(s, f.Args) {
-		at := slices.IndexFunc(g.keys, func(k groupKey) bool { return k.expr.Equal(e) })
-		if at < 0 {
-			fail(pos, "the arguments of GROUPING must be grouping expressions of its own query")
-		}
-		for i, set := range g.sets {
-			masks[i] <<= 1
-			if !set.Has(g.keys[at].input) {
-				masks[i]++
-			}
-		}
-	}
-	b.grow(len(masks))
-	var arms []*scalar.Expr
-	for i, mask := range masks {
-		if mask != 0 {
-			arms = append(arms, scalar.Eq(b.columns.Ref(g.setCol), integer(int64(i))), integer(mask))
-		}
-	}
-	if arms == nil {
-		return integer(0)
-	}
-	return scalar.New(scalar.OpCase, scalar.Int, append(arms, integer(0))...)
 }

@@ -107,6 +107,9 @@ func (b *binder) mergedValue(kind ast.JoinType, left, right *scalar.Expr) *scala
 		return either.Arg(i).Type().Collated(nil) != e.Type().Collated(nil)
 	}
 	switch {
+	case kind == ast.JoinType_JOIN_FULL && either.Arg(0).Op() == scalar.OpCoalesce && left.Type() == either.Type():
+		// In a chain of such joins, the list grows and not its depth.
+		return either.WithArgs(append(slices.Clip(either.Arg(0).Args()), either.Arg(1))...)
 	case kind == ast.JoinType_JOIN_FULL:
 		return either
 	case kind == ast.JoinType_JOIN_RIGHT,

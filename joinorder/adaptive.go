@@ -21,6 +21,10 @@ const (
 	// in pieces of repairSize.
 	maxLinearized = 100
 	repairSize    = 40
+	// Sizing a set takes time in proportion to the whole tree. Past maxThorough relations the pieces shrink, down to
+	// minRepairSize, and get no extra orders.
+	maxThorough   = 250
+	minRepairSize = 8
 )
 
 // Enumerate implements Enumerator.
@@ -50,7 +54,7 @@ func (Linearized) Enumerate(s *Search) *Plan {
 	}
 	r := repairer{s: s, links: links, size: maxLinearized}
 	if s.Len() > maxLinearized {
-		r.size = repairSize
+		r.size = min(max(repairSize*maxThorough/s.Len(), minRepairSize), repairSize)
 	}
 	r.optimize(r.pieces(best))
 	reprice(s, best)

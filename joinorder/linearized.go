@@ -50,7 +50,10 @@ func (r *repairer) optimize(inputs []*Plan) {
 		return
 	}
 	spans := make([]*Plan, n*n)
-	rounds := 6 * linearWork / (n * n * n)
+	thorough, rounds := r.s.Len() <= maxThorough, 0
+	if thorough {
+		rounds = 6 * linearWork / (n * n * n)
+	}
 	var best *Plan
 	for _, order := range rankOrders(r.s, inputs, r.links, 1+min(rounds, maxRankOrders)) {
 		best = linearized(r.s, order, spans)
@@ -58,7 +61,7 @@ func (r *repairer) optimize(inputs []*Plan) {
 	if best == nil || n <= maxTwoOrders {
 		best = linearized(r.s, inputs, spans)
 	}
-	if n <= maxPipelines {
+	if thorough && n <= maxPipelines {
 		pipelines(r.s, inputs)
 	}
 	if best == nil {

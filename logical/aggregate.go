@@ -85,11 +85,11 @@ func describeCalls(d *Description, calls []Call) {
 }
 
 func callsRead(calls []Call) scalar.ColSet {
-	var cols scalar.ColSet
+	var cols scalar.ColSetBuilder
 	for _, c := range calls {
-		cols = cols.Union(c.Reads())
+		cols.AddAll(c.Reads())
 	}
-	return cols
+	return cols.Set()
 }
 
 // neverNull reports whether an aggregate has a value for every group. hasRows says that no group is empty.
@@ -113,10 +113,10 @@ func dependOnOrder(calls []Call) bool {
 }
 
 func (p *Props) defineCalls(calls []Call, input *Props, hasRows bool) {
-	for _, c := range calls {
-		p.Define(c.Col, c.neverNull(input, hasRows))
-		p.Traits |= c.Traits()
-	}
+	p.defineAll(len(calls), func(i int) (scalar.ColID, bool) {
+		p.Traits |= calls[i].Traits()
+		return calls[i].Col, calls[i].neverNull(input, hasRows)
+	})
 }
 
 // Aggregate yields one row for each distinct value of Keys. With no keys it yields one row, even for an empty input.

@@ -86,9 +86,7 @@ func (Consumer) Name() string { return "Consumer" }
 // Derive implements Operator. Reading stored rows repeats no volatile call, so the definition's traits stay with it.
 func (c Consumer) Derive(p *Props, _ []*Props) {
 	definition := c.CTE.Definition.Props()
-	for i, col := range c.Cols {
-		p.Define(col, definition.NotNull.Has(c.From[i]))
-	}
+	p.defineAll(len(c.Cols), func(i int) (scalar.ColID, bool) { return c.Cols[i], definition.NotNull.Has(c.From[i]) })
 	p.Outer, p.Producers = definition.Outer, definition.Producers.With(c.CTE)
 }
 

@@ -140,24 +140,42 @@ func (f *Facts) closure(cols, notNull scalar.ColSet) (closure scalar.ColSet, isK
 // so that a long chain takes two of them whichever way it runs.
 func (f *Facts) follow(cols scalar.ColSet, usable func(*dependency) bool) scalar.ColSet {
 	pending := append(make([]*dependency, 0, 64), f.deps...)
+	var reached scalar.ColSetBuilder
+	reached.AddAll(cols)
 	for {
-		before, kept := cols, pending[:0]
+		kept, grew := pending[:0], false
 		for _, d := range pending {
 			switch {
-			case d.from.SubsetOf(cols) && usable(d):
-				cols = cols.Union(d.to)
-			case d.equal && d.to.SubsetOf(cols):
-				cols = cols.Union(d.from)
+			case reached.HasAll(d.to) && !d.equal:
+			case reached.HasAll(d.from) && usable(d):
+				reached.AddAll(d.to)
+				grew = true
+			case d.equal && reached.HasAll(d.to):
+				reached.AddAll(d.from)
+				grew = true
 			default:
 				kept = append(kept, d)
 			}
 		}
-		if cols == before {
-			return cols
+		if !grew {
+			return reached.Set()
 		}
 		pending = kept
 		slices.Reverse(pending)
 	}
+}
+
+// within returns facts that say the same about subsets of cols. If many closures of those are to be taken, they lack
+// the dependencies that not even all of cols would bring into play.
+func (f *Facts) within(cols scalar.ColSet) *Facts {
+	const few = 16
+	if len(f.deps) <= few || cols.Len() <= few {
+		return f
+	}
+	reached := f.follow(cols.Union(f.constant), func(d *dependency) bool { return d.needs.SubsetOf(f.notNull) })
+	narrowed := *f
+	narrowed.deps = slices.DeleteFunc(slices.Clone(f.deps), func(d *dependency) bool { return !d.from.SubsetOf(reached) })
+	return &narrowed
 }
 
 // IsKey reports whether no two rows agree on cols.
@@ -185,6 +203,7 @@ func (f *Facts) Key() (scalar.ColSet, bool) {
 
 // Minimize drops the columns that the rest of cols determine.
 func (f *Facts) Minimize(cols scalar.ColSet) scalar.ColSet {
+	f = f.within(cols)
 	for _, col := range slices.Backward(cols.Slice()) {
 		if rest := cols.Without(col); f.Closure(rest).Has(col) {
 			cols = rest

@@ -26,11 +26,11 @@ type Ordering []SortKey
 
 // Cols returns the columns of the keys.
 func (o Ordering) Cols() scalar.ColSet {
-	var cols scalar.ColSet
+	var cols scalar.ColSetBuilder
 	for _, k := range o {
-		cols = cols.With(k.Col)
+		cols.Add(k.Col)
 	}
-	return cols
+	return cols.Set()
 }
 
 // HasPrefix reports whether o begins with prefix.
@@ -55,7 +55,7 @@ func (p *Props) Reduce(o Ordering) Ordering {
 	if len(o) == 0 {
 		return nil
 	}
-	facts := p.Facts()
+	facts := p.Facts().within(o.Cols())
 	var seen scalar.ColSet
 	kept := make(Ordering, 0, 8)
 	for _, k := range o {

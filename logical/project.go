@@ -24,10 +24,11 @@ func (Project) Name() string { return "Project" }
 // Derive implements Operator.
 func (pr Project) Derive(p *Props, inputs []*Props) {
 	p.Cols, p.NotNull = pr.Pass, inputs[0].NotNull.Intersect(pr.Pass)
-	for _, item := range pr.Items {
-		p.Define(item.Col, item.Expr.NeverNull(inputs[0].NotNull))
+	p.defineAll(len(pr.Items), func(i int) (scalar.ColID, bool) {
+		item := pr.Items[i]
 		p.Traits |= item.Expr.Traits()
-	}
+		return item.Col, item.Expr.NeverNull(inputs[0].NotNull)
+	})
 }
 
 // DeriveFacts implements FactDeriver.
@@ -44,11 +45,11 @@ func (pr Project) DeriveFacts(f *Facts, _ *Props, inputs []*Props) {
 
 // Reads implements Operator.
 func (pr Project) Reads() scalar.ColSet {
-	var cols scalar.ColSet
+	var cols scalar.ColSetBuilder
 	for _, item := range pr.Items {
-		cols = cols.Union(item.Expr.Cols())
+		cols.AddAll(item.Expr.Cols())
 	}
-	return cols
+	return cols.Set()
 }
 
 // Remap implements Operator.
@@ -58,7 +59,13 @@ func (pr Project) Remap(m Mapper) Operator {
 }
 
 // Hash implements Operator.
-func (pr Project) Hash() scalar.Hash { return pr.Pass.Hash().Add(uint64(len(pr.Items))) }
+func (pr Project) Hash() scalar.Hash {
+	hash := pr.Pass.Hash()
+	for _, item := range pr.Items {
+		hash = hash.AddCols(item.Col)
+	}
+	return hash
+}
 
 // Equal implements Operator.
 func (pr Project) Equal(other Operator) bool {

@@ -63,6 +63,19 @@ func (p *Props) Define(col scalar.ColID, notNull bool) {
 	}
 }
 
+// defineAll is Define for n columns, in linear time.
+func (p *Props) defineAll(n int, column func(i int) (col scalar.ColID, notNull bool)) {
+	var cols, filled scalar.ColSetBuilder
+	for i := range n {
+		col, notNull := column(i)
+		cols.Add(col)
+		if notNull {
+			filled.Add(col)
+		}
+	}
+	p.Cols, p.NotNull = p.Cols.Union(cols.Set()), p.NotNull.Union(filled.Set())
+}
+
 // Facts returns the keys, dependencies and row bounds. They cost more than the other properties, so they are derived
 // on first use.
 func (p *Props) Facts() *Facts {

@@ -101,14 +101,26 @@ func (r *Region[T]) Needs(input int) joinorder.Set {
 }
 
 // Cols returns the columns that some inputs bring. A mark is brought by the right input of its join.
-func (r *Region[T]) Cols(inputs joinorder.Set) (cols scalar.ColSet) {
+func (r *Region[T]) Cols(inputs joinorder.Set) scalar.ColSet {
+	var cols scalar.ColSetBuilder
 	for i := range inputs.All() {
-		cols = cols.Union(r.inputs[i].props.Cols)
+		cols.AddAll(r.inputs[i].props.Cols)
 		if edge := r.Edge(i); edge != nil && edge.Op.Kind == MarkJoin {
-			cols = cols.With(edge.Op.Mark)
+			cols.Add(edge.Op.Mark)
 		}
 	}
-	return cols
+	return cols.Set()
+}
+
+// Among returns those of cols that some inputs bring. Unlike Cols, it takes no longer for many inputs.
+func (r *Region[T]) Among(inputs joinorder.Set, cols scalar.ColSet) scalar.ColSet {
+	var brought scalar.ColSetBuilder
+	for col := range cols.All() {
+		if owner := r.Owner(col); owner >= 0 && inputs.Has(owner) {
+			brought.Add(col)
+		}
+	}
+	return brought.Set()
 }
 
 // All returns the set of all the inputs.

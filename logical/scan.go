@@ -41,9 +41,9 @@ func (Scan) Name() string { return "Scan" }
 
 // Derive implements Operator.
 func (s Scan) Derive(p *Props, _ []*Props) {
-	for i, col := range s.Cols {
-		p.Define(col, s.Table.Columns[s.Ordinals[i]].NotNull)
-	}
+	p.defineAll(len(s.Cols), func(i int) (scalar.ColID, bool) {
+		return s.Cols[i], s.Table.Columns[s.Ordinals[i]].NotNull
+	})
 }
 
 // DeriveFacts implements FactDeriver.

@@ -217,32 +217,35 @@ func combine(a, b string, op setOp) string {
 	case op == union && covers(b, a), op == intersection && covers(a, b):
 		return b
 	}
-	out := make([]byte, 0, 16*blockSize)
-	x, y := a, b
-	if op == intersection && len(x) > len(y) {
-		x, y = y, x
+	if op != difference && len(a) < len(b) {
+		a, b = b, a
 	}
-	for ; x != ""; x = x[blockSize:] {
-		index, word := block(x)
-		rest, other := seek(y, index)
+	// The blocks of a between those of b are copied in bulk, so that a small change to a large set is quick.
+	out := make([]byte, 0, 64*blockSize)
+	for ; b != ""; b = b[blockSize:] {
+		index, other := block(b)
+		rest, word := seek(a, index)
+		if op != intersection {
+			out = append(out, a[:len(a)-len(rest)]...)
+		}
+		a = rest
+		if word != 0 {
+			a = rest[blockSize:]
+		}
 		switch op {
 		case union:
-			out = append(out, y[:len(y)-len(rest)]...)
 			word |= other
 		case intersection:
 			word &= other
 		case difference:
 			word &^= other
 		}
-		if y = rest; other != 0 {
-			y = rest[blockSize:]
-		}
 		out = appendBlock(out, index, word)
 	}
-	if op == union {
-		out = append(out, y...)
+	if op == intersection {
+		return string(out)
 	}
-	return string(out)
+	return string(out) + a
 }
 
 // All yields the columns in ascending order.

@@ -63,6 +63,17 @@ func TestColSetMatchesMap(t *testing.T) {
 			require.Equal(t, len(both) > 0, set.Intersects(other))
 			require.Equal(t, len(rest) == 0, set.SubsetOf(other))
 			require.Equal(t, len(both) == len(otherModel), other.SubsetOf(set))
+			var built scalar.ColSetBuilder
+			built.AddAll(set)
+			require.Equal(t, len(both) == len(otherModel), built.HasAll(other))
+			for _, added := range cols {
+				built.Add(added)
+				built.AddAll(scalar.Cols(c))
+			}
+			built.Add(c)
+			model.with(cols...).with(c).check(t, built.Set())
+			require.True(t, built.HasAll(other))
+			require.Equal(t, model[c+1] || otherModel[c+1], built.HasAll(scalar.Cols(c+1)))
 			set, model = other, otherModel
 		}
 	})

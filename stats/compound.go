@@ -22,6 +22,10 @@ func (g *graph) addCompounds() {
 		if shared == nil {
 			shared = make([]int, len(g.inputs))
 		}
+		// An input with just the classes of the one before it shares nothing new.
+		if i > 0 && slices.Equal(classes, g.inputs[i-1].classes) {
+			continue
+		}
 		clear(shared)
 		for _, c := range classes {
 			for k := range c.members {

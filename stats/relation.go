@@ -26,10 +26,13 @@ type relation struct {
 	// props is nil for a Relation from another Estimator, if its properties are unknown.
 	props *logical.Props
 
-	sized   bool
-	rows    float64
-	columns *cachedColumn
-	groups  []cachedGroups
+	sized bool
+	// listed is the length of columns, past which they go into moreColumns.
+	listed      uint8
+	rows        float64
+	columns     *cachedColumn
+	moreColumns map[scalar.ColID]*column
+	groups      []cachedGroups
 
 	// graph, unless nil, has sized this relation as the join of set.
 	graph *graph
@@ -99,10 +102,8 @@ func (r *relation) has(id scalar.ColID) bool {
 
 // column implements scope.
 func (r *relation) column(id scalar.ColID) *column {
-	for c := r.columns; c != nil; c = c.next {
-		if c.id == id {
-			return &c.column
-		}
+	if c := r.cached(id); c != nil {
+		return c
 	}
 	if !r.has(id) {
 		return nil
@@ -115,8 +116,30 @@ func (r *relation) column(id scalar.ColID) *column {
 		e.spare = make([]cachedColumn, 12)
 	}
 	c := &e.spare[0]
-	*c, e.spare, r.columns = cachedColumn{estimate, id, r.columns}, e.spare[1:], c
+	*c, e.spare = cachedColumn{column: estimate, id: id}, e.spare[1:]
+	r.cache(c)
 	return &c.column
+}
+
+func (r *relation) cached(id scalar.ColID) *column {
+	for c := r.columns; c != nil; c = c.next {
+		if c.id == id {
+			return &c.column
+		}
+	}
+	return r.moreColumns[id]
+}
+
+func (r *relation) cache(c *cachedColumn) {
+	const maxListed = 32
+	if r.listed < maxListed {
+		c.next, r.columns, r.listed = r.columns, c, r.listed+1
+		return
+	}
+	if r.moreColumns == nil {
+		r.moreColumns = map[scalar.ColID]*column{}
+	}
+	r.moreColumns[c.id] = &c.column
 }
 
 // columnOrUnknown is column for a caller that needs an answer for an outer column too.

@@ -59,19 +59,13 @@ func (p *pusher) split() partial.Phases {
 	if p.pivots == nil {
 		return partial.Split(p.b.Columns, p.calls)
 	}
-	var all partial.Phases
-	for i, c := range p.calls {
-		own := partial.Split(p.b.Columns, []logical.Call{c}, all.Partial...)
-		for k := range own.Merge {
-			merge, cond := &own.Merge[k], p.pivots[i].cond
-			if t := merge.Args[0].Type(); p.pivots[i].orZero {
-				zero, _ := scalar.Convert(scalar.IntValue(0), t)
-				merge.Args = []*scalar.Expr{scalar.New(scalar.OpCase, t, cond, merge.Args[0], scalar.Const(zero, t))}
-			} else {
-				merge.Filter = cond
-			}
+	return partial.SplitApart(p.b.Columns, p.calls, func(i int, merge *logical.Call) {
+		cond, t := p.pivots[i].cond, merge.Args[0].Type()
+		if !p.pivots[i].orZero {
+			merge.Filter = cond
+			return
 		}
-		all.Partial, all.Merge, all.Finish = own.Partial, append(all.Merge, own.Merge...), append(all.Finish, own.Finish...)
-	}
-	return all
+		zero, _ := scalar.Convert(scalar.IntValue(0), t)
+		merge.Args = []*scalar.Expr{scalar.New(scalar.OpCase, t, cond, merge.Args[0], scalar.Const(zero, t))}
+	})
 }

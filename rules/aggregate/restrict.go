@@ -44,6 +44,7 @@ type restriction struct {
 	input   *group.Group // the aggregate's
 	matches []match
 	source  *group.Group
+	reads   *leafRows
 	// work is what reading source and aggregating the rows that it selects would take, in rows.
 	work float64
 }
@@ -64,7 +65,8 @@ func restrict(b *rules.Builder, join logical.Join, side, other *group.Group) (*g
 	if !ok {
 		return nil, false
 	}
-	r := restriction{input: agg.Input(0), work: work(agg.Input(0))}
+	r := restriction{input: agg.Input(0), reads: rules.State[leafRows](b.Context)}
+	r.work = r.reads.of(r.input)
 	for _, cond := range join.Conds {
 		if eq, ok := keyEquality(cond, agg.Op, side, other); ok {
 			r.matches = append(r.matches, match{cond.Op(), eq.Right.Col(), other.Props.Facts().Equal(eq.Left.Col())})
@@ -103,21 +105,12 @@ func replace(b *rules.Builder, g, agg *group.Group) *group.Group {
 
 // consider weighs g, and the parts of its joins, as the source of the keys.
 func (r *restriction) consider(g *group.Group) {
-	var keys, cols scalar.ColSet
-	for _, m := range r.matches {
-		if col := m.equal.Intersect(g.Props.Cols).First(); col != 0 {
-			keys, cols = keys.With(m.key), cols.With(col)
-		}
-	}
-	if keys.Empty() {
+	if !slices.ContainsFunc(r.matches, func(m match) bool { return m.equal.Intersects(g.Props.Cols) }) {
 		return
 	}
 	// A CTE's readers have been weighed without the copy.
-	if copying := work(g); copying < r.work && g.Props.Producers.Empty() {
-		kept := min(g.Estimate().Distinct(cols)/max(r.input.Estimate().Distinct(keys), 1), 1)
-		if total := copying + kept*work(r.input); total < r.work && (g.Props.Repeatable() || isTopN(g)) {
-			r.source, r.work = g, total
-		}
+	if r.reads.of(g) < r.work && g.Props.Producers.Empty() {
+		r.weigh(g)
 	}
 	join, isJoin := rules.First[logical.Join](g)
 	// A NULL that an outer join makes is in no part below it.
@@ -130,6 +123,20 @@ func (r *restriction) consider(g *group.Group) {
 	}
 }
 
+// weigh makes g the source if that is less work.
+func (r *restriction) weigh(g *group.Group) {
+	var keys, cols scalar.ColSet
+	for _, m := range r.matches {
+		if col := m.equal.Intersect(g.Props.Cols).First(); col != 0 {
+			keys, cols = keys.With(m.key), cols.With(col)
+		}
+	}
+	kept := min(g.Estimate().Distinct(cols)/max(r.input.Estimate().Distinct(keys), 1), 1)
+	if total := r.reads.of(g) + kept*r.reads.of(r.input); total < r.work && (g.Props.Repeatable() || isTopN(g)) {
+		r.source, r.work = g, total
+	}
+}
+
 // isTopN reports whether g is a top-N whose only freedom is which of its ties to keep. A copy that keeps them all has
 // every row that g may have.
 func isTopN(g *group.Group) bool {
@@ -138,15 +145,24 @@ func isTopN(g *group.Group) bool {
 		!g.Props.Traits.Has(scalar.Volatile) && limit.Input(0).Props.Repeatable()
 }
 
-// work returns the number of rows that g reads from its leaves.
-func work(g *group.Group) (rows float64) {
+// leafRows has, by the ID of a group, the number of rows that it reads from its leaves, or zero until that is known.
+type leafRows []float64
+
+func (known *leafRows) of(g *group.Group) (rows float64) {
 	inputs := g.Exprs[0].Inputs
 	if len(inputs) == 0 {
 		return g.Rows()
 	}
-	for _, input := range inputs {
-		rows += work(input)
+	if g.ID >= len(*known) {
+		*known = append(*known, make([]float64, 2*g.ID)...)
 	}
+	if rows := (*known)[g.ID]; rows > 0 {
+		return rows
+	}
+	for _, input := range inputs {
+		rows += known.of(input)
+	}
+	(*known)[g.ID] = rows
 	return rows
 }
 

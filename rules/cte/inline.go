@@ -81,8 +81,20 @@ func whyShared(cte *logical.CTE) string {
 	return "the definition leaves its rows open to choice"
 }
 
+// sizeOf counts operators. A wide one counts for several, as a copy has all its columns until it is pruned.
 func sizeOf(n *logical.Node) int {
+	const colsPerOperator = 64
 	size := 1
+	switch op := n.Op.(type) {
+	case logical.Project:
+		size += len(op.Items) / colsPerOperator
+	case logical.Aggregate:
+		size += len(op.Calls) / colsPerOperator
+	case logical.Values:
+		size += len(op.Rows) * len(op.Cols) / colsPerOperator
+	case logical.Scan:
+		size += len(op.Cols) / colsPerOperator
+	}
 	for _, input := range n.Inputs {
 		size += sizeOf(input)
 	}

@@ -91,7 +91,8 @@ func (m *model) prepare(p *planner) {
 }
 
 func (m *model) isHashable(step logical.Step) bool {
-	keyed, nullAware := m.b.Engine.Hashes(step.Op, m.region.Cols(step.Left), m.region.Cols(step.Right))
+	r, reads := &m.region, step.Op.Reads()
+	keyed, nullAware := m.b.Engine.Hashes(step.Op, r.Among(step.Left, reads), r.Among(step.Right, reads))
 	return keyed || nullAware
 }
 
@@ -242,7 +243,8 @@ func (m *model) hasEquality(j *joinorder.Join) bool {
 		if !j.Completes(c.Needs) {
 			return false
 		}
-		key, ok := logical.EqualityBetween(c.Expr, m.region.Cols(j.Left.Relations), m.region.Cols(j.Right.Relations))
+		r, reads := &m.region, c.Expr.Cols()
+		key, ok := logical.EqualityBetween(c.Expr, r.Among(j.Left.Relations, reads), r.Among(j.Right.Relations, reads))
 		return ok && (!key.NullSafe || m.b.Engine.Has(physical.NullSafeHash))
 	})
 }

@@ -30,30 +30,62 @@ func Splittable(calls ...logical.Call) bool {
 // Split divides calls. They share equal parts, with each other and with those that are computed already: sum(x) and
 // avg(x) have one sum.
 func Split(columns *logical.Columns, calls []logical.Call, computed ...logical.Call) Phases {
-	s := Phases{Partial: slices.Clip(computed)}
+	s := splitter{columns: columns, Phases: Phases{Partial: slices.Clip(computed)}}
 	for _, c := range calls {
-		parts, _ := c.Func.Split(c.Args)
-		merged := make([]*scalar.Expr, len(parts.Parts))
-		first := len(s.Merge)
-		for i, part := range parts.Parts {
-			partialCall := logical.Call{Func: part.Partial, Args: part.Args, Filter: c.Filter}
-			partial := Define(columns, &s.Partial, "partial_", partialCall)
-			mergeCall := logical.Call{Func: part.Merge, Args: []*scalar.Expr{partial}}
-			merged[i] = Define(columns, &s.Merge, "merged_", mergeCall)
-		}
-		if result := parts.Finish(merged); first < len(s.Merge) && result.Col() == s.Merge[first].Col {
-			s.Merge[first].Col = c.Col
-		} else {
-			s.Finish = append(s.Finish, logical.Item{Col: c.Col, Expr: result})
-		}
+		s.add(c)
 	}
-	return s
+	return s.Phases
+}
+
+// SplitApart is Split for calls that must not share the calls that merge. It has adjust change each of those, given the
+// position of the call that it belongs to.
+func SplitApart(columns *logical.Columns, calls []logical.Call, adjust func(i int, merge *logical.Call)) Phases {
+	s := splitter{columns: columns}
+	var merges []logical.Call
+	for i, c := range calls {
+		s.Merge, s.merges = nil, logical.CallIndex{}
+		s.add(c)
+		for k := range s.Merge {
+			adjust(i, &s.Merge[k])
+		}
+		merges = append(merges, s.Merge...)
+	}
+	s.Merge = merges
+	return s.Phases
+}
+
+type splitter struct {
+	Phases
+	columns          *logical.Columns
+	partials, merges logical.CallIndex
+}
+
+func (s *splitter) add(c logical.Call) {
+	parts, _ := c.Func.Split(c.Args)
+	merged := make([]*scalar.Expr, len(parts.Parts))
+	first := len(s.Merge)
+	for i, part := range parts.Parts {
+		partialCall := logical.Call{Func: part.Partial, Args: part.Args, Filter: c.Filter}
+		partial := define(s.columns, &s.Partial, s.partials.Find(s.Partial, partialCall), "partial_", partialCall)
+		mergeCall := logical.Call{Func: part.Merge, Args: []*scalar.Expr{partial}}
+		merged[i] = define(s.columns, &s.Merge, s.merges.Find(s.Merge, mergeCall), "merged_", mergeCall)
+	}
+	if result := parts.Finish(merged); first < len(s.Merge) && result.Col() == s.Merge[first].Col {
+		s.Merge[first].Col = c.Col
+	} else {
+		s.Finish = append(s.Finish, logical.Item{Col: c.Col, Expr: result})
+	}
 }
 
 // Define returns the column of a call, which it adds to the list unless an equal one is there.
 func Define(columns *logical.Columns, list *[]logical.Call, prefix string, c logical.Call) *scalar.Expr {
-	if i := slices.IndexFunc(*list, c.Same); i >= 0 {
-		return columns.Ref((*list)[i].Col)
+	return define(columns, list, slices.IndexFunc(*list, c.Same), prefix, c)
+}
+
+// define is Define, given the position of the equal call or -1.
+func define(columns *logical.Columns, list *[]logical.Call, at int, prefix string, c logical.Call) *scalar.Expr {
+	if at >= 0 {
+		return columns.Ref((*list)[at].Col)
 	}
 	c.Col = columns.New(prefix+c.Func.Name, c.Func.Result)
 	*list = append(*list, c)
