@@ -2,8 +2,6 @@ package sqlgen
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/weir/weir/logical"
@@ -36,15 +34,17 @@ func (g *generator) group(b *block, keys scalar.ColSet, calls []logical.Call) *b
 	for col := range keys.All() {
 		cols[col] = b.cols[col]
 	}
-	b.stage, b.needed = grouping, keys
+	var needed scalar.ColSetBuilder
+	b.stage = grouping
 	for _, call := range calls {
 		t := g.aggregateCall(b, call, "")
 		if t.volatile {
 			b.stage = sealed
 		}
-		cols[call.Col], b.needed = t, b.needed.With(call.Col)
+		cols[call.Col] = t
+		needed.Add(call.Col)
 	}
-	b.cols = cols
+	b.cols, b.needed = cols, keys.Union(needed.Set())
 	return b
 }
 
@@ -54,54 +54,6 @@ func (g *generator) columnList(b *block, cols []scalar.ColID) string {
 		list[i] = g.column(b, col).sql
 	}
 	return strings.Join(list, ", ")
-}
-
-func (g *generator) groupingSets(b *block, s logical.GroupingSets) *block {
-	var used scalar.ColSet
-	for _, set := range s.Sets {
-		used = used.Union(set)
-	}
-	b = g.groupable(b, used, s.Calls)
-	var sets, whens, pairs []string
-	for i, set := range s.Sets {
-		absent := 0 // what GROUPING gives for the set
-		for col := range used.All() {
-			absent *= 2
-			if !set.Has(col) {
-				absent++
-			}
-		}
-		pairs = append(pairs, fmt.Sprintf("(%d, %d)", absent, i))
-		if !slices.Contains(s.Sets[:i], set) {
-			sets, whens = append(sets, "("+g.columnList(b, set.Slice())+")"),
-				append(whens, fmt.Sprintf(" WHEN %d THEN %d", absent, i))
-		}
-	}
-	mask := term{sql: "0", form: computed}
-	b.oneGroup = used.Empty()
-	if !b.oneGroup {
-		b.groupBy = "GROUPING SETS (" + strings.Join(sets, ", ") + ")"
-		mask = term{sql: "GROUPING(" + g.columnList(b, used.Slice()) + ")", form: computed, varies: true}
-	}
-	b = g.group(b, used, s.Calls)
-	for i, col := range s.Cols {
-		b.cols[col] = b.cols[s.Keys[i]]
-		if !used.Has(s.Keys[i]) {
-			b.cols[col] = g.constant(scalar.Null, g.typeOf(col))
-		}
-	}
-	if len(sets) == len(s.Sets) {
-		b.cols[s.SetCol] = combine("CASE "+mask.sql+strings.Join(whens, "")+" END", computed, mask)
-		return b
-	}
-	// GROUPING cannot tell equal sets apart, so each is computed once, and a join makes the copies.
-	b.cols[s.SetCol], b.needed = mask, b.needed.Minus(used).Union(scalar.Cols(s.Cols...)).With(s.SetCol)
-	b = g.nest(b)
-	alias := g.alias("sets")
-	on := g.expand("$1 = $2", b.cols[s.SetCol], referTo(alias, "absent", 0))
-	b.cols[s.SetCol] = referTo(alias, "number", 0)
-	copies := &block{from: "(VALUES " + strings.Join(pairs, ", ") + ") AS " + alias + " (absent, number)"}
-	return attach(b, "JOIN", copies, []term{on})
 }
 
 // aggregateCall writes the call of an aggregate or window function, followed by over.

@@ -129,27 +129,61 @@ func fallibleReads(n *physical.Node) (cols scalar.ColSet) {
 }
 
 // conditions writes a conjunction, with each part that can fail under those before it that may be its guards, as in
-// n <> 0 AND 6 / n > 1.
+// n <> 0 AND 6 / n > 1. The terms are those of conds, and perhaps one more.
 func (g *generator) conditions(b *block, conds []*scalar.Expr) []term {
-	// The bound keeps the text of a long conjunction linear.
-	const maxGuards = 32
 	plain := g.exprs(b, conds)
 	written := slices.Clone(plain)
+	// Past so many guards, the conditions that can fail share one CASE, which keeps the text linear.
+	const maxRepeated, maxSearched = 24, 32
+	repeated, lastShared := 0, -1
 	for i, cond := range conds {
-		unseen := g.boundedBy(cond)
-		var guards []term
-		var text strings.Builder
-		for k := max(i-maxGuards, 0); k < i; k++ {
-			if logical.Guarded(cond, conds[k:k+1], unseen) && !plain[k].volatile {
-				guards = append(guards, plain[k])
-				text.WriteString(" WHEN NOT coalesce(" + plain[k].sql + ", FALSE) THEN FALSE")
-			}
+		if !cond.Traits().Has(scalar.Fallible) {
+			continue
 		}
-		if len(guards) > 0 {
-			written[i] = combine("CASE"+text.String()+" ELSE "+plain[i].sql+" END", computed, append(guards, plain[i])...)
+		// Seeking the guards of each condition of a long list would take quadratic time.
+		if (i > maxSearched || repeated > maxRepeated) && !plain[i].volatile {
+			written[i], lastShared = passes, i
+		} else if guards := g.guardsOf(i, conds, plain); guards != nil {
+			written[i], repeated = inTurn(plain, append(guards, i)), repeated+len(guards)
 		}
 	}
-	return written
+	if lastShared < 0 {
+		return written
+	}
+	var shared []int
+	for i := range lastShared + 1 {
+		if !plain[i].volatile {
+			shared = append(shared, i)
+		}
+	}
+	return append(written, inTurn(plain, shared))
+}
+
+// passes holds the place of a condition that is tested elsewhere. A conjunction leaves it out.
+var passes = term{}
+
+// guardsOf returns the positions of the conditions that the i-th must wait for.
+func (g *generator) guardsOf(i int, conds []*scalar.Expr, written []term) (guards []int) {
+	unseen := g.boundedBy(conds[i])
+	for k := range i {
+		if logical.Guarded(conds[i], conds[k:k+1], unseen) && !written[k].volatile {
+			guards = append(guards, k)
+		}
+	}
+	return guards
+}
+
+// inTurn writes the conjunction of the conditions at some positions, each tested only if those before it have passed.
+func inTurn(conds []term, positions []int) term {
+	var text strings.Builder
+	parts := make([]term, len(positions))
+	for i, at := range positions {
+		parts[i] = conds[at]
+	}
+	for _, guard := range parts[:len(parts)-1] {
+		text.WriteString(" WHEN NOT coalesce(" + guard.sql + ", FALSE) THEN FALSE")
+	}
+	return combine("CASE"+text.String()+" ELSE "+parts[len(parts)-1].sql+" END", computed, parts...)
 }
 
 // boundedBy returns the column that cond compares with a value which can only overflow, as at < start + 1 does. As for

@@ -35,10 +35,14 @@ type block struct {
 	where, having []term
 	groupBy       string
 	oneGroup      bool
-	order         logical.Ordering
-	orderBy       string
-	limit         string
-	nulls         nullsAhead
+	// joins counts its own, and those of the subqueries that an engine may merge into it.
+	joins int
+	// marked says that a term is the subquery of a mark join, so that only more of those may join the block.
+	marked  bool
+	order   logical.Ordering
+	orderBy string
+	limit   string
+	nulls   nullsAhead
 }
 
 type terms map[scalar.ColID]term
@@ -74,6 +78,9 @@ func (b *block) render(list []item) string {
 }
 
 func conjunction(conds []term) string {
+	if slices.Contains(conds, passes) {
+		conds = slices.DeleteFunc(slices.Clone(conds), func(t term) bool { return t == passes })
+	}
 	if len(conds) == 1 {
 		return conds[0].sql
 	}
@@ -81,13 +88,17 @@ func conjunction(conds []term) string {
 }
 
 // provides returns the columns that an operator above may read.
-func (b *block) provides() (cols scalar.ColSet) {
-	for col := range b.needed.All() {
+func (b *block) provides() scalar.ColSet { return b.among(b.needed) }
+
+// among returns those of cols that b provides.
+func (b *block) among(cols scalar.ColSet) scalar.ColSet {
+	var provided scalar.ColSetBuilder
+	for col := range cols.Intersect(b.needed).All() {
 		if _, ok := b.cols[col]; ok {
-			cols = cols.With(col)
+			provided.Add(col)
 		}
 	}
-	return cols
+	return provided.Set()
 }
 
 // column returns the SQL for a column of b or of an enclosing row.
@@ -123,8 +134,20 @@ func (g *generator) derived(subquery string, b *block) *block {
 
 func (g *generator) named(subquery, alias string, b *block) *block {
 	outside := &block{from: subquery + " AS " + alias, cols: terms{}, needed: b.needed}
+	merges := b.limit == "" && b.groupBy == "" && !b.oneGroup
+	if merges {
+		outside.joins = b.joins
+	}
 	for col := range b.provides().All() {
-		outside.cols[col] = referTo(alias, g.columnName(col), b.cols[col].scale)
+		t := b.cols[col]
+		ref := referTo(alias, g.columnName(col), t.scale)
+		// A condition on a grouped column may still be pushed down, and take the column's term.
+		if b.limit == "" && t.form == reference {
+			ref.folded = t.folded
+		} else if b.limit == "" && !t.aggregated {
+			ref.folded = t.folded + len(t.sql)
+		}
+		outside.cols[col] = ref
 	}
 	return outside
 }
@@ -156,6 +179,9 @@ func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
 	if len(conds) == 0 {
 		return b
 	}
+	if lists, rest := g.takeRowLists(conds); lists != nil {
+		return g.amongRows(g.filter(b, rest), lists)
+	}
 	b = g.upTo(grouping, b)
 	volatile := scalar.TraitsOf(conds...).Has(scalar.Volatile)
 	if b.stage == grouping {
@@ -172,7 +198,11 @@ func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
 // Without a bound, a chain of projections could double the text at each step.
 const maxCopied = 400
 
+// maxFolded is the like for the copies that PostgreSQL makes, as it merges subqueries. A fence stops those.
+const maxFolded = 5 * maxCopied
+
 func (g *generator) project(b *block, p logical.Project) *block {
+	b, p = g.stageQuotients(b, p)
 	// An engine may compute the select list before it applies the limit, for rows on which that fails or has effects.
 	last := limiting
 	if slices.ContainsFunc(p.Items, func(it logical.Item) bool { return it.Expr.Traits().Has(scalar.Fallible | scalar.Volatile) }) {
@@ -186,6 +216,9 @@ func (g *generator) project(b *block, p logical.Project) *block {
 		b.cols[it.Col] = t
 		if t.volatile || len(t.sql) > maxCopied {
 			b.stage = sealed
+		}
+		if t.folded > maxFolded && g.dialect.fence != "" {
+			b.stage, b.limit = sealed, cmp.Or(b.limit, g.dialect.fence)
 		}
 		if !t.varies && g.columnUses().failing.Has(it.Col) {
 			// An engine would put the constant into its reader, and evaluate that once, even if no row reaches it.

@@ -42,6 +42,8 @@ type Dialect struct {
 	semiJoins map[logical.JoinKind][2]string
 	// joinsByIn says that IN makes a better join than EXISTS.
 	joinsByIn bool
+	// hashesRows says that a row is best sought among many by IN (VALUES ...).
+	hashesRows bool
 	// fence ends a subquery that the engine is to evaluate for each row, through an index.
 	fence string
 	// barrier ends a subquery into which the engine moves no condition.

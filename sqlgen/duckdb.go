@@ -50,7 +50,7 @@ var DuckDB = &Dialect{
 	},
 	joinsByIn: true, materializes: true, filtersScans: true, hidesIntervalRanges: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, narrowsProducts: true,
-	ordersNaN: true, mergesEqualConstants: true, ownCollations: true, dropsLimits: true,
+	ordersNaN: true, mergesEqualConstants: true, ownCollations: true, dropsLimits: true, hashesRows: true,
 }
 
 // duckdbNumberText writes a double without a needless ".0", and spells out what is not finite.

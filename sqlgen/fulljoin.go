@@ -8,11 +8,11 @@ import (
 )
 
 // fullJoin gives PostgreSQL, which cannot run a full join by nested loops, a key that is the same in every row. Only an
-// equality of two columns is sure to serve as it is: PostgreSQL may simplify any other away.
+// equality of plain keys is sure to serve as it is: PostgreSQL may simplify any other away.
 func (g *generator) fullJoin(left, right *block, conds []*scalar.Expr) *block {
 	hasKey := slices.ContainsFunc(conds, func(cond *scalar.Expr) bool {
-		key, ok := logical.EqualityBetween(cond, left.provides(), right.provides())
-		return ok && !key.NullSafe && key.Left.Col() != 0 && key.Right.Col() != 0
+		key, ok := logical.EqualityBetween(cond, left.among(cond.Cols()), right.among(cond.Cols()))
+		return ok && !key.NullSafe && isPlainKey(key.Left) && isPlainKey(key.Right)
 	})
 	if hasKey || !g.dialect.native {
 		return g.link(left, "FULL JOIN", right, conds)
@@ -21,6 +21,14 @@ func (g *generator) fullJoin(left, right *block, conds []*scalar.Expr) *block {
 	right, rightKey := g.withConstantKey(right)
 	on := append(g.joinConditions(left, right, conds), g.expand("$1 = $2", leftKey, rightKey))
 	return attach(left, "FULL JOIN", right, on)
+}
+
+// isPlainKey reports whether e is a column, or the first of some that is not NULL, as USING makes it in a full join.
+func isPlainKey(e *scalar.Expr) bool {
+	if e.Op() == scalar.OpCoalesce {
+		return !slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool { return !isPlainKey(arg) })
+	}
+	return e.Col() != 0
 }
 
 func (g *generator) withConstantKey(b *block) (*block, term) {

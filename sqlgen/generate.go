@@ -81,6 +81,11 @@ type generator struct {
 	repeated int
 	hoisted  []string
 	ctes     map[logical.ID]*stored
+	// openMarks has the mark joins that share a SELECT with those above them, and the columns that those read.
+	openMarks map[*physical.Node]scalar.ColSet
+	// staged are the columns that the generator has made. Once there are any, ownsPlan says that plan is a copy.
+	staged   scalar.ColSet
+	ownsPlan bool
 	// intervals holds the first constant of each length.
 	intervals map[scalar.Hash]scalar.Value
 	// narrow records that a product may overflow the engine's narrow decimals, and wide asks for none such.
@@ -157,9 +162,17 @@ func scanOf(op physical.Operator) (logical.Scan, bool) {
 
 // node returns the SELECT that yields the rows of n.
 func (g *generator) node(n *physical.Node) *block {
+	g.noteMarks(n)
 	b := g.operator(n)
+	if _, open := g.openMarks[n]; b.marked && !open {
+		b.stage = sealed
+	}
 	g.poll()
 	b.needed = n.Cols
+	if _, joins := n.Op.(physical.Joiner); joins {
+		b.joins++
+		return g.inPortions(b, n)
+	}
 	return b
 }
 
@@ -191,7 +204,7 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.MergeJoin:
 		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
 	case physical.NestedLoopJoin:
-		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
+		return g.join(op.Join, g.looped(n.Inputs[0], n.Inputs[1]), g.looped(n.Inputs[1], n.Inputs[0]), false)
 	case physical.IndexLookupJoin:
 		return g.lookup(op, g.streamed(n.Inputs[0]))
 	case physical.Apply:

@@ -28,3 +28,11 @@ func (g *generator) hashJoin(op physical.HashJoin, left, right *physical.Node) *
 
 // hidden returns a condition that passes the same rows as cond, and that an engine only evaluates.
 func hidden(cond *scalar.Expr) *scalar.Expr { return scalar.New(scalar.OpIsTrue, scalar.Bool, cond) }
+
+// unhidden is the inverse of hidden.
+func unhidden(cond *scalar.Expr) *scalar.Expr {
+	if cond.Op() == scalar.OpIsTrue {
+		return cond.Arg(0)
+	}
+	return cond
+}

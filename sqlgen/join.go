@@ -15,7 +15,8 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 	left = g.joinable(left)
 	switch j.Kind {
 	case logical.InnerJoin:
-		return g.link(left, "JOIN", g.joinable(right), j.Conds)
+		lists, rest := g.takeRowLists(j.Conds)
+		return g.amongRows(g.link(left, "JOIN", g.joinable(right), rest), lists)
 	case logical.LeftJoin:
 		if buildLeft {
 			return g.link(g.closed(right), "RIGHT JOIN", g.closed(left), j.Conds)
@@ -27,8 +28,9 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 		}
 		return g.fullJoin(g.closed(left), g.closed(right), j.Conds)
 	}
-	keys, rest := physical.HashKeys(j, left.provides(), right.provides())
-	if test, ok := physical.NullAwareKey(j, left.provides(), right.provides()); ok && !test.NullSafe && (j.Test != nil || len(keys) == 0) {
+	leftCols, rightCols := left.among(j.Reads()), right.among(j.Reads())
+	keys, rest := physical.HashKeys(j, leftCols, rightCols)
+	if test, ok := physical.NullAwareKey(j, leftCols, rightCols); ok && !test.NullSafe && (j.Test != nil || len(keys) == 0) {
 		return g.member(j, left, right, test)
 	}
 	switch keyword := g.dialect.semiJoins[j.Kind]; {
@@ -73,13 +75,15 @@ func (g *generator) link(left *block, keyword string, right *block, conds []*sca
 
 // joinConditions gives left the columns of right, and writes the conditions on both.
 func (g *generator) joinConditions(left, right *block, conds []*scalar.Expr) []term {
-	_, unhashed := physical.HashKeys(logical.Join{Conds: conds}, left.provides(), right.provides())
+	reads := scalar.ColsOf(conds...)
+	_, unhashed := physical.HashKeys(logical.Join{Conds: conds}, left.among(reads), right.among(reads))
 	maps.Copy(left.cols, right.cols)
 	on := g.conditions(left, conds)
 	for i, cond := range conds {
 		if !slices.Contains(unhashed, cond) { // under a guard, it could not be hashed
 			on[i] = g.expr(left, cond)
-		} else if g.dialect.hidesIntervalRanges && cond.Op().IsComparison() && cond.Arg(0).Type().Kind == scalar.KindInterval {
+		} else if g.dialect.hidesIntervalRanges && on[i] != passes && cond.Op().IsComparison() &&
+			cond.Arg(0).Type().Kind == scalar.KindInterval {
 			on[i] = combine("coalesce("+on[i].sql+", FALSE)", computed, on[i])
 		}
 	}
@@ -96,6 +100,7 @@ func attach(left *block, keyword string, right *block, on []term) *block {
 	} else {
 		left.from += newline + keyword + " " + from + " ON " + cmp.Or(conjunction(on), "TRUE")
 	}
+	left.joins += right.joins
 	left.joined, left.where, left.needed = true, append(left.where, right.where...), left.needed.Union(right.needed)
 	return left
 }
@@ -144,7 +149,7 @@ func settle(j logical.Join, left *block, matched string) *block {
 	t := term{sql: matched, form: infix, varies: true}
 	switch j.Kind {
 	case logical.MarkJoin:
-		left.cols[j.Mark], left.stage = t, sealed
+		left.cols[j.Mark], left.marked = t, true
 		return left
 	case logical.AntiJoin:
 		t.sql = "NOT " + t.operand()

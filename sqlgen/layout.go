@@ -10,7 +10,7 @@ const (
 	indent  = mark + ">"
 	outdent = mark + "<"
 
-	maxIndent = 24
+	maxIndent = 12
 )
 
 // enclose puts a query in parentheses, on lines of its own.

@@ -94,13 +94,9 @@ func isSorted(n *physical.Node) bool {
 // gates, and that a loop suits.
 func (g *generator) isGated(n *physical.Node) (logical.Join, bool) {
 	var j logical.Join
-	switch op := n.Op.(type) {
-	case physical.NestedLoopJoin:
-		j = op.Join
-	case physical.HashJoin:
-		j = op.Join
-	case physical.MergeJoin:
-		j = op.Join
+	switch n.Op.(type) {
+	case physical.NestedLoopJoin, physical.HashJoin, physical.MergeJoin:
+		j, _ = joinOf(n.Op)
 	}
 	if g.dialect.fence == "" || j.Kind != logical.LeftJoin || physical.Gates(j, n.Inputs[1].Props.Cols) == nil {
 		return j, false
@@ -111,9 +107,34 @@ func (g *generator) isGated(n *physical.Node) (logical.Join, bool) {
 
 // gated writes such a join so that its right side runs once, when a row first passes.
 func (g *generator) gated(j logical.Join, left, right *physical.Node) *block {
-	return g.probe(j, g.streamed(left), func() *block {
-		b, name := g.node(right), g.alias("once")
-		query := with([]string{name + " AS MATERIALIZED " + enclose(b.render(g.selectList(b)))})
-		return g.derived(enclose(query+"SELECT * FROM "+name), b)
-	})
+	return g.probe(j, g.streamed(left), func() *block { return g.once(g.node(right)) })
+}
+
+// once returns a block that reads b, which PostgreSQL computes once however often it reads that.
+func (g *generator) once(b *block) *block {
+	name := g.alias("once")
+	query := with([]string{name + " AS MATERIALIZED " + enclose(b.render(g.selectList(b)))})
+	return g.derived(enclose(query+"SELECT * FROM "+name), b)
+}
+
+// looped is node for a side of nested loops. PostgreSQL has no statistics of a CTE, and where it expects one row of the
+// other side, it would compute a single value such as an average anew for each.
+func (g *generator) looped(side, other *physical.Node) *block {
+	b := g.node(side)
+	if g.dialect.fence == "" || other.Props.Producers.Empty() || isOneRead(side) ||
+		side.Props.Facts().MaxRows > 1 || other.Props.Facts().MaxRows <= 1 {
+		return b
+	}
+	return g.once(b)
+}
+
+// inPortions fences the joins of n once there are many. PostgreSQL copies a whole query for each subquery that it
+// merges into it, which for some hundred joins takes gigabytes.
+func (g *generator) inPortions(b *block, n *physical.Node) *block {
+	// The server takes no longer select list.
+	const portion, maxColumns = 24, 1664
+	if g.dialect.fence == "" || b.joins < portion || b.marked || b.limit != "" || b.needed.Len() > maxColumns {
+		return b
+	}
+	return g.nest(g.fenced(g.ordered(b, n.Required.Order)))
 }

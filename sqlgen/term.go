@@ -13,6 +13,8 @@ type term struct {
 	// varies is set if the value may differ between rows. ORDER BY would take a term without it for a position.
 	varies, volatile, aggregated bool
 	scale                        scale
+	// folded is the length of the terms that its references stand for, which PostgreSQL puts in their place.
+	folded int
 	// fraction, if set, is the same decimal in whole numbers.
 	fraction *fraction
 }
@@ -37,6 +39,7 @@ func combine(sql string, f form, parts ...term) term {
 	t := term{sql: sql, form: f}
 	for _, part := range parts {
 		t.varies, t.volatile, t.aggregated = t.varies || part.varies, t.volatile || part.volatile, t.aggregated || part.aggregated
+		t.folded += part.folded
 	}
 	return t
 }

@@ -1,0 +1,53 @@
+package sqlgen_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/weir/weir"
+	"github.com/weir/weir/engine/duckdb"
+	"github.com/weir/weir/engine/postgres"
+	"github.com/weir/weir/sqlgen"
+)
+
+// numbered joins a format, filled with each number from 1 to n.
+func numbered(n int, separator, format string) string {
+	parts := make([]string, n)
+	for i := range parts {
+		parts[i] = fmt.Sprintf(format, i+1)
+	}
+	return strings.Join(parts, separator)
+}
+
+// The answers of these forms are checked by the cases in testdata/cases/answers.
+func TestLargeQueriesStayCheapForTheEngine(t *testing.T) {
+	tunes := map[*sqlgen.Dialect]func(*weir.Options){sqlgen.DuckDB: duckdb.Tune, sqlgen.Postgres: postgres.Tune}
+	for name, c := range map[string]struct {
+		dialect *sqlgen.Dialect
+		sql     string
+		part    string
+		count   int
+	}{
+		"a cube is not spelled out": {sqlgen.DuckDB,
+			"SELECT grouping(id, item, price, note) FROM sale GROUP BY CUBE (id, item, price, note)", "CUBE (", 1},
+		"a long list of rows is hashed": {sqlgen.DuckDB,
+			"SELECT id FROM sale WHERE (item, note) IN (" + numbered(20, ", ", "(%d, 'n%[1]d')") + ")", "IN (VALUES", 1},
+		"a short one is not": {sqlgen.DuckDB,
+			"SELECT id FROM sale WHERE (item, note) IN (" + numbered(3, ", ", "(%d, 'n%[1]d')") + ")", "IN (VALUES", 0},
+		"flags share a SELECT": {sqlgen.Postgres,
+			"SELECT " + numbered(5, ", ", "price IN (SELECT price FROM sale WHERE item = %d)") + " FROM item", "FROM (", 0},
+		"a guard is found at any distance": {sqlgen.DuckDB,
+			"SELECT id FROM sale WHERE note LIKE '%a' AND " + numbered(40, " AND ", "(id <> %d OR item <> %[1]d)") +
+				" AND 6 / price > 1", "LIKE", 2},
+		"a rounded quotient is computed once": {sqlgen.DuckDB,
+			"SELECT round(round(price * 0.5 / id, 2) / item, 2) FROM sale", "AS rounded", 1},
+	} {
+		statement, err := sqlgen.Generate(planShop(t, tunes[c.dialect], c.sql), c.dialect)
+		require.NoError(t, err, name)
+		assert.Equal(t, c.count, strings.Count(statement.Query, c.part), "%s: %s", name, statement.Query)
+	}
+}
