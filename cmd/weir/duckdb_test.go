@@ -84,7 +84,7 @@ func TestDatabaseFile(t *testing.T) {
 
 	assert.Equal(t, petAnswer, succeed(t, "run", "--db", path, "--format", "csv", "-c", petQuery))
 	assert.Contains(t, fail(t, 2, "analyze", "--db", path, "-o", path), "overwrite")
-	script := succeed(t, "sql", "--db", path, "--dialect", "duckdb", "--param", "2", "-c",
+	script := succeed(t, "sql", "--db", path, "--param", "2", "-c",
 		"SELECT name FROM owners WHERE id = $1")
 	after, err := os.ReadFile(path)
 	require.NoError(t, err)

@@ -120,6 +120,9 @@ func (j *job) rows(ctx context.Context, engineName string) (engine.Rows, error) 
 	if err != nil {
 		return nil, err
 	}
+	if embedded, ok := db.(*duckdb.DB); ok {
+		return embedded.Stream(ctx, statement), nil
+	}
 	return db.Run(ctx, statement), nil
 }
 
@@ -128,7 +131,7 @@ func (j *job) host(ctx context.Context, engineName string) (engine.Database, err
 	src := j.source
 	switch {
 	case src.database != nil && src.database.kind == engineName && !slices.ContainsFunc(j.Tables, j.inMemory):
-		return src.database, nil
+		return src.database.Database, nil
 	case engineName != duckdbEngine:
 		return nil, wrongCallf("--engine %s needs --db %[1]s://..., with all the query's tables in it", engineName)
 	case slices.ContainsFunc(j.Tables, src.IsExternal):

@@ -2,7 +2,7 @@
 //
 //	weir explain [SOURCE] [PLAN] [--format FORMAT] [--analyze] [FILE... | -c SQL]
 //	weir run     [SOURCE] [PLAN] [--engine ENGINE] [--format table|csv]    [FILE... | -c SQL]
-//	weir sql     [SOURCE] [PLAN] --dialect duckdb|postgres|trino           [FILE... | -c SQL]
+//	weir sql     [SOURCE] [PLAN] [--dialect duckdb|postgres|trino]         [FILE... | -c SQL]
 //	weir analyze  SOURCE -o FILE
 //	weir calibrate [--db URL]
 //	weir test    [PLAN] [--rewrite] FILE.slt...

@@ -70,9 +70,10 @@ func spelled(v scalar.Value) string {
 	return text
 }
 
+const secondsPerDay = 24 * 60 * 60
+
 // decodeTime knows infinity by the extremes of the integers that DuckDB counts in.
 func decodeTime(at time.Time, typeName string) scalar.Value {
-	const secondsPerDay = 24 * 60 * 60
 	t := typeOf(typeName)
 	for _, sign := range [...]int64{1, -1} {
 		var infinity time.Time

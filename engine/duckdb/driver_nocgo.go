@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 
@@ -16,3 +17,5 @@ func connect(string, []string) (*sql.DB, error) { return nil, errNoCgo }
 func appendText(*sql.Conn, string, [][]scalar.Value) error { return errNoCgo }
 
 func decode(any, string) (scalar.Value, error) { return scalar.Null, errNoCgo }
+
+func stream(context.Context, *sql.Conn, string, func([]scalar.Value) bool) error { return errNoCgo }

@@ -1,6 +1,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -87,30 +88,70 @@ func (db *DB) SQL() *sql.DB { return db.pool }
 
 // Run implements engine.Database. DuckDB computes the whole result before the first row is yielded.
 func (db *DB) Run(ctx context.Context, statement sqlgen.Statement) engine.Rows {
-	return source.Stream(ctx, func(emit func([]scalar.Value) bool) error {
-		conn, err := db.pool.Conn(ctx)
-		if err != nil {
-			return err
-		}
-		defer conn.Close()
-		rows, err := db.execute(ctx, conn, inOwnWords(statement.Query, statement.Types), statement.Settings)
+	return source.Stream(ctx, func(emit func([]scalar.Value) bool) error { return db.run(ctx, statement, emit) })
+}
+
+func (db *DB) run(ctx context.Context, statement sqlgen.Statement, emit func([]scalar.Value) bool) error {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	var rows *sql.Rows
+	err = db.withSettings(ctx, conn, statement.Settings, func() (err error) {
+		rows, err = conn.QueryContext(ctx, inOwnWords(statement.Query, statement.Types))
 		if statement.Wider != "" && isDecimalOverflow(err) {
-			rows, err = db.execute(ctx, conn, inOwnWords(statement.Wider, statement.Types), statement.Settings)
+			rows, err = conn.QueryContext(ctx, inOwnWords(statement.Wider, statement.Types))
 		}
-		if err != nil {
-			return err
-		}
+		return err
+	})
+	if err == nil {
 		return source.Emit(rows, decode, statement.Types, emit)
+	}
+	if rows != nil {
+		return errors.Join(err, rows.Close())
+	}
+	return err
+}
+
+var errNotStreamed = errors.New("the result cannot be streamed")
+
+// Stream is Run for a result of any size: it yields rows while DuckDB computes the next, so an error may follow some.
+// Other statements may have to wait for its end, and so the loop over its rows must not run any on db.
+// A statement that has a Wider form is still computed whole, since it may have to start again.
+func (db *DB) Stream(ctx context.Context, statement sqlgen.Statement) engine.Rows {
+	return source.Stream(ctx, func(emit func([]scalar.Value) bool) error {
+		if statement.Wider == "" {
+			if err := db.stream(ctx, statement, emit); !errors.Is(err, errNotStreamed) {
+				return err
+			}
+		}
+		return db.run(ctx, statement, emit)
 	})
 }
 
-func (db *DB) execute(
-	ctx context.Context, conn *sql.Conn, query string, settings []sqlgen.Setting,
-) (rows *sql.Rows, err error) {
+func (db *DB) stream(ctx context.Context, statement sqlgen.Statement, emit func([]scalar.Value) bool) error {
+	conn, err := db.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return db.withSettings(ctx, conn, statement.Settings, func() error {
+		var malformed error
+		err := stream(ctx, conn, inOwnWords(statement.Query, statement.Types), func(row []scalar.Value) bool {
+			malformed = source.Conform(row, statement.Types)
+			return malformed == nil && emit(source.Cut(row, statement.Types))
+		})
+		return cmp.Or(malformed, err)
+	})
+}
+
+// withSettings calls f when it is the statement's turn, with its settings in force.
+func (db *DB) withSettings(ctx context.Context, conn *sql.Conn, settings []sqlgen.Setting, f func() error) (err error) {
 	if len(settings) == 0 {
 		db.turns.RLock()
 		defer db.turns.RUnlock()
-		return conn.QueryContext(ctx, query)
+		return f()
 	}
 	db.turns.Lock()
 	defer db.turns.Unlock()
@@ -121,13 +162,13 @@ func (db *DB) execute(
 	}
 	defer func() {
 		if _, failure := conn.ExecContext(context.WithoutCancel(ctx), reset); failure != nil && err == nil {
-			rows, err = nil, errors.Join(fmt.Errorf("restoring settings: %w", failure), rows.Close())
+			err = fmt.Errorf("restoring settings: %w", failure)
 		}
 	}()
 	if _, err := conn.ExecContext(ctx, set); err != nil {
-		return nil, err
+		return err
 	}
-	return conn.QueryContext(ctx, query)
+	return f()
 }
 
 func (db *DB) query(query string) ([][]scalar.Value, error) {
