@@ -78,13 +78,13 @@ func argumentOf(e *scalar.Expr) *scalar.Expr {
 	switch {
 	case e.Op() == scalar.OpCast:
 		from, to := e.Arg(0).Type(), e.Type()
-		if isMoment(from) && isMoment(to) && to == to.Base() ||
+		if IsMoment(from) && IsMoment(to) && to == to.Base() ||
 			from.IsInteger() && (to.IsInteger() || to == scalar.Decimal) {
 			return e.Arg(0)
 		}
 	case e.Op() == scalar.OpCall && e.Func().IsBuiltin() && len(e.Args()) > 0:
 		last := e.Arg(len(e.Args()) - 1)
-		if isMoment(last.Type()) && (e.Func().Name == "date" || unitOf(e) != (unit{}) || isInUTC(e)) {
+		if IsMoment(last.Type()) && (e.Func().Name == "date" || unitOf(e) != (unit{}) || isInUTC(e)) {
 			return last
 		}
 	}
@@ -97,8 +97,8 @@ func isInUTC(e *scalar.Expr) bool {
 		strings.EqualFold(e.Arg(0).Value().Text(), "UTC")
 }
 
-// isMoment reports whether t is a date, or a timestamp that is no finer than a microsecond.
-func isMoment(t scalar.Type) bool {
+// IsMoment reports whether t is a date, or a timestamp that is no finer than a microsecond.
+func IsMoment(t scalar.Type) bool {
 	t = t.Base()
 	return t == scalar.Date || t == scalar.Timestamp || t == scalar.TimestampTZ
 }

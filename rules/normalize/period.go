@@ -65,8 +65,7 @@ func fieldEquality(cond *scalar.Expr, field string, most float64) (col *scalar.E
 		return nil, 0
 	}
 	col, value = call.Arg(1), int(min(max(1, number.Float()), most))
-	isMoment := slices.Contains([]scalar.Type{scalar.Date, scalar.Timestamp, scalar.TimestampTZ}, col.Type().Base())
-	if col.Col() == 0 || !isMoment || value < 1 || number.Compare(scalar.IntValue(int64(value))) != 0 {
+	if col.Col() == 0 || !ranges.IsMoment(col.Type()) || value < 1 || number.Compare(scalar.IntValue(int64(value))) != 0 {
 		return nil, 0
 	}
 	return col, value
