@@ -23,7 +23,8 @@ const (
 // floors has the floor of each top-level package of the core. Any other is at the edge.
 var floors = map[string]int{
 	"internal/atomicfile": 0, "internal/seeded": 0, "internal/slab": 0, "internal/suggest": 0,
-	"scalar": 1, "joinorder": 1, "catalog": 2, "hint": 2, "internal/ranges": 2, "logical": 3, "stats": 4, "physical": 4,
+	"scalar": 1, "joinorder": 1, "catalog": 2, "function": 2, "hint": 2, "internal/ranges": 2,
+	"logical": 3, "stats": 4, "physical": 4,
 	"cost": 5, "group": 6, "memo": 7, "rules": 8, "search": 9, ".": 10,
 	"internal/stored": 4, "internal/validate": 10,
 }

@@ -41,8 +41,8 @@ func storedOperators() map[int][]any {
 	return map[int][]any{
 		0: {
 			physical.TableScan{}, physical.IndexScan{}, physical.IndexRangeScan{}, physical.IndexSkipScan{},
-			physical.SourceScan{}, physical.Values{}, physical.Series{}, physical.CTEConsumer{}, physical.WorkTableScan{},
-			fulltext.ScoredTableScan{}, fulltext.IndexScan{},
+			physical.SourceScan{}, physical.Values{}, physical.Series{}, physical.TableFunction{}, physical.CTEConsumer{},
+			physical.WorkTableScan{}, fulltext.ScoredTableScan{}, fulltext.IndexScan{},
 		},
 		1: {
 			physical.Filter{}, physical.Project{}, physical.Sort{}, physical.Limit{}, physical.TopN{},

@@ -66,5 +66,7 @@ func (v *View) FullName() Name { return Name{v.Schema, v.Name} }
 type Function struct {
 	*scalar.Func
 	ParamNames []string
+	// Defaults is how many of the last parameters a call with named arguments may leave out.
+	Defaults int
 	Body       Definition
 }

@@ -16,6 +16,7 @@ type Memory struct {
 	byName     map[Name]Relation
 	functions  map[string][]*Function
 	collations map[Name]*scalar.Collation
+	extensions []string
 
 	materialized materialized
 }
@@ -74,6 +75,12 @@ func (m *Memory) PutCollation(name Name, c *scalar.Collation) {
 	}
 	m.collations[name] = c
 }
+
+// PutExtension notes that one of PostgreSQL's extensions is installed.
+func (m *Memory) PutExtension(name string) { m.extensions = append(m.extensions, name) }
+
+// HasExtension implements Extended.
+func (m *Memory) HasExtension(name string) bool { return slices.Contains(m.extensions, name) }
 
 // Collation implements Collator.
 func (m *Memory) Collation(name Name) (*scalar.Collation, error) {

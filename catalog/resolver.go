@@ -27,7 +27,21 @@ type Resolver interface {
 	// Kind returns the kind of the functions with a name and a number of arguments, and whether any is a user's.
 	// Its error wraps ErrNotFound if there is none.
 	Kind(name Name, args int) (kind scalar.FuncKind, own bool, err error)
-	// Call returns the function that leaves a call to the database, or nil if there is none. If builtin is set, Weir
-	// has one that fits, and nil says that the database would call that too. Call must not keep args.
-	Call(name Name, args []scalar.Type, builtin bool) (*scalar.Func, error)
+	// Call returns the function that leaves a call to the database, or nil if there is none. It must not keep Args.
+	Call(call Call) (*scalar.Func, error)
+}
+
+// Call is a call of a function or an operator, which a Resolver is asked about.
+type Call struct {
+	Name Name
+	Args []scalar.Type
+	// Prefixes, unless nil, has the SQL before each argument, such as "VARIADIC " or "days => ".
+	Prefixes []string
+	// Builtin says that Weir has a function that fits. No function then says that the database would call that too.
+	Builtin bool
+}
+
+// Extended is a Catalog that has some of PostgreSQL's extensions, whose functions package function knows.
+type Extended interface {
+	HasExtension(name string) bool
 }

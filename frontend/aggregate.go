@@ -1,11 +1,13 @@
 package frontend
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -53,15 +55,19 @@ func (b *binder) addAggregate(g *grouping, call logical.Call) *scalar.Expr {
 
 // callOf binds what the calls of aggregate and window functions have in common.
 func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
-	var args []*scalar.Expr
+	var given function.Call
 	written, order := writtenName(n.Funcname), n.AggOrder
 	if name == "count" && len(n.Args) == 1 && len(n.Args[0].GetRowExpr().GetArgs()) > 0 {
-		written, args = catalog.Name{Name: "count_rows"}, b.exprs(s, n.Args[0].GetRowExpr().Args)
-	} else if args = b.callArguments(s, n, name); n.AggWithinGroup {
+		written, given.Args = catalog.Name{Name: "count_rows"}, exprsOf(b.rowOperands(s, n.Args[0]))
+	} else {
+		given = b.callArguments(s, n, name)
+	}
+	if n.AggWithinGroup {
 		order = nil
 	}
 	pos := b.pos(n.Location)
-	f, args := b.overload(written, b.declaredFor(n), args)
+	choice, _ := b.overload(written, b.declaredFor(n), given)
+	f, args := choice.Func, choice.Args
 	if n.AggWithinGroup && !f.OrderedSet {
 		unsupported(pos, "WITHIN GROUP on these arguments of "+name)
 	}
@@ -87,7 +93,8 @@ func (b *binder) callOf(s *scope, n *ast.FuncCall, name string) logical.Call {
 		call.Order = append(call.Order, b.sortKey(b.callKey(s, &call, e, at), by.GetSortBy()))
 	}
 	// PostgreSQL finds the distinct values by sorting them, and the result shows that order.
-	if call.Distinct && order == nil && !f.IgnoresOrder && f.IsBuiltin() && args[0].Type().KnowsOrder() {
+	if call.Distinct && order == nil && !f.IgnoresOrder && f.IsBuiltin() &&
+		(args[0].Type().KnowsOrder() || args[0].Type().IsNested()) {
 		call.Order = logical.Ordering{logical.Asc(b.callKey(s, &call, args[0], 0))}
 	}
 	return call
@@ -106,7 +113,7 @@ func (b *binder) callKey(s *scope, call *logical.Call, key *scalar.Expr, arg int
 	return col
 }
 
-func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar.Expr {
+func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) function.Call {
 	pos, builtin := b.pos(n.Location), scalar.Overloads(name)
 	switch orderedSet := builtin != nil && builtin[0].OrderedSet; {
 	case orderedSet && !n.AggWithinGroup && b.declared(name) == nil:
@@ -115,13 +122,19 @@ func (b *binder) callArguments(s *scope, n *ast.FuncCall, name string) []*scalar
 		failUnknown(pos, name, []string{"percentile_cont", "percentile_disc", "mode"},
 			"WITHIN GROUP is not supported for %s", name)
 	case n.AggWithinGroup:
-		return b.orderedSetArguments(s, n, len(builtin[0].Params)-2)
+		return positional(b.orderedSetArguments(s, n, len(builtin[0].Params)-2)...)
 	case name == "count" && len(n.Args) == 1 && !n.AggDistinct:
 		if ref := n.Args[0].GetColumnRef(); ref != nil && len(ref.Fields) > 1 && last(ref.Fields).GetAStar() != nil {
-			return []*scalar.Expr{b.rowWitness(s, b.reference(ref))}
+			r := b.reference(ref)
+			owner, items := s.itemNamed(r)
+			if owner != s {
+				return positional(b.wholeRow(s, owner, items[0], r.pos))
+			}
+			return positional(b.witness(s, s, items[0], r.pos))
 		}
 	}
-	return b.exprs(s, n.Args)
+	_, call := b.arguments(s, n)
+	return call
 }
 
 // orderedSetArguments returns the arguments in the order that scalar.Func.OrderedSet describes.
@@ -143,28 +156,24 @@ func (b *binder) orderedSetArguments(s *scope, n *ast.FuncCall, fractions int) [
 	return append([]*scalar.Expr{key, descending}, direct...)
 }
 
-// rowWitness returns, for count(t.*), a value that is NULL just where an outer join has found no row of t.
-func (b *binder) rowWitness(s *scope, r reference) *scalar.Expr {
-	owner, items := s.itemNamed(r)
-	if owner != s {
-		unsupported(r.pos, "counting the rows of an outer query's table")
-	}
-	it := items[0]
-	if !it.nullable {
-		return scalar.True
-	}
-	if it.table != nil {
-		if at := slices.IndexFunc(it.table.Columns, func(c catalog.Column) bool { return c.NotNull }); at >= 0 {
-			return b.read(s, s, field{it, at}, r.pos)
+func isWrittenArray(n *ast.Node) bool {
+	return n.GetAArrayExpr() != nil || n.GetTypeCast().GetArg().GetAArrayExpr() != nil
+}
+
+// percentiles binds a percentile whose fraction is an array, as an array of percentiles.
+func (b *binder) percentiles(s *scope, n *ast.FuncCall, name string) *scalar.Expr {
+	array := cmp.Or(n.Args[0].GetAArrayExpr(), n.Args[0].GetTypeCast().GetArg().GetAArrayExpr())
+	var values []*scalar.Expr
+	for _, fraction := range array.Elements {
+		one := &ast.FuncCall{
+			Funcname: n.Funcname, Args: []*ast.Node{fraction}, AggOrder: n.AggOrder, AggFilter: n.AggFilter,
+			AggWithinGroup: true, Location: n.Location,
 		}
-	}
-	compared := logical.NullRejected(it.matchedOn)
-	for at := range it.width() {
-		if compared.Has(b.value(field{it, at}).Col()) {
-			return b.read(s, s, field{it, at}, r.pos)
+		if fraction.GetAConst().GetVal() == nil {
+			unsupported(b.pos(n.Location), "an array of fractions that are not all numbers written out")
 		}
+		values = append(values, b.aggregate(s, one, name))
 	}
-	fail(r.pos, "count(%s.*) needs a column that is NOT NULL, or that its outer join compares; count a column instead",
-		it.name)
-	return nil
+	all := b.must(function.Array(values...))
+	return provided(scalar.Not(scalar.IsNull(values[0])), all)
 }

@@ -44,7 +44,10 @@ type binder struct {
 	lenient bool
 
 	// paramTypes holds the types that an earlier binding of the statement has settled.
-	paramTypes   map[int]scalar.Type
+	paramTypes map[int]scalar.Type
+	// castTypes holds those that this one has seen parameters cast to, and untypedUses where they have asked for none.
+	castTypes    map[int]scalar.Type
+	untypedUses  []int
 	lastParam    int
 	repeatsParam bool
 }
@@ -157,15 +160,11 @@ func (b *binder) selectOf(n *ast.Node) *ast.SelectStmt {
 }
 
 func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
-	fresh := *b
-	r := b.query(nil, stmt, logical.NoBoundary)
-	if b.repeatsParam {
-		fresh.paramTypes = settleParams(r.node)
-		if fresh.paramTypes != nil {
-			*b = fresh
-			r = b.query(nil, stmt, logical.NoBoundary)
-		}
-	}
+	var r relation
+	b.settleParams(func() *logical.Node {
+		r = b.query(nil, stmt, logical.NoBoundary)
+		return r.node
+	})
 	if b.denied != nil {
 		panic(b.denied)
 	}

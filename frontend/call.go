@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/internal/suggest"
 	"github.com/weir/weir/rules/fulltext"
 	"github.com/weir/weir/scalar"
@@ -13,9 +14,6 @@ import (
 
 func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	written, pos := writtenName(n.Funcname), b.pos(n.Location)
-	if n.FuncVariadic {
-		unsupported(pos, "VARIADIC in a call")
-	}
 	name, declared := b.functionName(written), b.declaredFor(n)
 	kind, own, known := b.kindOf(written, declared, len(n.Args))
 	if !known && !b.lenient {
@@ -28,7 +26,9 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	case n.Over != nil && n.AggWithinGroup:
 		fail(pos, "OVER is not allowed with WITHIN GROUP")
 	case n.AggWithinGroup && kind == scalar.WindowFunc:
-		unsupported(pos, name+" as a hypothetical-set aggregate")
+		return b.hypothetical(s, n, name)
+	case n.AggWithinGroup && len(n.Args) == 1 && isWrittenArray(n.Args[0]):
+		return b.percentiles(s, n, name)
 	case n.Over != nil:
 		return b.windowCall(s, n, name)
 	case kind == scalar.WindowFunc:
@@ -36,7 +36,7 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	case kind == scalar.AggregateFunc, n.AggStar, n.AggDistinct, n.AggOrder != nil, n.AggFilter != nil:
 		return b.aggregate(s, n, name)
 	case own && declared == nil:
-		return b.applyWritten(written, n.Location, b.exprs(s, n.Args)...)
+		return b.resolvedCall(s, n, nil)
 	case name == fulltext.ScoreFunc.Name && len(n.Args) == 0 && !overloads(declared, 0):
 		return b.plainCall(fulltext.ScoreFunc, nil, pos)
 	case name == fulltext.ScoreFunc.Name && declared == nil:
@@ -44,9 +44,7 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	case name == "search" && isSearch(n, declared):
 		return b.search(s, n)
 	case declared != nil:
-		return b.declaredCall(s, n, name, declared)
-	case name == seriesName, name == unnestName:
-		return b.selectedSeries(s, n, name)
+		return b.resolvedCall(s, n, declared)
 	}
 	if e := b.spelledOut(s, n, name); e != nil {
 		return e
@@ -54,14 +52,50 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	if t, ok := scalar.TypeNamed(name); ok && len(n.Args) == 1 && scalar.Overloads(name) == nil {
 		return b.convert(b.expr(s, n.Args[0]), t, t)
 	}
-	args := b.exprs(s, n.Args)
-	b.pos(n.Location)
-	f, args := b.overload(written, nil, args)
-	e := b.plainCall(f, args, pos)
-	if (f.Name == "extract" || f.Name == "date_part" || f.Name == "date_trunc") && len(args) == 2 {
+	return b.resolvedCall(s, n, nil)
+}
+
+// resolvedCall binds the call of a function that is neither an aggregate nor spelled out.
+func (b *binder) resolvedCall(s *scope, n *ast.FuncCall, declared []*scalar.Func) *scalar.Expr {
+	written := writtenName(n.Funcname)
+	operands, call := b.arguments(s, n)
+	if written.Name == seriesName && declared == nil {
+		call.Args = b.seriesArguments(n, call.Args)
+	}
+	pos := b.pos(n.Location)
+	choice, own := b.overload(written, declared, call)
+	f := choice.Func
+	switch {
+	case f.Kind == scalar.SetFunc && n == s.fromCall:
+		s.fromBody = b.expansionOf(s, own, choice, operands)
+		return scalar.Call(f, choice.Args...)
+	case f.Kind == scalar.SetFunc:
+		return b.selectedSet(s, f, scalar.Map(choice.Args, b.typed), pos)
+	}
+	if x := b.expansionOf(s, own, choice, operands); x != nil {
+		return b.expandedCall(s, x, choice.Args, pos)
+	}
+	e := b.plainCall(f, choice.Args, pos)
+	if f.IsBuiltin() && (f.Name == "extract" || f.Name == "date_part" || f.Name == "date_trunc") && len(call.Args) == 2 {
 		checkUnit(e, pos)
 	}
 	return e
+}
+
+// arguments binds those of a call, of which the last may have names.
+func (b *binder) arguments(s *scope, n *ast.FuncCall) ([]operand, function.Call) {
+	operands := make([]operand, len(n.Args))
+	call := function.Call{Args: make([]*scalar.Expr, len(n.Args)), Variadic: n.FuncVariadic}
+	for i, arg := range n.Args {
+		if named := arg.GetNamedArgExpr(); named != nil {
+			arg, call.Names = named.Arg, append(call.Names, named.Name)
+		} else if call.Names != nil {
+			fail(b.pos(locationOf(arg)), "an argument without a name cannot follow a named one")
+		}
+		operands[i] = b.operand(s, arg)
+		call.Args[i] = operands[i].expr
+	}
+	return operands, call
 }
 
 // declaredFor returns the catalog's overloads for a call, unless it asks for a built-in by its schema.
@@ -93,7 +127,7 @@ func checkUnit(e *scalar.Expr, pos int) {
 
 // refuseMisspelledCall suggests the names that scalar.Resolve does not know, or would not prefer.
 func refuseMisspelledCall(n *ast.FuncCall, name string, pos int) {
-	known := []string{seriesName, unnestName, "format", "make_interval", "overlaps", "coalesce", "search", "score"}
+	known := []string{seriesName, function.UnnestName, "format", "make_interval", "overlaps", "coalesce", "search", "score"}
 	if n.AggStar {
 		known = []string{"count"}
 	}

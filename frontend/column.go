@@ -35,10 +35,14 @@ func (b *binder) reference(ref *ast.ColumnRef) reference {
 
 func (b *binder) columnRef(s *scope, ref *ast.ColumnRef) *scalar.Expr {
 	r := b.reference(ref)
-	if r.name == "" {
-		fail(r.pos, "* is supported only as an item of the select list, and in count(t.*)")
+	if r.name != "" {
+		return b.resolve(s, r)
 	}
-	return b.resolve(s, r)
+	if r.table.Name == "" {
+		fail(r.pos, "a bare * is allowed only as an item of the select list")
+	}
+	owner, items := s.itemNamed(r)
+	return b.wholeRow(s, owner, items[0], r.pos)
 }
 
 // resolve looks for a column from the innermost scope outwards. A name in the select list comes last, so that it
@@ -59,6 +63,9 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 		if i := owner.function.paramNamed(r); i >= 0 {
 			return b.argument(s, owner, i)
 		}
+		if i := owner.function.paramNamed(reference{name: r.table.Name}); i >= 0 && qualified {
+			return b.fieldNamed(b.argument(s, owner, i), r.name)
+		}
 		if owner == s && s.clause == inQualify && !qualified {
 			if t := s.targetNamed(r.name, r.pos); t != nil {
 				return b.alias(s, t, r.pos)
@@ -75,8 +82,8 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 	}
 	var known []string
 	for owner := s; owner != nil; owner = owner.enclosing() {
-		if owner.findItem(catalog.Name{Name: r.name}, false, r.pos) != nil {
-			fail(r.pos, "%q is a table, and its whole row as a value is not supported", r.name)
+		if items := owner.findItem(catalog.Name{Name: r.name}, false, r.pos); items != nil {
+			return b.wholeRow(s, owner, items[0], r.pos)
 		}
 		known = append(known, fieldNames(owner.items[owner.visible:])...)
 	}

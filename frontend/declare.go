@@ -3,22 +3,26 @@ package frontend
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 )
 
 // createFunction declares an overload for each number of arguments that the defaults allow.
 func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
-	if stmt.IsProcedure || stmt.ReturnType == nil || stmt.ReturnType.Setof {
-		d.skip("a procedure, or a function that returns a set or has no RETURNS")
+	if stmt.IsProcedure {
+		d.skip("a procedure")
 		return
 	}
-	f := &catalog.Function{Func: &scalar.Func{Result: d.signatureType(stmt.ReturnType)}}
+	f := &catalog.Function{Func: &scalar.Func{}}
+	d.declareResult(f.Func, stmt)
 	defaults := d.declareParams(f, stmt.Parameters)
+	f.Defaults = len(defaults)
 	nameFunction(f.Func, stmt.Funcname)
 	body := d.functionOptions(f.Func, stmt)
 	if !stmt.Replace && !d.lenient && d.findFunction(f.Name, f.Params) != nil {
@@ -41,10 +45,44 @@ func (d *definer) createFunction(stmt *ast.CreateFunctionStmt) {
 	}
 }
 
-func (d *definer) constrainSignature(body *functionBody, stmt *ast.CreateFunctionStmt) {
-	body.resultChecks = d.checksOf(stmt.ReturnType)
+// usualSetRows is what PostgreSQL expects of a function that returns a set, unless it is declared with ROWS.
+const usualSetRows = 1000
+
+// declareResult reads RETURNS and the output parameters.
+func (d *definer) declareResult(f *scalar.Func, stmt *ast.CreateFunctionStmt) {
+	var outputs []scalar.Field
 	for _, n := range stmt.Parameters {
-		if p := n.GetFunctionParameter(); p.Mode != ast.FunctionParameterMode_FUNC_PARAM_OUT {
+		if p := n.GetFunctionParameter(); !isInput(p) || p.Mode == ast.FunctionParameterMode_FUNC_PARAM_INOUT {
+			f.ResultName = p.Name
+			name := cmp.Or(p.Name, "column"+strconv.Itoa(len(outputs)+1))
+			outputs = append(outputs, scalar.Field{Name: name, Type: d.signatureType(p.ArgType)})
+		}
+	}
+	switch {
+	case len(outputs) > 1:
+		f.Result, f.ResultName = scalar.Record.WithFields(outputs...), ""
+	case len(outputs) == 1:
+		f.Result = outputs[0].Type
+	case stmt.ReturnType == nil:
+		fail(d.here(), "a function needs RETURNS or an OUT parameter")
+	default:
+		f.Result = d.signatureType(stmt.ReturnType)
+	}
+	if stmt.ReturnType.GetSetof() {
+		f.Kind, f.Rows = scalar.SetFunc, usualSetRows
+	}
+}
+
+func isInput(p *ast.FunctionParameter) bool {
+	return p.Mode != ast.FunctionParameterMode_FUNC_PARAM_OUT && p.Mode != ast.FunctionParameterMode_FUNC_PARAM_TABLE
+}
+
+func (d *definer) constrainSignature(body *functionBody, stmt *ast.CreateFunctionStmt) {
+	if stmt.ReturnType != nil {
+		body.resultChecks = d.checksOf(stmt.ReturnType)
+	}
+	for _, n := range stmt.Parameters {
+		if p := n.GetFunctionParameter(); isInput(p) {
 			body.paramChecks = append(body.paramChecks, d.checksOf(p.ArgType))
 		}
 	}
@@ -85,10 +123,10 @@ func (d *definer) declareParams(f *catalog.Function, params []*ast.Node) (defaul
 	for _, n := range params {
 		p := n.GetFunctionParameter()
 		t := d.signatureType(p.ArgType)
-		switch p.Mode {
-		case ast.FunctionParameterMode_FUNC_PARAM_OUT:
+		switch {
+		case !isInput(p):
 			continue
-		case ast.FunctionParameterMode_FUNC_PARAM_VARIADIC:
+		case p.Mode == ast.FunctionParameterMode_FUNC_PARAM_VARIADIC:
 			_, element := d.elementType(p.ArgType)
 			f.Variadic, t = true, element.Base().Collated(nil)
 		}
@@ -105,7 +143,9 @@ func (d *definer) declareParams(f *catalog.Function, params []*ast.Node) (defaul
 // functionOptions sets the promises of f, and returns its body if that can be expanded.
 func (d *definer) functionOptions(f *scalar.Func, stmt *ast.CreateFunctionStmt) *functionBody {
 	f.Traits = scalar.Volatile | scalar.SideEffects | scalar.Fallible
-	language, text, expands := "sql", "", !f.Variadic
+	language, text := "sql", ""
+	expands := !f.Variadic && !slices.ContainsFunc(f.Params, function.IsPolymorphic) &&
+		f.Result != scalar.Record && f.Result != scalar.Opaque("void")
 	for _, n := range stmt.Options {
 		switch option := n.GetDefElem(); option.Defname {
 		case "language":
@@ -116,6 +156,8 @@ func (d *definer) functionOptions(f *scalar.Func, stmt *ast.CreateFunctionStmt) 
 			f.Strict = option.Arg.GetBoolean().GetBoolval()
 		case "security":
 			expands = expands && !option.Arg.GetBoolean().GetBoolval()
+		case "rows":
+			f.Rows = max(1, float64(option.Arg.GetInteger().GetIval()))
 		case "set":
 			expands = false
 		case "volatility":
@@ -165,27 +207,22 @@ func (d *definer) attachBody(overloads []*catalog.Function, body *functionBody, 
 	if !valid {
 		return
 	}
+	body.defaults = defaults
 	for _, overload := range overloads {
-		omitted := len(f.Params) - len(overload.Params)
-		own := *body
-		own.defaults = defaults[len(defaults)-omitted:]
-		overload.Body = &own
+		overload.Body = body
 	}
 }
 
 // createAggregate declares an opaque aggregate, whose result is that of its final function, or else its state.
 func (d *definer) createAggregate(stmt *ast.DefineStmt) {
-	if stmt.Kind != ast.ObjectType_OBJECT_AGGREGATE || stmt.Oldstyle {
+	if stmt.Oldstyle {
 		d.skip("this form of CREATE")
 		return
 	}
 	f := &catalog.Function{Func: &scalar.Func{Kind: scalar.AggregateFunc, Traits: scalar.Fallible}}
 	d.declareParams(f, stmt.Args[0].GetList().GetItems())
 	nameFunction(f.Func, stmt.Defnames)
-	options := map[string]*ast.TypeName{}
-	for _, n := range stmt.Definition {
-		options[n.GetDefElem().Defname] = n.GetDefElem().Arg.GetTypeName()
-	}
+	options := definitionOptions(stmt)
 	if options["stype"] == nil {
 		fail(d.here(), "an aggregate needs an STYPE")
 	}
@@ -201,10 +238,45 @@ func (d *definer) createAggregate(stmt *ast.DefineStmt) {
 	d.Catalog.PutFunction(f)
 }
 
+// createOperator declares an operator, which is opaque and promises what its function does.
+func (d *definer) createOperator(stmt *ast.DefineStmt) {
+	options := definitionOptions(stmt)
+	var params []scalar.Type
+	for _, side := range []string{"leftarg", "rightarg"} {
+		if options[side] != nil {
+			params = append(params, d.signatureType(options[side]))
+		}
+	}
+	var implementation *catalog.Function
+	if name := cmp.Or(options["function"], options["procedure"]); name != nil {
+		implementation = d.findFunction(dottedName(name.Names).String(), params)
+	}
+	if implementation == nil {
+		d.skip("an operator whose function is not declared")
+		return
+	}
+	f, symbol := *implementation.Func, writtenName(stmt.Defnames)
+	f.Name, f.Infix, f.Spell = dottedName(stmt.Defnames).String(), symbol.Name, nil
+	f.Syntax = "OPERATOR(" + scalar.InSyntax(spellOperator(symbol)) + ") $" + strconv.Itoa(len(params))
+	if len(params) == 2 {
+		f.Syntax = "$1 " + f.Syntax
+	}
+	d.Catalog.PutFunction(&catalog.Function{Func: &f})
+}
+
+// definitionOptions returns those of CREATE AGGREGATE or OPERATOR that name a type or a function.
+func definitionOptions(stmt *ast.DefineStmt) map[string]*ast.TypeName {
+	options := map[string]*ast.TypeName{}
+	for _, n := range stmt.Definition {
+		options[n.GetDefElem().Defname] = n.GetDefElem().Arg.GetTypeName()
+	}
+	return options
+}
+
 // defaultValue binds a DEFAULT. In a schema, one that Weir cannot bind is left to the engine.
 func (d *definer) defaultValue(n *ast.Node, t scalar.Type) *scalar.Expr {
 	var e *scalar.Expr
-	if d.tolerate(func() { e = d.must(scalar.Assign(d.expr(&scope{clause: inDefinition}, n), t)) }) {
+	if d.tolerate(func() { e = d.must(function.Assign(d.expr(&scope{clause: inDefinition}, n), t)) }) {
 		return e
 	}
 	return engineDefault(t)

@@ -35,6 +35,14 @@ func (d *definer) createType(name []*ast.Node, base *ast.TypeName, collation *as
 	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: body})
 }
 
+// createComposite remembers a row type in the same way.
+func (d *definer) createComposite(stmt *ast.CompositeTypeStmt) {
+	name := d.nameOf(stmt.Typevar)
+	t := scalar.Opaque(spell(name)).WithFields(d.fieldsDefinedBy(stmt.Coldeflist)...)
+	cast := &scalar.Func{Name: name.String(), Params: []scalar.Type{t}, Result: t}
+	d.Catalog.PutFunction(&catalog.Function{Func: cast, Body: domain{sql: d.statement.Text()}})
+}
+
 func (d *definer) constrainDomain(name []*ast.Node, constraints ...*ast.Node) {
 	f := d.findDomain(name)
 	if f == nil {

@@ -25,7 +25,6 @@ var faults = []struct{ sql, message, near string }{
 	{"SELECT ‸percentil_cont(0.5) WITHIN GROUP (ORDER BY a) FROM t", "WITHIN GROUP is not supported", "percentile_cont"},
 	{"SELECT ‸date_trunc('mnth', d) FROM t", `unit "mnth" is not supported`, "month"},
 	{"SELECT make_interval(‸day => 1)", `no parameter "day"`, "days"},
-	{"SELECT count(‸t) FROM t", "whole row as a value is not supported", ""},
 	{"SELECT CASE WHEN a > 1 THEN ‸generate_series(1, 2) END FROM t", "not allowed in CASE", ""},
 	{"SELECT ‸id FROM t, u", "ambiguous", ""},
 	{"SELECT 1 FROM t, ‸t", "more than once", ""},
@@ -63,7 +62,7 @@ var faults = []struct{ sql, message, near string }{
 	{"WITH RECURSIVE r AS (SELECT * FROM ‸r) TABLE r", "must have the form", ""},
 	{"WITH RECURSIVE r AS (SELECT 1 UNION SELECT 1 FROM r, ‸r x) TABLE r", "more than once", ""},
 	{"WITH RECURSIVE r AS (SELECT 1 UNION SELECT ‸(TABLE r)) TABLE r", "within a subquery", ""},
-	{"SELECT ‸ARRAY[1]", "an array outside ANY, ALL or unnest is not supported", ""},
+	{"SELECT ‸ARRAY[]", "cannot determine the type of an empty array", ""},
 	{"‸UPDATE t SET a = 1", "UPDATE is not supported", ""},
 
 	// The parser sees other text than was written.

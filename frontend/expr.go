@@ -1,11 +1,14 @@
 package frontend
 
 import (
+	"fmt"
 	"math/big"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
+	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/scalar"
 )
 
@@ -51,6 +54,15 @@ func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
 		return b.groupingMask(s, v.GroupingFunc)
 	case *ast.Node_CollateClause:
 		return b.collate(s, v.CollateClause)
+	case *ast.Node_AArrayExpr:
+		return b.array(s, v.AArrayExpr, nil)
+	case *ast.Node_RowExpr:
+		return b.record(exprsOf(b.rowOperands(s, n)))
+	case *ast.Node_AIndirection:
+		return b.indirection(s, b.expr(s, v.AIndirection.Arg), v.AIndirection.Indirection)
+	}
+	if e := b.keywordCall(s, n); e != nil {
+		return e
 	}
 	unsupported(b.pos(locationOf(n)), construct(n.Node))
 	return nil
@@ -58,11 +70,30 @@ func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
 
 // valueFunction binds CURRENT_DATE and its like, some of which take a precision.
 func (b *binder) valueFunction(f *ast.SQLValueFunction) *scalar.Expr {
-	e := b.apply(valueFunctionName(f), f.Location)
+	name := valueFunctionName(f)
+	switch name {
+	case "user", "current_role":
+		name = "current_user"
+	case "current_catalog":
+		name = "current_database"
+	case "current_time":
+		return b.must(scalar.Cast(b.apply("now", f.Location), scalar.Opaque(timeWithZone(f.Typmod))))
+	}
+	if scalar.Overloads(name) == nil {
+		return b.applyWritten(catalog.Name{Schema: systemSchema, Name: name}, f.Location)
+	}
+	e := b.apply(name, f.Location)
 	if t, ok := scalar.TypeNamed(e.Type().String(), int(f.Typmod)); ok {
 		return b.must(scalar.Cast(e, t))
 	}
 	return e
+}
+
+func timeWithZone(precision int32) string {
+	if precision < 0 {
+		return "time with time zone"
+	}
+	return fmt.Sprintf("time(%d) with time zone", precision)
 }
 
 func (b *binder) exprs(s *scope, nodes []*ast.Node) []*scalar.Expr {
@@ -123,8 +154,23 @@ func (b *binder) literal(c *ast.A_Const) *scalar.Expr {
 	case *ast.A_Const_Fval:
 		return b.must(scalar.Number(decimalDigits(v.Fval.Fval)))
 	}
-	unsupported(b.here(), "a bit string")
-	return nil
+	return scalar.Const(scalar.TextValue(bitString(c.GetBsval().GetBsval())), scalar.Opaque("bit varying"))
+}
+
+// bitString returns the binary digits of a literal, which the parser gives after a b, or in hexadecimal after an x.
+func bitString(literal string) string {
+	if literal[0] == 'b' {
+		return literal[1:]
+	}
+	var digits strings.Builder
+	for _, digit := range literal[1:] {
+		n, err := strconv.ParseUint(string(digit), 16, 4)
+		if err != nil {
+			return literal // for the engine to refuse
+		}
+		fmt.Fprintf(&digits, "%04b", n)
+	}
+	return digits.String()
 }
 
 // decimalDigits rewrites a number that has underscores or another base.
@@ -198,9 +244,15 @@ func (b *binder) coalesce(s *scope, c *ast.CoalesceExpr) *scalar.Expr {
 // nullTest asks of a row whether all of its fields are NULL, or none.
 func (b *binder) nullTest(s *scope, t *ast.NullTest) *scalar.Expr {
 	tests := make([]*scalar.Expr, 0, 4)
-	for _, n := range rowFields(t.Arg) {
-		tests = append(tests,
-			negatedIf(t.Nulltesttype == ast.NullTestType_IS_NOT_NULL, scalar.IsNull(b.typed(b.expr(s, n)))))
+	fields := b.rowOperands(s, t.Arg)
+	if t.Arg.GetRowExpr() == nil && fields[0].expr.Type().IsRow() {
+		fields = b.fieldOperands(&fields[0])
+	} else if t.Arg.GetRowExpr() == nil && fields[0].expr.Type() == scalar.Record {
+		unsupported(b.here(), "IS NULL on a record whose fields are not known")
+	}
+	for _, field := range fields {
+		b.noteUntyped(field.expr)
+		tests = append(tests, negatedIf(t.Nulltesttype == ast.NullTestType_IS_NOT_NULL, scalar.IsNull(b.typed(field.expr))))
 	}
 	return scalar.And(tests...)
 }

@@ -40,11 +40,18 @@ func (s *scope) usedSince(lookups, from, to int) bool {
 }
 
 func (b *binder) fromItem(s *scope, n *ast.Node) *logical.Node {
+	if join := n.GetJoinExpr(); join != nil {
+		return b.join(s, join)
+	}
+	node := b.singleItem(s, n)
+	last(s.items).node = node
+	return node
+}
+
+func (b *binder) singleItem(s *scope, n *ast.Node) *logical.Node {
 	switch n := n.Node.(type) {
 	case *ast.Node_RangeVar:
 		return b.namedRelation(s, n.RangeVar)
-	case *ast.Node_JoinExpr:
-		return b.join(s, n.JoinExpr)
 	case *ast.Node_RangeSubselect:
 		if !n.RangeSubselect.Lateral {
 			s.visible = len(s.items)

@@ -11,7 +11,12 @@ import (
 // groupingMask binds GROUPING(...): a bit for each argument, set in the rows of sets that lack it.
 func (b *binder) groupingMask(s *scope, f *ast.GroupingFunc) *scalar.Expr {
 	const maxArgs, fewSets = 31, 8
-	g, pos := &s.grouping, b.pos(f.Location)
+	g, pos, args := &s.grouping, b.pos(f.Location), b.exprs(s, f.Args)
+	if reads := scalar.ColsOf(args...); !reads.Empty() && reads.SubsetOf(s.outer) && s.enclosing() != nil {
+		mask := b.groupingMask(s.parent, f) // it belongs to the query whose columns it names
+		s.readsOuter(s.parent, mask.Cols())
+		return mask
+	}
 	if s.clause < inHaving {
 		fail(pos, "GROUPING is not allowed in %s", s.clause)
 	}
@@ -19,7 +24,7 @@ func (b *binder) groupingMask(s *scope, f *ast.GroupingFunc) *scalar.Expr {
 		fail(pos, "GROUPING takes at most %d arguments", maxArgs)
 	}
 	masks := make([]int64, len(g.sets))
-	for _, e := range b.exprs(s, f.Args) {
+	for _, e := range args {
 		at := slices.IndexFunc(g.keys, func(k groupKey) bool { return k.expr.Equal(e) })
 		if at < 0 {
 			fail(pos, "the arguments of GROUPING must be grouping expressions of its own query")

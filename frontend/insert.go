@@ -4,6 +4,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -33,7 +34,7 @@ func (d *definer) insert(stmt *ast.InsertStmt) {
 			row.Values[i] = d.columnDefault(c)
 		}
 	}
-	node, cols, err := d.columns.Conform(row, names, types, scalar.Assign)
+	node, cols, err := d.columns.Conform(row, names, types, function.Assign)
 	check(pos, err)
 	if stmt.WithClause != nil {
 		node = with.ctes.anchor(node)
@@ -75,7 +76,7 @@ func (d *definer) insertSource(with *scope, stmt *ast.SelectStmt, t *catalog.Tab
 		if n.GetSetToDefault() != nil {
 			return d.columnDefault(t.Columns[targets[k]])
 		}
-		return d.must(scalar.Assign(d.expr(s, n), t.Columns[targets[k]].Type))
+		return d.must(function.Assign(d.expr(s, n), t.Columns[targets[k]].Type))
 	})
 	var names []string
 	var types []scalar.Type

@@ -75,4 +75,6 @@ func (l layers) Names() []catalog.Name {
 	return l.Catalog.Names()
 }
 
+func (l layers) HasExtension(name string) bool { return l.Catalog.HasExtension(name) }
+
 func (l layers) FoldsCase() bool { return foldsCase(l.Base) || l.Base == nil && l.Overlay }

@@ -12,10 +12,10 @@ import (
 // in binds IN, whose operator is =, and NOT IN, whose operator is <>.
 func (b *binder) in(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.Expr {
 	list, negated := e.Rexpr.GetList().Items, name != equals
-	if e.Lexpr.GetRowExpr() != nil {
-		row, tests := b.operands(s, rowFields(e.Lexpr)), make([]*scalar.Expr, len(list))
+	if e.Lexpr.GetRowExpr() != nil && list[0].GetRowExpr() != nil {
+		row, tests := b.rowOperands(s, e.Lexpr), make([]*scalar.Expr, len(list))
 		for i, n := range list {
-			tests[i] = b.compareRows(equals, e.Location, row, b.operands(s, rowFields(n)), len(list) > 1)
+			tests[i] = b.compareRows(equals, e.Location, row, b.rowOperands(s, n), len(list) > 1)
 		}
 		return negatedIf(negated, scalar.Or(tests...))
 	}
@@ -59,7 +59,7 @@ func haveCommonType(x *scalar.Expr, values []*scalar.Expr) bool {
 func (b *binder) hasOwnOperator(name catalog.Name, x *scalar.Expr, values []*scalar.Expr) bool {
 	for i := 0; b.resolver != nil && i < len(values); i++ {
 		isNew := i == 0 || values[i].Type() != values[i-1].Type()
-		if isNew && b.sourceFunc(name, []*scalar.Expr{x, values[i]}, true) != nil {
+		if isNew && b.sourceFunc(name, positional(x, values[i]), true) != nil {
 			return true
 		}
 	}
@@ -80,43 +80,4 @@ func connect(all bool, tests ...*scalar.Expr) *scalar.Expr {
 		return scalar.And(tests...)
 	}
 	return scalar.Or(tests...)
-}
-
-// quantified binds x op ANY (array) and ALL, for an array whose elements are written out or selected.
-func (b *binder) quantified(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.Expr {
-	all := e.Kind == ast.A_Expr_Kind_AEXPR_OP_ALL
-	if link := e.Rexpr.GetSubLink(); link.GetSubLinkType() == ast.SubLinkType_ARRAY_SUBLINK {
-		return b.quantifiedSubquery(s, e.Lexpr, name, all, link)
-	}
-	x, values := b.operand(s, e.Lexpr), b.arrayElements(s, e.Rexpr)
-	b.pos(e.Location)
-	if len(values) == 0 {
-		return connect(all)
-	}
-	// An ARRAY has a type before it meets x. One of literals alone is text, which Weir reads as the type of any x.
-	if e.Rexpr.GetAArrayExpr() != nil && (x.expr.Type().Padded || slices.ContainsFunc(values, isTyped)) {
-		values = b.alike(values)
-	}
-	isMembership := name.Name == "=" && !all || name.Name == "<>" && all
-	if !isMembership || !mayBeBuiltin(name) || !haveCommonType(x.expr, values[:1]) ||
-		b.hasOwnOperator(name, x.expr, values[:1]) {
-		return b.compareEach(name, all, &x, values)
-	}
-	// In a list the first type would win where an operator prefers another.
-	switch have, want := x.expr.Type(), values[0].Type(); {
-	case have == scalar.Real && want != scalar.Real && want.IsNumeric():
-		x.expr = b.coerce(x.expr, scalar.Double)
-	case want == scalar.Real && have != scalar.Real && have.IsNumeric():
-		values[0] = b.coerce(values[0], scalar.Double)
-	case have.Kind == scalar.KindText && want.Kind == scalar.KindText && have.Padded != want.Padded:
-		x.expr = b.must(scalar.Comparison(scalar.OpEq, x.expr, values[0])).Arg(0)
-	}
-	return negatedIf(all, b.must(scalar.In(b.comparedWith(x.expr, values[0]), values...)))
-}
-
-func isTyped(e *scalar.Expr) bool { return e.Type() != scalar.Unknown }
-
-// alike converts the elements of an array to their common type.
-func (b *binder) alike(elements []*scalar.Expr) []*scalar.Expr {
-	return slices.Clone(b.must(scalar.Coalesce(elements...)).Args())
 }

@@ -134,13 +134,12 @@ func (d *definer) run(ctx context.Context, lenient bool) {
 	case *ast.Node_CreateFunctionStmt:
 		d.createFunction(n.CreateFunctionStmt)
 	case *ast.Node_DefineStmt:
-		if n.DefineStmt.Kind == ast.ObjectType_OBJECT_COLLATION {
-			d.createCollation(n.DefineStmt)
-		} else {
-			d.createAggregate(n.DefineStmt)
-		}
+		d.createObject(n.DefineStmt)
+	case *ast.Node_CreateExtensionStmt:
+		d.Catalog.PutExtension(n.CreateExtensionStmt.Extname)
 	case *ast.Node_CompositeTypeStmt:
 		d.composites[d.nameOf(n.CompositeTypeStmt.Typevar)] = n.CompositeTypeStmt.Coldeflist
+		d.createComposite(n.CompositeTypeStmt)
 	case *ast.Node_CreateDomainStmt:
 		d.createType(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.TypeName, n.CreateDomainStmt.CollClause)
 		d.constrainDomain(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.Constraints...)
@@ -161,6 +160,19 @@ func (d *definer) run(ctx context.Context, lenient bool) {
 			first.end = l.next().end
 		}
 		d.skip(strings.ToUpper(l.text[:first.end]))
+	}
+}
+
+func (d *definer) createObject(stmt *ast.DefineStmt) {
+	switch stmt.Kind {
+	case ast.ObjectType_OBJECT_COLLATION:
+		d.createCollation(stmt)
+	case ast.ObjectType_OBJECT_AGGREGATE:
+		d.createAggregate(stmt)
+	case ast.ObjectType_OBJECT_OPERATOR:
+		d.createOperator(stmt)
+	default:
+		d.skip("this form of CREATE")
 	}
 }
 

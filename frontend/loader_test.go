@@ -47,7 +47,11 @@ func TestPgDump(t *testing.T) {
 	require.NoError(t, err)
 	assert.NoError(t, validate.Query(query))
 	_, err = frontend.Bind(cat, "SELECT * FROM nicknames")
-	assert.ErrorContains(t, err, "line 1, column 15: in view nicknames: operator does not exist")
+	require.NoError(t, err)
+	cat, err = frontend.Schema("CREATE VIEW broken AS SELECT 1 ->> 'nick'")
+	require.NoError(t, err)
+	_, err = frontend.Bind(cat, "SELECT * FROM broken")
+	assert.ErrorContains(t, err, "line 1, column 15: in view broken: operator does not exist")
 }
 
 func TestColumnConstraintsThatMayNotHold(t *testing.T) {

@@ -35,6 +35,14 @@ func (b *binder) operands(s *scope, nodes []*ast.Node) []operand {
 	return operands
 }
 
+func exprsOf(operands []operand) []*scalar.Expr {
+	exprs := make([]*scalar.Expr, len(operands))
+	for i, o := range operands {
+		exprs[i] = o.expr
+	}
+	return exprs
+}
+
 // use returns the operand for one more place. repeated says that there may be others.
 func (b *binder) use(o *operand, repeated bool) *scalar.Expr {
 	switch {

@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 )
 
@@ -41,34 +42,25 @@ func (b *binder) operation(s *scope, e *ast.A_Expr) *scalar.Expr {
 }
 
 func (b *binder) infix(s *scope, name catalog.Name, e *ast.A_Expr) *scalar.Expr {
-	if e.Lexpr.GetRowExpr() == nil {
+	link := e.Rexpr.GetSubLink()
+	withSubquery := link.GetSubLinkType() == ast.SubLinkType_EXPR_SUBLINK && name != notDistinct
+	if e.Lexpr.GetRowExpr() == nil || e.Rexpr.GetRowExpr() == nil && !withSubquery {
 		return b.binary(name, e.Location, b.expr(s, e.Lexpr), b.expr(s, e.Rexpr))
 	}
-	left := b.operands(s, rowFields(e.Lexpr))
-	if link := e.Rexpr.GetSubLink(); link.GetSubLinkType() == ast.SubLinkType_EXPR_SUBLINK && name != notDistinct {
+	left := b.rowOperands(s, e.Lexpr)
+	if withSubquery {
 		r := b.nested(s, link, true)
 		test := b.compareRows(name, e.Location, left, b.bound(r.outputs), false)
 		return scalar.Subquery(r.node, test).At(b.pos(link.Location))
 	}
-	return b.compareRows(name, e.Location, left, b.operands(s, rowFields(e.Rexpr)), false)
+	return b.compareRows(name, e.Location, left, b.rowOperands(s, e.Rexpr), false)
 }
 
 func comparisonNamed(name string) (scalar.Op, bool) {
-	switch name {
-	case "=":
-		return scalar.OpEq, true
-	case "<>":
-		return scalar.OpNe, true
-	case "<":
-		return scalar.OpLt, true
-	case "<=":
-		return scalar.OpLe, true
-	case ">":
-		return scalar.OpGt, true
-	case ">=":
-		return scalar.OpGe, true
+	if name == notDistinct.Name {
+		return scalar.OpNotDistinct, true
 	}
-	return scalar.OpNotDistinct, name == notDistinct.Name
+	return scalar.ComparisonNamed(name)
 }
 
 func (b *binder) binary(name catalog.Name, location int32, left, right *scalar.Expr) *scalar.Expr {
@@ -82,18 +74,35 @@ func (b *binder) binary(name catalog.Name, location int32, left, right *scalar.E
 		e, err = scalar.Comparison(op, b.comparedWith(left, right), b.comparedWith(right, left))
 	case name.Name == "~~", name.Name == "!~~":
 		e, err = scalar.Like(left, right)
-	case name.Name == "!~~*" && b.sourceFunc(name, []*scalar.Expr{left, right}, true) == nil:
+	case name.Name == "!~~*" && !isOpaque(left) && b.sourceFunc(name, positional(left, right), true) == nil:
 		return scalar.Not(b.apply("~~*", location, left, right))
 	default:
 		return b.applyWritten(name, location, left, right)
 	}
 	if name == notDistinct {
 		b.requireBuiltinEquality("IS DISTINCT FROM", left, right)
-	} else if own := b.sourceFunc(name, []*scalar.Expr{left, right}, err == nil); own != nil {
-		f, args := b.settled(b.resolveOwn(own, []*scalar.Expr{left, right}, err))
+	} else if err != nil && (isOpaque(left) || isOpaque(right)) {
+		return b.betweenOtherTypes(name, left, right, err)
+	} else if own := b.sourceFunc(name, positional(left, right), err == nil); own != nil {
+		f, args := b.resolveOwn(own, []*scalar.Expr{left, right}, err)
 		return b.plainCall(f, args, pos)
 	}
 	return negatedIf(name.Name == "!~~", b.must(e, err))
+}
+
+// betweenOtherTypes binds a comparison or LIKE that Weir has refused. Where PostgreSQL converts both sides to one type,
+// it is a comparison to Weir again.
+func (b *binder) betweenOtherTypes(name catalog.Name, left, right *scalar.Expr, refused error) *scalar.Expr {
+	choice, _ := b.bySignature(name, positional(left, right))
+	if choice.Func == nil {
+		check(b.here(), refused)
+	}
+	op, compares := scalar.ComparisonNamed(name.Name)
+	if compares && choice.Signature != nil && choice.Params[0].Type == choice.Params[1].Type &&
+		!function.IsPolymorphic(choice.Params[0].Type) {
+		return b.must(scalar.Comparison(op, choice.Args[0], choice.Args[1]))
+	}
+	return b.plainCall(choice.Func, choice.Args, b.here())
 }
 
 // comparedWith returns e as an operator takes it beside other. A cidr has only the operators of inet, so a literal
@@ -107,7 +116,7 @@ func (b *binder) comparedWith(e, other *scalar.Expr) *scalar.Expr {
 
 // requireBuiltinEquality refuses a form that is defined by the operator =, where that is the database's own.
 func (b *binder) requireBuiltinEquality(form string, left, right *scalar.Expr) {
-	if b.sourceFunc(equals, []*scalar.Expr{left, right}, true) != nil {
+	if b.sourceFunc(equals, positional(left, right), true) != nil {
 		unsupported(b.here(), form+" by the database's own operator =")
 	}
 }
@@ -130,7 +139,7 @@ func (b *binder) compareRows(name catalog.Name, location int32, left, right []op
 		return pair(name.Name, 0, false)
 	case !ok:
 		fail(pos, "operator %s cannot compare rows", name)
-	case op >= scalar.OpLt && op <= scalar.OpGe:
+	case op.IsRange():
 		if b.depth+2*len(left) > maxDepth {
 			tooDeep(pos)
 		}
@@ -152,8 +161,8 @@ func (b *binder) compareRows(name catalog.Name, location int32, left, right []op
 
 func (b *binder) between(s *scope, e *ast.A_Expr, symmetric bool) *scalar.Expr {
 	bounds := e.Rexpr.GetList().Items
-	x := b.operands(s, rowFields(e.Lexpr))
-	low, high := b.operands(s, rowFields(bounds[0])), b.operands(s, rowFields(bounds[1]))
+	x := b.rowOperands(s, e.Lexpr)
+	low, high := b.rowOperands(s, bounds[0]), b.rowOperands(s, bounds[1])
 	within := func(low, high []operand) *scalar.Expr {
 		above := b.compareRows(catalog.Name{Name: ">="}, e.Location, x, low, true)
 		return scalar.And(above, b.compareRows(catalog.Name{Name: "<="}, e.Location, x, high, true))

@@ -16,8 +16,8 @@ type output struct {
 	items      []logical.Item
 	distinct   bool
 	distinctOn []scalar.ColID
-	// seriesLast says that a set-returning function repeats the rows that DISTINCT ON has kept.
-	seriesLast bool
+	// setsLast says that set-returning functions repeat the rows that DISTINCT ON has kept.
+	setsLast bool
 }
 
 func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
@@ -57,8 +57,8 @@ func (b *binder) output(s *scope, stmt *ast.SelectStmt) output {
 			"SELECT DISTINCT ON expressions must match the initial ORDER BY expressions")
 	}
 	// PostgreSQL puts the function off until it has sorted, unless it sorts by it.
-	out.seriesLast = s.series != nil && onNodes != nil && stmt.SortClause != nil &&
-		!slices.ContainsFunc(keys, func(key *target) bool { return key.expr.Cols().Has(s.series.Col) })
+	out.setsLast = s.sets.levels != nil && onNodes != nil && stmt.SortClause != nil &&
+		!slices.ContainsFunc(keys, func(key *target) bool { return key.expr.Cols().Intersects(s.sets.cols) })
 	return out
 }
 
@@ -169,10 +169,17 @@ func (b *binder) projectKey(s *scope, out *output, key *target) {
 
 func (b *binder) sortKey(col scalar.ColID, by *ast.SortBy) logical.SortKey {
 	key := logical.SortKey{Col: col}
-	key.Desc, key.NullsFirst = direction(by.SortbyDir, by.SortbyNulls)
-	if by.SortbyDir == ast.SortByDir_SORTBY_USING {
-		unsupported(b.pos(by.Location), "ORDER BY with USING")
+	dir := by.SortbyDir
+	if dir == ast.SortByDir_SORTBY_USING {
+		operator, pos := writtenName(by.UseOp), b.pos(by.Location)
+		if !mayBeBuiltin(operator) || operator.Name != "<" && operator.Name != ">" {
+			unsupported(pos, "ORDER BY USING an operator other than < and >")
+		}
+		if operator.Name == ">" {
+			dir = ast.SortByDir_SORTBY_DESC
+		}
 	}
+	key.Desc, key.NullsFirst = direction(dir, by.SortbyNulls)
 	return key
 }
 
@@ -199,9 +206,9 @@ func (b *binder) thenBy(order logical.Ordering, col scalar.ColID, by *ast.SortBy
 	return append(order, b.sortKey(col, by))
 }
 
-func (out output) over(s *scope, input *logical.Node) relation {
+func (out output) over(b *binder, s *scope, input *logical.Node) relation {
 	cols := scalar.Cols(out.pass...)
-	if out.seriesLast {
+	if out.setsLast {
 		keys := scalar.Cols(out.distinctOn...).Union(out.order.Cols())
 		var early, late []logical.Item
 		for _, item := range out.items {
@@ -214,10 +221,7 @@ func (out output) over(s *scope, input *logical.Node) relation {
 		input = out.firstRows(extend(input, early...))
 		cols, out.items, out.distinctOn = cols.Union(keys), late, nil
 	}
-	if s.series != nil {
-		input = logical.New(logical.Apply{}, input, logical.New(*s.series))
-	}
-	out.node = logical.New(logical.Project{Pass: cols, Items: out.items}, input)
+	out.node = logical.New(logical.Project{Pass: cols, Items: out.items}, b.repeated(input, s.sets))
 	if out.distinct {
 		for _, item := range out.items {
 			cols = cols.With(item.Col)
@@ -250,7 +254,7 @@ func (b *binder) sorted(parent *scope, r relation, stmt *ast.SelectStmt) relatio
 	if s.grouping.present || s.windows.specs != nil {
 		fail(b.here(), "the ORDER BY of a set operation or VALUES cannot hold an aggregate or window function")
 	}
-	return out.over(s, extend(r.node, s.computed[inQualify]...))
+	return out.over(b, s, extend(r.node, s.computed[inQualify]...))
 }
 
 func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 )
 
@@ -29,10 +30,13 @@ func (b *binder) functions(name string) []*catalog.Function {
 // hiddenName is that of a function in the default schema which has the signature of a built-in, and so loses to it.
 func hiddenName(name string) string { return "public." + name }
 
+// declared returns the catalog's overloads, but for those whose types are polymorphic.
 func (b *binder) declared(name string) []*scalar.Func {
 	var funcs []*scalar.Func
 	for _, f := range b.functions(name) {
-		funcs = append(funcs, f.Func)
+		if !slices.ContainsFunc(f.Params, function.IsPolymorphic) {
+			funcs = append(funcs, f.Func)
+		}
 	}
 	return funcs
 }
@@ -69,51 +73,53 @@ func (b *binder) kindOf(
 	if builtin != nil {
 		return builtin[0].Kind, false, true
 	}
-	return scalar.ScalarFunc, false, declared != nil
+	if others := b.functions(b.functionName(written)); len(others) > 0 {
+		return others[0].Kind, false, true
+	}
+	if others := b.builtinSignatures(written); others != nil {
+		return others[0].Kind, false, true
+	}
+	return scalar.ScalarFunc, false, false
 }
 
-// overload returns the function that a call means, and its arguments converted.
-func (b *binder) overload(
-	written catalog.Name, declared []*scalar.Func, args []*scalar.Expr,
-) (*scalar.Func, []*scalar.Expr) {
-	f, converted, err := scalar.Resolve(b.functionName(written), args, declared...)
-	if b.resolver != nil && (err != nil || f.IsBuiltin()) {
-		// The database joins arrays and documents by the operator with which Weir would join their texts.
-		fits := err == nil && (written.Name != "||" || !slices.ContainsFunc(args, isOpaque))
-		if own := b.sourceFunc(written, args, fits); own != nil {
-			return b.settled(b.resolveOwn(own, args, err))
+// overload returns the function that a call means, and its arguments converted. Declared are the catalog's that
+// need no signature to be chosen.
+func (b *binder) overload(written catalog.Name, declared []*scalar.Func, call function.Call) (
+	function.Choice, *catalog.Function,
+) {
+	if !call.IsPlain() {
+		choice, own := b.bySignature(written, call)
+		if choice.Func == nil {
+			b.failOnCall(written, call)
+		}
+		return choice, own
+	}
+	name := b.functionName(written)
+	f, args, err := scalar.Resolve(name, call.Args, declared...)
+	// PostgreSQL joins arrays and documents by the operator with which Weir would join their texts.
+	joinsOthers := written.Name == "||" && slices.ContainsFunc(call.Args, isOpaque)
+	if joinsOthers || errors.Is(err, scalar.ErrUndefined) {
+		choice, own := b.bySignature(written, call)
+		if choice.Func != nil && (err != nil || choice.Signature == nil || choice.Func.Result.Kind != scalar.KindText) {
+			return choice, own
+		}
+	} else if err != nil || f.IsBuiltin() {
+		if own := b.sourceFunc(written, call, err == nil); own != nil {
+			f, args = b.resolveOwn(own, call.Args, err)
+			return function.Choice{Func: f, Args: args}, nil
 		}
 	}
 	check(b.here(), err)
-	return b.settled(f, converted)
+	var own *catalog.Function
+	if slices.Contains(declared, f) {
+		all := b.functions(name)
+		own = all[slices.IndexFunc(all, func(candidate *catalog.Function) bool { return candidate.Func == f })]
+	}
+	f, args = b.settled(f, args)
+	return function.Choice{Func: f, Args: args}, own
 }
 
 func isOpaque(e *scalar.Expr) bool { return e.Type().Kind == scalar.KindOpaque }
-
-// sourceFunc returns the function that leaves a call to the database, or nil if that is not called for.
-func (b *binder) sourceFunc(written catalog.Name, args []*scalar.Expr, builtinFits bool) *scalar.Func {
-	if b.resolver == nil {
-		return nil
-	}
-	b.argTypes = b.argTypes[:0]
-	for _, arg := range args {
-		b.argTypes = append(b.argTypes, arg.Type())
-	}
-	f, err := b.resolver.Call(written, b.argTypes, builtinFits)
-	check(b.here(), err)
-	return f
-}
-
-// resolveOwn converts args for a function of the database. Refused is why Weir's own would not take them, if it would
-// not. That stands if their collations conflict.
-func (b *binder) resolveOwn(own *scalar.Func, args []*scalar.Expr, refused error) (*scalar.Func, []*scalar.Expr) {
-	f, args, err := scalar.Resolve(own.Name, args, own)
-	check(b.here(), err)
-	if slices.ContainsFunc(args, func(arg *scalar.Expr) bool { return arg.Type().CheckComparable() != nil }) {
-		check(b.here(), refused)
-	}
-	return f, args
-}
 
 // settled resolves a call again if its only texts were literals, so that it is made under the default collation.
 func (b *binder) settled(f *scalar.Func, args []*scalar.Expr) (*scalar.Func, []*scalar.Expr) {
@@ -142,8 +148,8 @@ func (b *binder) apply(name string, location int32, args ...*scalar.Expr) *scala
 func (b *binder) applyWritten(written catalog.Name, location int32, args ...*scalar.Expr) *scalar.Expr {
 	pos := b.pos(location)
 	b.refuseHidden(written, pos)
-	f, args := b.overload(written, b.declared(b.functionName(written)), args)
-	return b.plainCall(f, args, pos)
+	choice, _ := b.overload(written, b.declared(b.functionName(written)), positional(args...))
+	return b.plainCall(choice.Func, choice.Args, pos)
 }
 
 func (b *binder) plainCall(f *scalar.Func, args []*scalar.Expr, pos int) *scalar.Expr {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-dev/oliphant/ast"
+
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
@@ -57,7 +59,11 @@ type scope struct {
 	windows     windows
 	// computed holds the columns that are computed before each clause.
 	computed map[clause][]logical.Item
-	series   *logical.Series
+	// groupedSets repeat the rows before they are grouped, and sets before the select list is computed.
+	groupedSets, sets sets
+	// fromCall is the function of FROM that is being bound, and fromBody its expansion if it returns a set and has one.
+	fromCall *ast.FuncCall
+	fromBody *expansion
 	// guards are the branches of CASE and COALESCE that lead to the current expression.
 	guards []branch
 }
@@ -76,6 +82,13 @@ type item struct {
 	// nullable says that an outer join may pad it. The rows that it does give have passed matchedOn.
 	nullable  bool
 	matchedOn []*scalar.Expr
+	// node is its plan, to which marker, once there is one, adds a column that tells its rows from such padding.
+	node   *logical.Node
+	marker *item
+	// isValue says that its name stands for its one column, as that of a function does.
+	isValue bool
+	// recursion is the CTE whose work table it is, if it is one.
+	recursion *cte
 	// usedAt is the scope's count of lookups when the item was last read.
 	usedAt int
 	// index replaces the search of a wide item, once searches has shown that it pays.
@@ -183,7 +196,11 @@ func fieldsOf(items []*item, qualified bool) []field {
 	var fields []field
 	for _, it := range items {
 		fields = slices.Grow(fields, it.width())
-		for at := range it.width() {
+		width := it.width()
+		if it.recursion != nil && it.recursion.width > 0 {
+			width = it.recursion.width
+		}
+		for at := range width {
 			if qualified || !it.isMerged(at) {
 				fields = append(fields, field{it, at})
 			}

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"slices"
+
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/logical"
@@ -9,11 +11,12 @@ import (
 
 // simpleSelect binds every clause before it stacks any operator on FROM, as scans take on columns until then.
 func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns bool) relation {
-	s, workReads := &scope{parent: parent}, b.workReads
+	s := &scope{parent: parent}
 	node := b.from(s, stmt.FromClause)
 	where := b.condition(s, inWhere, stmt.WhereClause)
 	qualifyNode := b.declareWindows(s, stmt.WindowClause)
 	b.listTargets(s, stmt.TargetList, needsColumns || !onlyFilters(stmt))
+	s.listTrail(stmt, b.here())
 	b.groupBy(s, stmt)
 	b.bindTargets(s)
 	s.seesTargets = true
@@ -21,17 +24,17 @@ func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns 
 	qualify := b.condition(s, inQualify, qualifyNode)
 	out := b.output(s, stmt)
 
-	node = where.over(s, node)
+	node = where.over(s, s.completed(node))
 	s.grouping.present = s.grouping.present || stmt.HavingClause != nil
 	if s.grouping.present {
-		if b.workReads > workReads && len(s.grouping.calls) > 0 {
+		if len(s.grouping.calls) > 0 && slices.ContainsFunc(s.items, func(it *item) bool { return it.recursion != nil }) {
 			fail(b.here(), "aggregate functions are not allowed in the recursive term of a query")
 		}
-		node = b.group(s, extend(node, s.computed[inGroupBy]...))
+		node = b.group(s, extend(b.repeated(node, s.groupedSets), s.computed[inGroupBy]...))
 	}
 	node = having.over(s, node)
 	node = s.windows.over(extend(node, s.computed[inWindow]...))
-	return out.over(s, qualify.over(s, node))
+	return out.over(b, s, qualify.over(s, node))
 }
 
 // onlyFilters reports whether the rows of a SELECT are known without its select list.
@@ -102,7 +105,7 @@ func (s *scope) stage() clause {
 
 // compute returns a new column that holds e in the current clause.
 func (b *binder) compute(s *scope, name string, e *scalar.Expr) scalar.ColID {
-	if s.series != nil && e.Cols().Has(s.series.Col) {
+	if e.Cols().Intersects(s.sets.cols) {
 		unsupported(b.here(), "this use of a set-returning function outside FROM")
 	}
 	col := b.columns.New(name, e.Type())

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func (b *binder) spelledOut(s *scope, n *ast.FuncCall, name string) *scalar.Expr
 		return b.atLocal(b.expr(s, n.Args[0]))
 	case name == "make_interval":
 		return b.makeInterval(s, n)
-	case name == "format" && len(n.Args) > 0:
+	case name == "format" && len(n.Args) > 0 && !n.FuncVariadic && isPlainFormat(n.Args[0]):
 		return b.format(b.operands(s, n.Args), n.Location)
 	}
 	return nil
@@ -90,15 +91,17 @@ func (b *binder) makeInterval(s *scope, n *ast.FuncCall) *scalar.Expr {
 	return cmp.Or(sum, interval("0"))
 }
 
-// format makes a concat of a constant format with %s, %2$s and %%.
+var plainFormat = regexp.MustCompile(`^([^%]|%%|%([1-9]\$)?s)*$`)
+
+// isPlainFormat reports whether n is a literal whose only specifiers are %s, %2$s and %%.
+func isPlainFormat(n *ast.Node) bool {
+	literal := n.GetAConst().GetSval()
+	return literal != nil && plainFormat.MatchString(literal.Sval)
+}
+
+// format makes a concat of such a format.
 func (b *binder) format(args []operand, location int32) *scalar.Expr {
 	pos, format := b.pos(location), b.typed(args[0].expr)
-	if format.Type().Kind != scalar.KindText {
-		fail(pos, "the first argument of format must be a text, not %s", format.Type())
-	}
-	if format.Op() != scalar.OpConst || format.Value().IsNull() {
-		unsupported(pos, "a format that is not a constant text")
-	}
 	var parts []*scalar.Expr
 	next, repeats := 1, strings.Contains(format.Value().Text(), "$s")
 	for rest := format.Value().Text(); ; {
@@ -113,8 +116,6 @@ func (b *binder) format(args []operand, location int32) *scalar.Expr {
 		switch {
 		case strings.HasPrefix(spec, "%"):
 			parts = append(parts, scalar.Literal(scalar.TextValue("%")))
-		case !strings.HasPrefix(spec, "s"):
-			unsupported(pos, "in format, a specifier other than %s, %1$s and %%")
 		case next >= len(args):
 			fail(pos, "too few arguments for format")
 		default:

@@ -22,8 +22,7 @@ func (b *binder) subquery(s *scope, link *ast.SubLink) *scalar.Expr {
 		}
 		return b.quantifiedSubquery(s, link.Testexpr, name, link.SubLinkType == ast.SubLinkType_ALL_SUBLINK, link)
 	}
-	unsupported(pos, "ARRAY(SELECT ...) outside ANY or ALL")
-	return nil
+	return b.arraySubquery(b.nested(s, link, true), pos)
 }
 
 func (b *binder) nested(s *scope, link *ast.SubLink, needsColumns bool) relation {
@@ -50,7 +49,7 @@ func (b *binder) quantifiedSubquery(
 	s *scope, subject *ast.Node, name catalog.Name, all bool, link *ast.SubLink,
 ) *scalar.Expr {
 	pos := b.pos(link.Location)
-	left, r := b.operands(s, rowFields(subject)), b.nested(s, link, true)
+	left, r := b.rowOperands(s, subject), b.nested(s, link, true)
 	if len(left) != len(r.outputs) {
 		fail(pos, "the subquery has %d columns, but is compared with %d values", len(r.outputs), len(left))
 	}

@@ -33,6 +33,10 @@ func (b *binder) listTargets(s *scope, list []*ast.Node, expandStars bool) {
 			b.listStar(s, b.reference(ref), expandStars)
 		} else if replacements := replacementsIn(t.Val); replacements != nil {
 			b.replaceTargets(s.targets[starAt:], replacements)
+		} else if steps := t.Val.GetAIndirection().GetIndirection(); steps != nil && last(steps).GetAStar() != nil {
+			for _, selection := range b.starredFields(s, t.Val) {
+				s.targets = append(s.targets, target{name: outputName(selection), node: selection, pos: pos})
+			}
 		} else if t.Name != "" {
 			s.targets = append(s.targets, target{name: t.Name, node: t.Val, pos: pos})
 		} else {
@@ -157,7 +161,7 @@ func (b *binder) targetAt(s *scope, n *ast.Node) *target {
 func (b *binder) alias(s *scope, t *target, pos int) *scalar.Expr {
 	cols := t.expr.Cols()
 	if s.clause <= inAggregate || s.clause <= inWindow && cols.Intersects(s.windows.after) ||
-		s.clause != inOrderBy && s.series != nil && cols.Has(s.series.Col) {
+		s.clause != inOrderBy && cols.Intersects(s.sets.cols) {
 		fail(pos, "%q of the select list cannot be used in %s", t.name, s.clause)
 	}
 	if t.expr.Traits().Has(scalar.Volatile | scalar.HasSubquery) {
@@ -201,16 +205,31 @@ func outputName(n *ast.Node) string {
 	return name
 }
 
-func ownName(n *ast.Node) string {
-	switch n := n.Node.(type) {
+func ownName(node *ast.Node) string {
+	switch n := node.Node.(type) {
 	case *ast.Node_ColumnRef:
-		return stringOf(last(n.ColumnRef.Fields))
+		fields := n.ColumnRef.Fields
+		if len(fields) > 1 && last(fields).GetAStar() != nil {
+			fields = fields[:len(fields)-1]
+		}
+		return stringOf(last(fields))
 	case *ast.Node_FuncCall:
 		return stringOf(last(n.FuncCall.Funcname))
 	case *ast.Node_AExpr:
 		if n.AExpr.Kind == ast.A_Expr_Kind_AEXPR_NULLIF {
 			return "nullif"
 		}
+	case *ast.Node_AIndirection:
+		for _, step := range slices.Backward(n.AIndirection.Indirection) {
+			if step.GetString_() != nil {
+				return stringOf(step)
+			}
+		}
+		return ownName(n.AIndirection.Arg)
+	case *ast.Node_AArrayExpr:
+		return "array"
+	case *ast.Node_RowExpr:
+		return "row"
 	case *ast.Node_CoalesceExpr:
 		return "coalesce"
 	case *ast.Node_MinMaxExpr:
@@ -222,12 +241,15 @@ func ownName(n *ast.Node) string {
 	case *ast.Node_SubLink:
 		return subqueryName(n.SubLink)
 	}
-	return ""
+	return keywordCallOf(node).name
 }
 
 func subqueryName(link *ast.SubLink) string {
-	if link.SubLinkType == ast.SubLinkType_EXISTS_SUBLINK {
+	switch link.SubLinkType {
+	case ast.SubLinkType_EXISTS_SUBLINK:
 		return "exists"
+	case ast.SubLinkType_ARRAY_SUBLINK:
+		return "array"
 	}
 	stmt := link.Subselect.GetSelectStmt()
 	for stmt.GetLarg() != nil {

@@ -85,14 +85,8 @@ func (b *binder) writtenAlike(x, y *ast.Node) bool {
 // construct names a kind of node that is not supported, for an error message.
 func construct(node any) string {
 	switch node.(type) {
-	case *ast.Node_RowExpr:
-		return "a row outside a comparison"
-	case *ast.Node_AArrayExpr:
-		return "an array outside ANY, ALL or unnest"
-	case *ast.Node_AIndirection:
-		return "a subscript or field selection"
 	case *ast.Node_NamedArgExpr:
-		return "a named argument"
+		return "a named argument here"
 	case *ast.Node_SetToDefault:
 		return "DEFAULT outside the VALUES of an INSERT"
 	case *ast.Node_RangeTableSample:
@@ -100,20 +94,14 @@ func construct(node any) string {
 	}
 	name := strings.TrimPrefix(fmt.Sprintf("%T", node), "*ast.Node_")
 	switch {
+	case name == "JsonTable":
+		return "JSON_TABLE"
 	case strings.HasPrefix(name, "Json"):
-		return "SQL/JSON syntax"
+		return "JSON_ARRAY of a query"
 	case strings.HasPrefix(name, "Xml"), name == "RangeTableFunc":
-		return "SQL/XML syntax"
+		return "XMLTABLE or XMLROOT"
 	}
 	return "this syntax (" + name + ")"
-}
-
-// rowFields returns the fields of a row constructor, or n alone.
-func rowFields(n *ast.Node) []*ast.Node {
-	if row := n.GetRowExpr(); row != nil {
-		return row.Args
-	}
-	return []*ast.Node{n}
 }
 
 func extremeName(e *ast.MinMaxExpr) string {

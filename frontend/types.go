@@ -10,16 +10,26 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/internal/suggest"
 	"github.com/weir/weir/scalar"
 )
 
 func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
-	e := b.expr(s, c.Arg)
 	t, value := b.namedType(c.TypeName)
 	if t.Kind == scalar.KindOpaque {
 		b.refuseMisspelling(c.TypeName)
 	}
+	var e *scalar.Expr
+	switch array := c.Arg.GetAArrayExpr(); {
+	case array != nil && c.TypeName.ArrayBounds != nil:
+		e = b.array(s, array, c.TypeName)
+	case c.Arg.GetRowExpr() != nil && value.IsRow():
+		e = b.rowOf(value, exprsOf(b.rowOperands(s, c.Arg)))
+	default:
+		e = b.expr(s, c.Arg)
+	}
+	b.noteCast(e, value)
 	b.pos(locationOf(c.Arg))
 	if t.Kind != scalar.KindInterval || c.TypeName.Typmods == nil {
 		converted := b.convert(e, t, value)
@@ -55,6 +65,12 @@ func isForSession(literal *scalar.Expr) bool {
 // type without the modifiers, which must not cut the literals that the result meets.
 func (b *binder) convert(e *scalar.Expr, named, value scalar.Type) *scalar.Expr {
 	from := e.Type()
+	if function.Is(e, function.RowName) && value.IsRow() {
+		return b.rowOf(value, e.Args())
+	}
+	if value == scalar.Record && from.IsRow() {
+		return e
+	}
 	if b.resolver != nil {
 		if own := b.resolver.Cast(from, named); own != nil {
 			e = b.plainCall(own, []*scalar.Expr{e}, b.here())
@@ -100,6 +116,9 @@ func (b *binder) refuseMisspelling(n *ast.TypeName) {
 	_, known := scalar.TypeNamed(name)
 	enginesOwn := []string{
 		"char", "inet", "timetz", "timestamp_s", "timestamp_ms", "timestamp_ns", "ubigint", "uinteger", "usmallint",
+	}
+	if r, _ := b.catalog.Relation(catalog.Name{Name: name}); r != nil || function.Knows(scalar.Opaque(name)) {
+		return
 	}
 	if known || len(n.Names) > 1 || slices.Contains(enginesOwn, name) || b.catalog.Functions(name) != nil {
 		return
@@ -157,10 +176,10 @@ func (b *binder) namedType(n *ast.TypeName) (named, value scalar.Type) {
 		unsupported(b.pos(n.Location), "an array of intervals with fields or a precision")
 	}
 	_, array, found := b.sourceType(spell(writtenName(n.Names)) + "[]")
-	if !found {
-		array = scalar.Opaque(value.Unsized().String() + "[]")
+	if !found || named.Kind != scalar.KindOpaque {
+		array = scalar.ArrayOf(value)
 	}
-	if n.Typmods == nil && (found || named == named.Unsized()) {
+	if n.Typmods == nil || named.Kind != scalar.KindOpaque {
 		return array, array
 	}
 	return scalar.Opaque(named.String() + "[]"), array
@@ -186,6 +205,11 @@ func (b *binder) elementType(n *ast.TypeName) (named, value scalar.Type) {
 		name := dottedName(n.Names)
 		if f := b.findDomain(n.Names); f != nil {
 			return f.Result, f.Result
+		}
+		if r, _ := b.catalog.Relation(name); r != nil && !function.Knows(scalar.Opaque(spell(name))) {
+			if t, isTable := r.(*catalog.Table); isTable {
+				return rowType(t), rowType(t)
+			}
 		}
 		written, named = name, scalar.Opaque(spell(name))
 		value = named

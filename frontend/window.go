@@ -169,7 +169,7 @@ func (b *binder) distanceType(order logical.Ordering, pos int) scalar.Type {
 		return scalar.BigInt
 	case t == scalar.Real:
 		return scalar.Double
-	case t.Kind >= scalar.KindDate && t.Kind <= scalar.KindInterval:
+	case t.Kind >= scalar.KindDate && t.Kind <= scalar.KindInterval, t == scalar.Opaque(timeWithZone(-1)):
 		return scalar.Interval
 	case !t.IsNumeric():
 		unsupported(pos, "a RANGE frame with an offset over type "+t.String())

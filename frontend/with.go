@@ -30,6 +30,9 @@ type cte struct {
 	// work is set while the recursive term is bound.
 	work      *logical.CTE
 	workReads int
+	// With SEARCH or CYCLE, width is the number of its own columns, and step the term that has yet to list the others.
+	width int
+	step  *ast.SelectStmt
 	// denied counts only if the CTE is read.
 	denied *failure
 }
@@ -66,9 +69,7 @@ func (b *binder) with(parent *scope, clause *ast.WithClause) *scope {
 
 func (b *binder) define(c *cte) {
 	n, list := c.node, c.scope.ctes
-	if pos := b.pos(n.Location); n.SearchClause != nil || n.CycleClause != nil {
-		unsupported(pos, "a SEARCH or CYCLE clause")
-	}
+	pos := b.pos(n.Location)
 	before, stmt := list.binding, b.selectOf(n.Ctequery)
 	c.begun, list.binding = true, c
 	c.denied, b.denied = b.denied, nil
@@ -78,6 +79,9 @@ func (b *binder) define(c *cte) {
 		r = b.recursiveUnion(c, stmt)
 	} else {
 		r = b.query(c.scope, stmt, logical.CTEBoundary)
+	}
+	if hasTrail(n) && c.width == 0 {
+		fail(pos, "SEARCH and CYCLE need a recursive query")
 	}
 	b.pos(n.Location)
 	c.outputs, c.def = b.renamed(n.Ctename, r.outputs, stringsOf(n.Aliascolnames)), b.columns.NewCTE(n.Ctename, r.node)
@@ -98,13 +102,23 @@ func (b *binder) recursiveUnion(c *cte, stmt *ast.SelectStmt) relation {
 	b.pos(c.node.Location)
 	c.outputs = b.renamed(c.node.Ctename, anchor.outputs, stringsOf(c.node.Aliascolnames))
 	c.work = b.columns.NewCTE(c.node.Ctename, nil)
-	step := b.query(with, stmt.Rarg, logical.SetOperationBoundary)
-	var r relation
+	var step, r relation
+	if hasTrail(c.node) {
+		width := len(c.outputs)
+		anchor = b.withTrail(c.node, anchor, c.outputs)
+		c.outputs = anchor.outputs
+		step = b.stepWithTrail(with, c, stmt.Rarg, width)
+	} else {
+		step = b.query(with, stmt.Rarg, logical.SetOperationBoundary)
+	}
 	b.workReads -= c.workReads
 	if c.workReads == 0 {
 		r = b.combine(logical.Union, stmt.All, anchor, step)
 	} else {
 		r = b.recursion(c, anchor, step, !stmt.All)
+	}
+	if c.node.SearchClause.GetSearchBreadthFirst() {
+		r.outputs = slices.Delete(r.outputs, c.width, c.width+1) // the depth
 	}
 	if stmt.WithClause != nil {
 		r.node = with.ctes.anchor(r.node)
@@ -166,7 +180,7 @@ func (b *binder) readCTE(c *cte, it *item, alias string, pos int) *logical.Node 
 	}
 	b.workReads++
 	read := b.columns.ReadWork(c.work, c.outputs)
-	it.outputs = outputsOf(relation{outputs: c.outputs}.names(), read.Cols)
+	it.outputs, it.recursion = outputsOf(relation{outputs: c.outputs}.names(), read.Cols), c
 	return logical.New(read)
 }
 

@@ -37,7 +37,7 @@ func Contains[T Operator](n *Node) bool {
 	return is || slices.ContainsFunc(n.Inputs, Contains[T])
 }
 
-// EachFunc visits the function of each call in and below root: scalar, aggregate or window.
+// EachFunc visits the function of each call in and below root: scalar, aggregate, window or set-returning.
 func EachFunc(root *Node, visit func(*scalar.Func)) {
 	Walk(root, func(op Operator) {
 		var calls []Call
@@ -46,6 +46,10 @@ func EachFunc(root *Node, visit func(*scalar.Func)) {
 			calls = op.Calls
 		case GroupingSets:
 			calls = op.Calls
+		case TableFunction:
+			for _, call := range op.Calls {
+				visit(call.Func)
+			}
 		case Window:
 			for _, call := range op.Calls {
 				calls = append(calls, call.Call)

@@ -66,5 +66,8 @@ func (s IndexScan) Describe(d *logical.Description) {
 // Values yields its rows on the first worker.
 type Values struct{ logical.Values }
 
+// TableFunction yields its rows on the first worker.
+type TableFunction struct{ logical.TableFunction }
+
 // Series yields its rows on the first worker.
 type Series struct{ logical.Series }

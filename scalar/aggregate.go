@@ -30,12 +30,14 @@ func (l library) addAggregates() {
 	l.idempotent("any_value", AnyType, func(a, _ Value) (Value, error) { return a, nil }).IgnoresOrder = false
 	and := func(a, b Value) (Value, error) { return Value{head: a.head, n: a.n & b.n}, nil }
 	or := func(a, b Value) (Value, error) { return Value{head: a.head, n: a.n | b.n}, nil }
+	xor := func(a, b Value) (Value, error) { return Value{head: a.head, n: a.n ^ b.n}, nil }
 	l.idempotent("bool_and", Bool, and)
 	l.idempotent("every", Bool, and)
 	l.idempotent("bool_or", Bool, or)
 	for _, t := range integerTypes {
 		l.idempotent("bit_and", t, and)
 		l.idempotent("bit_or", t, or)
+		l.aggregate("bit_xor", t, func() Accumulator { return &folded{step: xor} }, t).Splitter = mergedBy("bit_xor")
 	}
 
 	// Not strict: a NULL separator is an empty one.

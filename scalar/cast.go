@@ -35,6 +35,24 @@ func castContextOf(from, to Kind) castContext {
 	return noCast
 }
 
+// castContextBetween is castContextOf for types. Arrays convert as their elements do, and a record to a row type as
+// its fields do.
+func castContextBetween(from, to Type) castContext {
+	switch {
+	case from.Kind != KindOpaque || to.Kind != KindOpaque:
+	case from.sameBase(to), to == Record && from.IsRow():
+		return implicitCast
+	case from.IsArray() && to.IsArray():
+		return castContextBetween(from.Element(), to.Element())
+	case from.IsRecord() && to.IsRow():
+		if from.IsRow() && len(from.Fields()) != len(to.Fields()) {
+			return noCast
+		}
+		return implicitCast
+	}
+	return castContextOf(from.Kind, to.Kind)
+}
+
 func castError(from, to Type) error { return fmt.Errorf("cannot cast type %s to %s", from, to) }
 
 // castCanFail reports whether some value of one type has no counterpart in the other.
@@ -42,6 +60,8 @@ func castCanFail(from, to Type) bool {
 	switch {
 	case from.Collated(nil) == to.Collated(nil), to.Kind == KindText:
 		return false
+	case from.IsArray() && to.IsArray():
+		return castCanFail(from.Element(), to.Element())
 	case from.Kind == KindUnknown, from.Kind == KindText, from.Kind == KindOpaque, to.Kind == KindOpaque:
 		return true
 	case !from.IsNumeric() || !to.IsNumeric():
@@ -78,7 +98,7 @@ func (t Type) wholeDigits() int {
 
 // CanCoerce reports whether Coerce takes an expression of one type to the other.
 func CanCoerce(from, to Type) bool {
-	return to.Kind == kindAny || from.sameBase(to) || castContextOf(from.Kind, to.Kind) == implicitCast
+	return to.Kind == kindAny || from.sameBase(to) || castContextBetween(from, to) == implicitCast
 }
 
 // sameBase reports whether two types differ at most in their size, padding and collation.
@@ -92,6 +112,8 @@ func Coerce(e *Expr, to Type) (*Expr, error) {
 	to = to.Unsized()
 	switch {
 	case e.typ.Unsized() == to, to.Kind == kindAny:
+		return e, nil
+	case to == Record && e.typ.IsRow():
 		return e, nil
 	case e.typ.keepsNanos() && to == Timestamp: // rounding might carry it into the next day
 		return e, nil
@@ -122,15 +144,15 @@ func Assign(e *Expr, to Type) (*Expr, error) {
 	switch {
 	case e.typ == to:
 		return e, nil
-	case castContextOf(e.typ.Kind, to.Kind) > assignmentCast:
+	case castContextBetween(e.typ, to) > assignmentCast:
 		return nil, fmt.Errorf("a column of type %s cannot take an expression of type %s", to, e.typ)
-	case e.op == OpConst && !castIsStable(e, to.Kind):
+	case e.op == OpConst && !castIsStable(e, to) && !e.typ.IsNested():
 		v, err := Store(e.Value(), to)
 		if err != nil {
 			return nil, err
 		}
 		return Const(v, to), nil
-	case to.Kind == KindText:
+	case to.Kind == KindText, to.Element().Kind == KindText:
 		to = to.Unsized()
 	}
 	return Cast(e, to)
@@ -142,11 +164,11 @@ func Cast(e *Expr, to Type) (*Expr, error) {
 	switch {
 	case e.typ == to:
 		return e, nil
-	case castContextOf(e.typ.Kind, to.Kind) == noCast:
+	case castContextBetween(e.typ, to) == noCast:
 		return nil, castError(e.typ, to)
 	case e.op == OpParam && e.typ == Unknown:
 		return Cast(Param(e.Param(), to.Base().Collated(nil)).At(e.Pos()), to)
-	case e.op == OpConst && castIsStable(e, to.Kind):
+	case e.op == OpConst && castIsStable(e, to):
 		return deferredCast(e, to), nil
 	case e.op == OpConst && (e.typ == Unknown || e.typ.Kind != KindOpaque && to.Kind != KindOpaque):
 		v, err := Convert(e.Value(), to)
@@ -179,6 +201,7 @@ func commonType(n int, typeAt func(int) Type) (Type, error) {
 		switch {
 		case common.Kind == KindText && t.Kind == KindText: // the first says whether they are padded
 		case common.keepsNanos() && t.Kind == KindTimestamp:
+		case common.IsNested() && CanCoerce(t, common) && CanCoerce(common, t):
 		case CanCoerce(common, t):
 			common = t
 		case !CanCoerce(t, common):

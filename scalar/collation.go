@@ -1,7 +1,6 @@
 package scalar
 
 import (
-	"slices"
 	"strings"
 	"unique"
 )
@@ -56,6 +55,8 @@ func BuiltinCollation(name string) *Collation { return builtinCollations[name] }
 type typeDetail struct {
 	name      string
 	collation *Collation
+	// fields are those of a row, or of the rows in an array.
+	fields unique.Handle[fieldList]
 }
 
 func (t Type) details() typeDetail {
@@ -73,7 +74,8 @@ func (t Type) Collated(c *Collation) Type {
 	if c == t.Collation() {
 		return t
 	}
-	detail := typeDetail{t.details().name, c}
+	detail := t.details()
+	detail.collation = c
 	t.detail = unique.Handle[typeDetail]{}
 	if detail != (typeDetail{}) {
 		t.detail = unique.Make(detail)
@@ -120,17 +122,14 @@ func (t Type) SharesEquality(o Type) bool {
 	return t.sameBase(o) && t.Padded == o.Padded && (t.detail == o.detail || t.EqualMeansSame() && o.EqualMeansSame())
 }
 
-// Compare is Value.Compare under the type's collation. Arrays compare by their elements.
+// Compare is Value.Compare under the type's collation. Arrays and rows compare by their parts.
 func (t Type) Compare(a, b Value) int {
-	if c := t.Collation(); c != nil && c.Compare != nil && !a.IsNull() && !b.IsNull() {
+	switch c := t.Collation(); {
+	case a.IsNull() || b.IsNull():
+	case t.IsNested():
+		return t.compareNested(a, b)
+	case c != nil && c.Compare != nil:
 		return c.Compare(a.s, b.s)
-	}
-	if t.Kind == KindOpaque {
-		left, leftOK := t.elementsOf(a)
-		right, rightOK := t.elementsOf(b)
-		if leftOK && rightOK {
-			return slices.CompareFunc(left, right, Value.Compare)
-		}
 	}
 	return a.Compare(b)
 }
@@ -140,13 +139,8 @@ func (t Type) Hash(v Value) Hash {
 	if t.Collation() != nil && !t.EqualMeansSame() {
 		return 0
 	}
-	elements, isArray := t.elementsOf(v)
-	if !isArray {
-		return v.Hash()
+	if t.IsNested() && !v.IsNull() {
+		return t.hashNested(v)
 	}
-	var h Hash
-	for _, element := range elements {
-		h = h.Add(uint64(element.Hash()))
-	}
-	return h
+	return v.Hash()
 }

@@ -43,7 +43,10 @@ func (s session) parse(text string, t Type) (Value, error) {
 	if err != nil {
 		return Null, inputError(err, text, t)
 	}
-	if t.Kind == KindOpaque && strings.EqualFold(t.String(), "uuid") {
+	if t.IsNested() {
+		return s.parseNested(v, t, false)
+	}
+	if t.Kind == KindOpaque && strings.EqualFold(t.String(), uuid.String()) {
 		v.s = strings.ToLower(v.s)
 	}
 	return constrain(v, t, false)
@@ -222,6 +225,8 @@ func checkedFloat(kind Kind, f float64, mayBeInfinite, mayBeZero bool) (Value, e
 // constrain applies a type's precision and scale.
 func constrain(v Value, t Type, truncate bool) (Value, error) {
 	switch {
+	case t.Precision > 0 && t.IsArray():
+		return session{}.parseNested(v, t, truncate)
 	case t.Precision == 0, v.infinity() != 0, t.Kind == KindDecimal && v.s == notANumber:
 	case t.RoundsSeconds():
 		v.n = roundSeconds(v, powersOfTen[secondDigits-t.Scale])
@@ -237,10 +242,7 @@ func constrain(v Value, t Type, truncate bool) (Value, error) {
 		}
 		v.s = v.s[:end]
 	}
-	if t.Padded {
-		v.s = strings.TrimRight(v.s, " ")
-	}
-	return v, nil
+	return t.Unpad(v), nil
 }
 
 // roundSeconds rounds to a unit of microseconds. Halves go away from the year 2000, where PostgreSQL's count begins,

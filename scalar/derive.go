@@ -9,6 +9,9 @@ import "fmt"
 // It has a name for the comparisons that a plan adds, such as those of a decorrelation.
 var conflicting = &Collation{Schema: "pg_catalog", Name: "C", Deterministic: true}
 
+// namedStrength is that of a collation with a name.
+const namedStrength = 2
+
 func (c *Collation) strength() int {
 	switch {
 	case c == nil:
@@ -16,9 +19,9 @@ func (c *Collation) strength() int {
 	case c.Name == "":
 		return 1
 	case c != conflicting:
-		return 2
+		return namedStrength
 	}
-	return 3
+	return namedStrength + 1
 }
 
 func stronger(a, b *Collation) *Collation {

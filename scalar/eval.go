@@ -71,7 +71,7 @@ func Eval(e *Expr, env Env) (Value, error) {
 // evalParam reads a date or time that is given as text, which leaves its meaning to the session.
 func evalParam(e *Expr, env Env) (Value, error) {
 	v, err := env.Param(int(e.id))
-	if err != nil || v.Kind() != KindText || e.typ.Kind < KindDate || e.typ.Kind > KindInterval {
+	if err != nil || v.Kind() != KindText || !e.typ.Holds(isOnCalendar) {
 		return v, err
 	}
 	return sessionOf(env).cast(v, e.typ)
@@ -97,12 +97,18 @@ func evalUnary(e *Expr, env Env) (Value, error) {
 	if from := e.args[0].typ; changesOpaquely(v, from, e.typ) {
 		return Null, fmt.Errorf("a cast from %s to %s is left to the engine", from, e.typ)
 	}
-	return sessionOf(env).cast(v, e.typ)
+	return sessionOf(env).castBetween(v, e.args[0].typ, e.typ)
 }
 
 // changesOpaquely reports whether a cast may give a value whose text is not that of its argument.
 func changesOpaquely(v Value, from, to Type) bool {
 	if to.Kind != KindOpaque || strings.EqualFold(from.String(), to.String()) {
+		return false
+	}
+	if from.IsArray() && to.IsArray() {
+		return changesOpaquely(v, from.Element(), to.Element())
+	}
+	if from.IsRow() && to.IsRow() {
 		return false
 	}
 	const longestName = 63
@@ -260,6 +266,9 @@ func evalCall(e *Expr, env Env) (Value, error) {
 	f, eval := e.extra.fn, e.extra.eval
 	if eval == nil {
 		eval = f.Eval
+	}
+	if eval == nil && isEstimate(env) {
+		eval = f.Estimate
 	}
 	if eval == nil || f.Traits.Has(Unbound) {
 		return Null, fmt.Errorf("function %s cannot be evaluated here", f.Name)

@@ -172,7 +172,7 @@ func build(op Op, t Type, x *extra, args []*Expr) *Expr {
 		if castCanFail(args[0].typ, t) {
 			e.traits |= Fallible
 		}
-		if castIsStable(args[0], t.Kind) {
+		if castIsStable(args[0], t) {
 			e.traits |= Stable
 		}
 	case OpLike:

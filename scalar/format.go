@@ -67,6 +67,8 @@ func (e *Expr) operator() (symbol string, binds level, operands *Expr) {
 		return symbol, levelLike, e
 	case symbol != "":
 		return symbol, levelIs, e
+	case e.op == OpCall && e.extra.fn.Infix != "" && strings.HasSuffix(e.extra.fn.Syntax, ")"):
+		return "", levelComparison, e
 	case e.op == OpCall && e.extra.fn.Infix != "" && (len(e.args) == 1 || len(e.args) == 2):
 		return e.extra.fn.Infix, infixLevel(e.extra.fn.Infix, len(e.args)), e
 	case e.op == OpConst && e.isBareNumber() && e.Value().sign() < 0:
@@ -215,6 +217,15 @@ func (p *printer) caseOf(args []*Expr) {
 
 func (p *printer) call(f *Func, args []*Expr) {
 	switch {
+	case f.Syntax != "":
+		p.write(f.Write(len(args), func(i int, isOperand bool) string {
+			part, least := printer{name: p.name}, levelOr
+			if isOperand {
+				least = levelOperator
+			}
+			part.expr(args[i], least)
+			return part.String()
+		}))
 	case f.Spell != nil:
 		texts := make([]string, len(args))
 		for i, arg := range args {

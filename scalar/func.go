@@ -1,5 +1,7 @@
 package scalar
 
+import "slices"
+
 // FuncKind says where a function may be called.
 type FuncKind uint8
 
@@ -8,6 +10,8 @@ const (
 	ScalarFunc FuncKind = iota
 	AggregateFunc
 	WindowFunc
+	// SetFunc returns any number of values of its Result.
+	SetFunc
 )
 
 type evalFunc = func(args []Value) (Value, error)
@@ -26,6 +30,8 @@ type Func struct {
 	Traits Traits
 	// Strict promises NULL for any NULL argument; a strict aggregate skips such rows.
 	Strict bool
+	// NeedsArguments promises that a condition is not TRUE where either of its two arguments is NULL.
+	NeedsArguments bool
 	// NeverNull promises a value when no argument is NULL and, for an aggregate, there is a row.
 	NeverNull bool
 	// Infix is the operator that is printed between two arguments, or before one, in place of a call.
@@ -40,8 +46,20 @@ type Func struct {
 	Spell func(args []string) string
 	// Native is what an engine needs to run a function of its own, such as its expression. Weir only carries it.
 	Native any
+	// Syntax, if set, says that the function is PostgreSQL's, and how a call is written there: $1, $2 and so on are its
+	// arguments, $* is all of them, and $$ a dollar sign. Other dialects refuse it unless they know its Name.
+	Syntax string
+	// Estimate, if set, computes an opaque function well enough for an estimate.
+	Estimate func(args []Value) (Value, error)
 	// Hints is for packages above this one. A stats.FuncEstimator here estimates the function's calls.
 	Hints any
+
+	// Expand computes a SetFunc. Where it is nil the function is opaque. A strict one has no values for a NULL.
+	Expand func(args []Value) ([]Value, error)
+	// Rows is how many values a SetFunc is expected to return.
+	Rows float64
+	// ResultName is that of the function's only column in FROM, if not the function's own.
+	ResultName string
 
 	// Accumulate starts an aggregate on one group. Where it is nil the aggregate is opaque.
 	Accumulate func() Accumulator
@@ -70,12 +88,18 @@ type Func struct {
 	depends dependence
 	// compareBy makes an instance of a generic built-in compare values as its type does.
 	compareBy func(instance *Func, compare comparator)
+	// specialize completes the instance of a generic built-in whose result is not of its argument's type.
+	specialize func(instance *Func, argument Type)
 }
 
 // Is reports whether f and g, either of which may be nil, are the same overload.
-// It differs from == only where Resolve had to make an instance of a function whose result is AnyType.
+// It differs from == for the instances of a function whose result is AnyType, and for functions with a Syntax.
 func (f *Func) Is(g *Func) bool {
-	return f == g || f != nil && g != nil && f.generic != nil && f.generic == g.generic && f.Result == g.Result
+	if f == g || f == nil || g == nil || f.Result != g.Result {
+		return f == g
+	}
+	return f.generic != nil && f.generic == g.generic && f.Params[0] == g.Params[0] ||
+		f.Syntax != "" && f.Syntax == g.Syntax && slices.Equal(f.Params, g.Params)
 }
 
 // IsBuiltin reports whether f is one of Weir's own, which has the name and meaning that it has in PostgreSQL.
@@ -116,8 +140,11 @@ func (f *Func) instantiate(t Type) Func {
 		}
 		return param
 	})
-	if f.compareBy != nil && t.Collation() != nil {
+	if f.compareBy != nil && (t.Collation() != nil || t.IsNested()) {
 		f.compareBy(&made, t.Compare)
+	}
+	if f.specialize != nil {
+		f.specialize(&made, t)
 	}
 	return made
 }

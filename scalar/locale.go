@@ -45,7 +45,7 @@ func (l library) addDependences() {
 		onEquality: "nullif ~~ !~~ starts_with strpos position replace split_part",
 		onOrder:    "greatest least min max mode percentile_disc",
 		onCase:     "lower upper initcap ~~* !~~*",
-		onRegexp:   "~ ~* !~ !~* regexp_like regexp_replace substring",
+		onRegexp:   "~ ~* !~ !~* regexp_like regexp_match regexp_replace substring",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			for _, f := range l[name] {
@@ -75,7 +75,7 @@ func (e *Expr) isUnsure() bool {
 		return false
 	case e.op == OpCast:
 		return e.typ.IsBpchar() && e.args[0].op == OpConst && strings.HasSuffix(e.args[0].Value().s, " ")
-	case e.op >= OpLt && e.op <= OpGe:
+	case e.op.IsRange():
 		return !t.KnowsOrder()
 	case e.op.IsComparison(), e.op == OpNotDistinct, e.op == OpIn:
 		return !t.KnowsEquality()
@@ -123,7 +123,7 @@ func checkComparison(op Op, t Type, env Env) error {
 	case t.Collation() == nil:
 		return checkOpaque(t, env)
 	case isEstimate(env):
-	case op >= OpLt && op <= OpGe && !t.KnowsOrder():
+	case op.IsRange() && !t.KnowsOrder():
 		return leftToEngine("the order of "+t.String(), t)
 	case op == OpLike && !t.EqualMeansSame():
 		return leftToEngine("LIKE", t)

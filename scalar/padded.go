@@ -29,6 +29,14 @@ func (t Type) Pad(v Value) Value {
 	return v
 }
 
+// Unpad undoes Pad.
+func (t Type) Unpad(v Value) Value {
+	if t.Padded {
+		v.s = strings.TrimRight(v.s, " ")
+	}
+	return v
+}
+
 // WithBlanks returns a char(n) as a text of n characters, and anything else as it is. It returns nil for a char whose
 // length the expression does not show, such as a column of a UNION of several lengths.
 func WithBlanks(e *Expr) *Expr {

@@ -27,6 +27,8 @@ func (l library) addPatterns() {
 	l.addRegexp("regexp_replace", Text, "", replaceMatches, Text, Text, Text)
 	l.addRegexp("regexp_replace", Text, flagsLast, replaceMatches, Text, Text, Text, Text)
 	l.addRegexp("substring", Text, "", firstMatch, Text, Text).NeverNull = false
+	l.addRegexp("regexp_match", ArrayOf(Text), "", matchedGroups, Text, Text).NeverNull = false
+	l.addRegexp("regexp_match", ArrayOf(Text), flagsLast, matchedGroups, Text, Text, Text).NeverNull = false
 }
 
 // addLike adds an operator and its negation.
@@ -142,8 +144,8 @@ func (l library) addRegexp(
 
 // compileRegexp has Go read a pattern as PostgreSQL does. What Go lacks, such as back references, is an error.
 func compileRegexp(source, flags string) (*compiled, error) {
-	if strings.Trim(flags, "gic") != "" {
-		return nil, fmt.Errorf("regular expression flags %.20q are not supported: g, i and c are", flags)
+	if strings.Trim(flags, "gics") != "" {
+		return nil, fmt.Errorf("regular expression flags %.20q are not supported: g, i, c and s are", flags)
 	}
 	if len(source) > maxRegexpLength {
 		return nil, fmt.Errorf("a regular expression may have %d bytes", maxRegexpLength)
@@ -175,6 +177,21 @@ func firstMatch(re *compiled, a []Value) (Value, error) {
 		return Null, nil
 	}
 	return TextValue(a[0].s[spans[2*group]:spans[2*group+1]]), nil
+}
+
+// matchedGroups returns an array of what each group matched, or with no group the whole pattern.
+func matchedGroups(re *compiled, a []Value) (Value, error) {
+	spans := re.FindStringSubmatchIndex(a[0].s)
+	if spans == nil {
+		return Null, nil
+	}
+	groups := make([]Value, re.NumSubexp()+1)
+	for i := range groups {
+		if spans[2*i] >= 0 {
+			groups[i] = TextValue(a[0].s[spans[2*i]:spans[2*i+1]])
+		}
+	}
+	return List(groups[min(re.NumSubexp(), 1):]...).Value()
 }
 
 func replaceMatches(re *compiled, a []Value) (Value, error) {

@@ -44,6 +44,15 @@ func AppendConjuncts(conds []*Expr, e *Expr) []*Expr {
 // IsComparison reports whether op is one of = <> < <= > >=.
 func (op Op) IsComparison() bool { return op >= OpEq && op <= OpGe }
 
+// ComparisonNamed returns the comparison that has a symbol.
+func ComparisonNamed(symbol string) (Op, bool) {
+	at := slices.Index(opSymbols[OpEq:OpGe+1], symbol)
+	return OpEq + Op(at), at >= 0
+}
+
+// IsRange reports whether op is one of < <= > >=.
+func (op Op) IsRange() bool { return op >= OpLt && op <= OpGe }
+
 // Mirror returns the comparison that holds with its operands swapped.
 func (op Op) Mirror() Op {
 	switch op {
@@ -91,6 +100,10 @@ func (e *Expr) notNullWhen(truth bool) ColSet {
 		if !truth {
 			return e.args[0].StrictIn()
 		}
+	case OpCall:
+		if truth && e.extra.fn.NeedsArguments {
+			return e.args[0].StrictIn().Union(e.args[1].StrictIn())
+		}
 	case OpIsTrue, OpIsFalse:
 		if truth {
 			return e.args[0].notNullWhen(e.op == OpIsTrue)
@@ -130,6 +143,9 @@ func (e *Expr) NeverNull(notNull ColSet) bool {
 	case OpCast:
 		if e.typ.Kind == KindTime && e.args[0].typ.Kind.category() == KindTimestampTZ {
 			return false // infinity has no time of day
+		}
+		if from := e.args[0].typ; from.Kind == KindOpaque && e.typ.Kind != KindText && !from.IsNested() {
+			return false // the null of jsonb is no number
 		}
 	case OpCall:
 		if f := e.extra.fn; f.Kind != ScalarFunc || !f.NeverNull {

@@ -1,6 +1,8 @@
 package scalar
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,7 +30,7 @@ func Resolve(name string, args []*Expr, extra ...*Func) (f *Func, coerced []*Exp
 		}
 	}
 	if f == nil {
-		return nil, nil, noSuchFunc(name, args, extra)
+		return nil, nil, &undefinedError{name, slices.Clone(args), slices.Clone(extra)}
 	}
 	if isCollated(args) {
 		return f.collated(args)
@@ -116,7 +118,7 @@ func (f *Func) fit(args []*Expr) int {
 			case want.Kind == KindDouble, want.Kind == KindTimestampTZ, want.Kind == KindInterval:
 				score += literalPreferred
 			}
-		case castContextOf(have.Kind, want.Kind) != implicitCast:
+		case castContextBetween(have, want) != implicitCast:
 			return 0
 		case want.Kind == have.Kind.category():
 			score += preferredType
@@ -126,6 +128,9 @@ func (f *Func) fit(args []*Expr) int {
 }
 
 func (f *Func) instanceFor(n int, typeAt func(int) Type) (*Func, error) {
+	if f.specialize != nil {
+		return f.instance(cmp.Or(typeAt(0), Text)), nil
+	}
 	if f.Result.Kind != kindAny {
 		return f, nil
 	}
@@ -145,14 +150,27 @@ func (f *Func) instanceFor(n int, typeAt func(int) Type) (*Func, error) {
 	return f.instance(t), nil
 }
 
-func noSuchFunc(name string, args []*Expr, extra []*Func) error {
+// ErrUndefined is what the error of Resolve is when no overload takes the arguments.
+var ErrUndefined = errors.New("no such function")
+
+// undefinedError makes its text only when asked, since a caller may have other functions to try.
+type undefinedError struct {
+	name  string
+	args  []*Expr
+	extra []*Func
+}
+
+func (*undefinedError) Unwrap() error { return ErrUndefined }
+
+func (e *undefinedError) Error() string {
+	name, args, extra := e.name, e.args, e.extra
 	types := make([]string, len(args))
 	for i, arg := range args {
 		types[i] = arg.typ.Base().String()
 	}
 	if name != "" && strings.IndexByte(operatorCharacters, name[len(name)-1]) >= 0 {
 		operands := slices.Insert(types, len(types)/2, name)
-		return fmt.Errorf("operator does not exist: %s", strings.Join(operands, " "))
+		return "operator does not exist: " + strings.Join(operands, " ")
 	}
 	names := builtinNames()
 	for _, f := range extra {
@@ -162,7 +180,7 @@ func noSuchFunc(name string, args []*Expr, extra []*Func) error {
 	if !slices.Contains(names, name) {
 		hint = suggest.Hint(name, names)
 	}
-	return fmt.Errorf("function %s(%s) does not exist%s", name, strings.Join(types, ", "), hint)
+	return fmt.Sprintf("function %s(%s) does not exist%s", name, strings.Join(types, ", "), hint)
 }
 
 // Builtin returns the built-in that takes arguments of just these types, precision and scale aside, or nil.

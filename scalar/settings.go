@@ -122,9 +122,13 @@ func (k Kind) isStyled() bool {
 }
 
 // castIsStable reports whether the settings, or the time, may decide the result of a cast.
-func castIsStable(e *Expr, to Kind) bool {
-	switch from := e.typ.Kind; {
-	case from == to, e.op == OpConst && e.Value().IsNull():
+func castIsStable(e *Expr, t Type) bool {
+	switch from, to := e.typ.Kind, t.Kind; {
+	case e.op == OpConst && e.Value().IsNull():
+		return false
+	case e.typ.IsNested() || t.IsNested():
+		return nestedCastIsStable(e, t)
+	case from == to:
 		return false
 	case to == KindText:
 		return from.isStyled()
@@ -152,7 +156,7 @@ func meansOneValue(text string, kind Kind) bool {
 // deferredCast leaves to the execution the cast of a constant that the settings decide. A timestamptz without a zone is
 // read as a timestamp first, which is mostly a constant, so that what is left cannot fail.
 func deferredCast(e *Expr, to Type) *Expr {
-	if e.Value().Kind() != KindText {
+	if e.Value().Kind() != KindText || e.typ.IsNested() {
 		return New(OpCast, to, e)
 	}
 	text := Const(e.Value(), Text)
@@ -176,7 +180,7 @@ func asShown(name string, args []*Expr) []*Expr {
 		return args
 	}
 	return Map(args, func(arg *Expr) *Expr {
-		if arg.typ.Kind.isStyled() {
+		if arg.typ.Holds(isStyled) {
 			return New(OpCast, Text, arg)
 		}
 		return arg

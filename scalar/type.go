@@ -37,7 +37,7 @@ type Type struct {
 	// Scale and Precision constrain a decimal; Precision is also a text's greatest length. Zero Precision
 	// is no constraint.
 	// A time, timestamp or interval with any other is rounded to Scale digits of a second. A text with a Scale is a
-	// varchar of any length.
+	// varchar of any length. Those of an array are its elements'.
 	Scale     int16
 	Precision int32
 	detail    unique.Handle[typeDetail]
@@ -62,10 +62,12 @@ var (
 )
 
 // Opaque returns an engine's own type. Weir carries its values as text, and draws no conclusion from their order
-// unless the type is Collated.
+// unless the type is Collated. Arrays and rows are of such types too: see ArrayOf and Type.WithFields.
 func Opaque(name string) Type {
 	return Type{Kind: KindOpaque, detail: unique.Make(typeDetail{name: name})}
 }
+
+var uuid = Opaque("uuid")
 
 // IsInteger reports whether t is one of the three integer types.
 func (t Type) IsInteger() bool { return t.Kind >= KindSmallInt && t.Kind <= KindBigInt }
@@ -84,7 +86,9 @@ func (t Type) Base() Type { return Type{Kind: t.Kind, detail: t.detail} }
 func (t Type) Unsized() Type { return Type{Kind: t.Kind, Padded: t.Padded, detail: t.detail} }
 
 // RoundsSeconds reports whether t is a time, timestamp or interval that is coarser than a microsecond.
-func (t Type) RoundsSeconds() bool { return t.Kind >= KindTime && t.Precision > 0 }
+func (t Type) RoundsSeconds() bool {
+	return t.Kind >= KindTime && t.Kind <= KindInterval && t.Precision > 0
+}
 
 // category returns the preferred kind among those that k converts to implicitly.
 func (k Kind) category() Kind {
@@ -121,6 +125,8 @@ var kindNames = [...]string{"unknown", "boolean", "smallint", "integer", "bigint
 // String returns the type as SQL. An opaque type's name is returned as it was given.
 func (t Type) String() string {
 	switch {
+	case t.Precision > 0 && t.IsArray():
+		return t.Element().String() + arraySuffix
 	case t.details().name != "":
 		return t.details().name
 	case t.Padded && t.Precision == 0:

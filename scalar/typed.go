@@ -86,7 +86,7 @@ func compareTexts(args []*Expr, padded bool) error {
 
 // comparesBare reports whether values of two types are represented alike.
 func comparesBare(a, b Type) bool {
-	return a != Unknown && a.Base() == b.Base() || a.IsInteger() && b.IsInteger()
+	return a != Unknown && a.Base() == b.Base() || a.IsRow() && b.IsRow() && a.sameBase(b) || a.IsInteger() && b.IsInteger()
 }
 
 // narrowed returns the constant expression e as a constant of a narrower type that holds it exactly, or nil.

@@ -72,6 +72,10 @@ func (g *generator) aggregateCall(b *block, call logical.Call, over string) term
 	args, s := g.decimalAggregate(call.Func, args)
 	name, finish := g.dialect.aggregate(call.Func)
 	switch {
+	case name == "array_agg" && !g.dialect.native && (!g.dialect.Nests(call.Func.Result) || call.Args[0].Type().IsArray()):
+		return g.unsupported("array_agg of %s", call.Args[0].Type())
+	case name == "array_agg" && g.dialect.native:
+		args[0] = g.typed(args[0], call.Args[0].Type())
 	case name == "":
 		return g.unsupported("the function %s", call.Func.Name)
 	case name == "string_agg" && args[1].sql[0] != '\'' && !g.dialect.native:
@@ -103,6 +107,9 @@ func (g *generator) composedAggregate(
 			of = of.atScale(0) // Trino's sum of integers may overflow
 		}
 		return g.noteEvened(call.Col, g.quotient(write("sum", of).scaled(of.scale), write("count", of))), true
+	case (name == "var_pop" || name == "stddev_pop") && isFloat(call.Args[0].Type()):
+		// DuckDB gives zero for one value, even if that is not finite.
+		return g.expand("$1 + 0 * $2", write(name, of), write("max", of)), true
 	case name == "max" && g.mayBeNaN(call.Args[0]):
 		anyNaN := write("bool_or", g.expand("is_nan($1)", of))
 		nan := term{sql: "nan()"}.as(g.typeName(result))
@@ -131,7 +138,7 @@ func (g *generator) plainCall(b *block, call logical.Call, name string, args []t
 	}
 	name = g.dialect.builtinName(name)
 	text := name + "(" + inside + ")"
-	if call.Func.Spell != nil && !call.Func.IsBuiltin() {
+	if call.Func.Syntax != "" || call.Func.Spell != nil && !call.Func.IsBuiltin() {
 		text = g.ownAggregate(b, call, args)
 	}
 	if call.Func.OrderedSet {
@@ -148,8 +155,14 @@ func (g *generator) plainCall(b *block, call logical.Call, name string, args []t
 
 // ownAggregate writes an aggregate that spells itself, with DISTINCT and ORDER BY inside its last parentheses.
 func (g *generator) ownAggregate(b *block, call logical.Call, args []term) string {
-	text := g.ownCall(call.Func, args)
-	name := strings.TrimSuffix(call.Func.Spell(nil), ")")
+	var text, name string
+	if call.Func.Syntax != "" {
+		text = g.syntaxCall(call.Func, args).sql
+		name = call.Func.Opening()
+	} else {
+		text = g.ownCall(call.Func, args)
+		name = strings.TrimSuffix(call.Func.Spell(nil), ")")
+	}
 	switch {
 	case call.Distinct:
 		text = name + "DISTINCT " + strings.TrimPrefix(text, name)
@@ -179,6 +192,9 @@ func (g *generator) window(b *block, w logical.Window) *block {
 		}
 	}
 	b = g.upTo(last, b)
+	for _, call := range w.Calls {
+		b = g.scoped(b, call.Args...)
+	}
 	b.stage = windowing
 	for _, call := range w.Calls {
 		over := g.over(b, w.Partition, w.Order, "")

@@ -182,7 +182,7 @@ func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
 	if lists, rest := g.takeRowLists(conds); lists != nil {
 		return g.amongRows(g.filter(b, rest), lists)
 	}
-	b = g.upTo(grouping, b)
+	b = g.scoped(g.upTo(grouping, b), conds...)
 	volatile := scalar.TraitsOf(conds...).Has(scalar.Volatile)
 	if b.stage == grouping {
 		b.having = append(b.having, g.conditions(b, conds)...)
@@ -209,6 +209,9 @@ func (g *generator) project(b *block, p logical.Project) *block {
 		last = windowing
 	}
 	b = g.upTo(last, b)
+	for _, it := range p.Items {
+		b = g.scoped(b, it.Expr)
+	}
 	for _, it := range p.Items {
 		restore := g.taking(g.careFor(it.Col))
 		t := g.noteEvened(it.Col, g.expr(b, it.Expr))

@@ -80,6 +80,21 @@ func (g *generator) read(cte *logical.CTE, cols, from []scalar.ColID) *block {
 	return b
 }
 
+// checkEnds refuses a recursion that may rely on a limit to end one in its step, which only PostgreSQL would stop.
+func (g *generator) checkEnds(recursion *physical.Node) {
+	if g.dialect.native || !contains[physical.Limit](g.plan.Root) {
+		return
+	}
+	if contains[physical.RecursiveUnion](recursion.Inputs[1]) {
+		g.unsupported("under a limit, a recursion in the step of another")
+	}
+}
+
+func contains[T physical.Operator](n *physical.Node) bool {
+	_, is := n.Op.(T)
+	return is || slices.ContainsFunc(n.Inputs, contains[T])
+}
+
 func (g *generator) recursive(r logical.Recursive, anchor, step *physical.Node) *block {
 	first, firstRow := g.arm(anchor, r.Union.From[0])
 	header := g.declare(r.CTE, r.Union.Cols, firstRow)

@@ -75,8 +75,8 @@ type Dialect struct {
 	// dropsLimits says that the engine drops a LIMIT with no order and no OFFSET if it reckons that the input is no
 	// larger, and that it reckons an outer join with an empty side to have no rows.
 	dropsLimits bool
-	// These say that it has $1, ILIKE and strftime.
-	numbersParams, hasILike, hasStrftime bool
+	// These say that it has $1, ILIKE, strftime, and DuckDB's lists and structs.
+	numbersParams, hasILike, hasStrftime, hasLists bool
 }
 
 // String returns the engine's name.

@@ -38,7 +38,7 @@ var DuckDB = &Dialect{
 		"limit_need": limitNeed,
 	}.alike(`age/2 ascii bit_length concat concat_ws cot gcd greatest least left lpad/3 make_time md5 regexp_replace
 		repeat right rpad/3 to_timestamp/1 trunc`).and(duckdbTimes()).and(standard()),
-	aggregates: map[string]string{"every": "bool_and", "array_agg": "", "mode": ""},
+	aggregates: map[string]string{"every": "bool_and", "mode": ""},
 	interval: func(months, days, micros int64) string {
 		return fmt.Sprintf("INTERVAL '%d months %d days %d microseconds'", months, days, micros)
 	},
@@ -51,6 +51,7 @@ var DuckDB = &Dialect{
 	joinsByIn: true, materializes: true, filtersScans: true, hidesIntervalRanges: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, narrowsProducts: true,
 	ordersNaN: true, mergesEqualConstants: true, ownCollations: true, dropsLimits: true, hashesRows: true,
+	hasLists: true,
 }
 
 // duckdbNumberText writes a double without a needless ".0", and spells out what is not finite.

@@ -52,11 +52,11 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 		return g.connective(b, e)
 	case scalar.OpNot:
 		if test, ok := tests[e.Arg(0).Op()]; ok {
-			return g.expand(test[1], g.expr(b, e.Arg(0).Arg(0)))
+			return g.test(test[1], b, e.Arg(0).Arg(0))
 		}
 		return g.expand("NOT $1", g.expr(b, e.Arg(0)))
 	case scalar.OpIsNull, scalar.OpIsTrue, scalar.OpIsFalse:
-		return g.expand(tests[op][0], g.expr(b, e.Arg(0)))
+		return g.test(tests[op][0], b, e.Arg(0))
 	case scalar.OpIn:
 		args := each(b, operandsOf(e), g.comparand)
 		if g.dialect.takesEquality(e.Arg(0).Type()) {
@@ -81,6 +81,14 @@ func (g *generator) expr(b *block, e *scalar.Expr) term {
 		return g.unsupported("a subquery that is not planned as a join")
 	}
 	return g.comparison(b, e)
+}
+
+// test fills in one of tests. On a row, IS NULL would ask about the fields.
+func (g *generator) test(template string, b *block, arg *scalar.Expr) term {
+	if t := arg.Type(); g.dialect.native && (t.IsRow() || t.IsRecord()) {
+		template = strings.Replace(template, "$1", "nullif(num_nulls($1), 1)", 1)
+	}
+	return g.expand(template, g.expr(b, arg))
 }
 
 func (g *generator) comparison(b *block, e *scalar.Expr) term {
@@ -195,11 +203,16 @@ func (g *generator) ownCall(f *scalar.Func, args []term) string {
 }
 
 func (g *generator) call(b *block, e *scalar.Expr) term {
+	if list := g.listedMember(e); list != nil {
+		return g.expr(b, list)
+	}
 	f := e.Func()
 	var t term
 	switch builtin := g.checkCallable(f); {
 	case builtin && g.needsOwnLetters(e):
 		t = g.caseOfASCII(b, e)
+	case f.Syntax != "":
+		t = g.syntaxCall(f, g.exprs(b, operandsOf(e)))
 	case !builtin:
 		args := g.exprs(b, operandsOf(e))
 		t = combine(g.ownCall(f, args), computed, args...).scaled(scaleOf(f.Result))

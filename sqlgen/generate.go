@@ -199,6 +199,8 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.values(op.Values)
 	case physical.Series:
 		return g.series(op.Series)
+	case physical.TableFunction:
+		return g.tableFunction(op.TableFunction)
 	case physical.HashJoin:
 		return g.hashJoin(op, n.Inputs[0], n.Inputs[1])
 	case physical.MergeJoin:
@@ -216,6 +218,7 @@ func (g *generator) operator(n *physical.Node) *block {
 	case physical.CTEConsumer:
 		return g.read(op.CTE, op.Cols, op.From)
 	case physical.RecursiveUnion:
+		g.checkEnds(n)
 		return g.recursive(op.Recursive, n.Inputs[0], n.Inputs[1])
 	case physical.WorkTableScan:
 		return g.read(op.CTE, op.Cols, nil)

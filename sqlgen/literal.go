@@ -39,6 +39,8 @@ func (g *generator) literal(v scalar.Value, t scalar.Type) term {
 	switch text := v.String(); {
 	case v.IsNull():
 		return term{sql: "NULL"}.as(g.typeName(t))
+	case g.dialect.Nests(t):
+		return g.nestedLiteral(v, t)
 	case t.Kind == scalar.KindBool:
 		return term{sql: strings.ToUpper(fmt.Sprint(v.Bool())), form: computed}
 	case t.Kind == scalar.KindInt && v.Int() != math.MinInt32:
@@ -71,6 +73,10 @@ var opaqueName = regexp.MustCompile(`^(\w|"[^"]+"|[. ]\w|\."[^"]+"|\[\d*\]|\((\w
 
 func (g *generator) typeName(t scalar.Type) string {
 	switch {
+	case g.dialect.Nests(t):
+		return NestedType(t, g.typeName)
+	case g.dialect.hasLists && t.IsNested() && !t.IsEnginesList():
+		return g.unsupported("the type %s", t).sql
 	case t.Kind == scalar.KindOpaque && !opaqueName.MatchString(t.String()):
 		return g.quote(t.String())
 	case t.Kind == scalar.KindOpaque:
@@ -97,10 +103,14 @@ func (g *generator) cast(t term, from, to scalar.Type) term {
 		return t.as(g.typeName(to))
 	}
 	switch {
+	case g.dialect.hasLists && (from.IsNested() || to.IsNested()):
+		return g.nestedCast(t, from, to)
 	case to.Kind == scalar.KindText:
 		return g.castToText(t, from, to)
 	case to.RoundsSeconds():
 		return g.unsupported("a cast to %s", to)
+	case to.Kind == scalar.KindOpaque && from.IsNumeric(): // a type of that name may mean something else there
+		return g.unsupported("a cast from %s to %s", from, to)
 	case isTime(from) && isTime(to):
 		return g.castTime(t, from, to)
 	case to == scalar.Decimal:
@@ -149,6 +159,9 @@ func (g *generator) result(b *block, col scalar.ColID) term {
 	}
 	if t := g.typeOf(col); g.dialect.cutsTimes && t.Kind == scalar.KindOpaque && strings.HasPrefix(t.String(), "time") {
 		return g.column(b, col).as("VARCHAR")
+	}
+	if t := g.typeOf(col); g.dialect.Nests(t) && !t.IsEnginesList() {
+		return g.partText(g.column(b, col), t)
 	}
 	return g.column(b, col)
 }

@@ -79,7 +79,7 @@ func joinTerms(list []term, separator string, text func(term) string) string {
 	return strings.Join(parts, separator)
 }
 
-// expand fills a template, in which $1 to $9 are the arguments and $* is all of them.
+// expand fills a template, in which $1 to $9 are the arguments, $* is all of them, and $$ is a dollar sign.
 func (g *generator) expand(template string, args ...term) term {
 	var b strings.Builder
 	var used [10]bool
@@ -94,6 +94,8 @@ func (g *generator) expand(template string, args ...term) term {
 		switch {
 		case after[0] == '*':
 			b.WriteString(joinTerms(args, ", ", term.bare))
+		case after[0] == '$':
+			b.WriteString("$")
 		case err != nil:
 			b.WriteString("$" + after[:1])
 		case n > len(args):

@@ -56,6 +56,7 @@ var Trino = &Dialect{
 		"single_row": "CASE WHEN $1 > 1 THEN fail('" + scalar.ErrMultipleRows.Error() + "') ELSE $2 END",
 	}.alike("concat_ws").and(trinoTimes()).and(standard()),
 	aggregates: map[string]string{"any_value": "arbitrary", "bit_and": "bitwise_and_agg", "bit_or": "bitwise_or_agg",
+		"bit_xor":    "",
 		"string_agg": "",
 		"array_agg":  "", "mode": "", "percentile_cont": "", "percentile_disc": ""},
 	interval: func(months, days, micros int64) string {

@@ -24,6 +24,7 @@ import (
 	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/testserver"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -77,15 +78,27 @@ func onEngine(db engine.Database, settings *scalar.Settings) runner {
 		if err != nil {
 			return nil, err
 		}
-		if db != nil {
-			return engine.Collect(engine.Execute(ctx, db, plan))
+		rows, err := runPlan(ctx, db, plan, settings)
+		for i, out := range q.Output {
+			for _, row := range rows {
+				if t := q.Columns.Get(out.Col).Type(); t.IsNested() {
+					row[i] = settings.Shown(row[i], t)
+				}
+			}
 		}
-		result, err := (&reference.Engine{Settings: settings}).Run(ctx, plan)
-		if err != nil {
-			return nil, err
-		}
-		return result.Rows, nil
+		return rows, err
 	}
+}
+
+func runPlan(ctx context.Context, db engine.Database, plan *physical.Plan, in *scalar.Settings) ([][]scalar.Value, error) {
+	if db != nil {
+		return engine.Collect(engine.Execute(ctx, db, plan))
+	}
+	result, err := (&reference.Engine{Settings: in}).Run(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	return result.Rows, nil
 }
 
 // checkValues demands that run gives what the server at url gives for each query as written, or fails where that does.
@@ -159,7 +172,7 @@ func TestValuesUnderEverySetting(t *testing.T) {
 			defer db.Close()
 			settings, err := db.Settings(t.Context())
 			require.NoError(t, err)
-			t.Run("PostgreSQL", func(t *testing.T) { checkValues(t, url, settings, onEngine(db, nil), "") })
+			t.Run("PostgreSQL", func(t *testing.T) { checkValues(t, url, settings, onEngine(db, settings), "") })
 			t.Run("reference", func(t *testing.T) { checkValues(t, url, settings, onEngine(nil, settings), "") })
 		})
 	}
@@ -172,7 +185,7 @@ func checkValuesOn(t *testing.T, db engine.Database) {
 	settings, err := db.(engine.Configured).Settings(t.Context())
 	require.NoError(t, err)
 	url := testserver.Require(t, testserver.Postgres).URL + "&timezone=" + summerZone
-	checkValues(t, url, settings, onEngine(db, nil), db.Dialect().String())
+	checkValues(t, url, settings, onEngine(db, settings), db.Dialect().String())
 }
 
 func TestValuesOnDuckDB(t *testing.T) {

@@ -27,7 +27,7 @@ func bandFactor(cond *scalar.Expr, earlier []*scalar.Expr, in scope) float64 {
 
 // isOpenInequality reports whether cond is one of < <= > >= whose sides are both unknown while planning.
 func isOpenInequality(cond *scalar.Expr) bool {
-	return isRange(cond.Op()) && cond.Arg(0).Op() != scalar.OpConst &&
+	return cond.Op().IsRange() && cond.Arg(0).Op() != scalar.OpConst &&
 		estimatedConstant(cond.Arg(1)).Op() != scalar.OpConst
 }
 

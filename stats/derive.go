@@ -3,6 +3,7 @@ package stats
 import (
 	"math"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -107,6 +108,8 @@ func rowsOf(op logical.Operator, p *logical.Props, inputs []Relation) float64 {
 		return recursionRounds
 	case logical.Series:
 		return seriesRows(op)
+	case logical.TableFunction:
+		rows = functionRows(op)
 	case RowEstimator:
 		rows = op.EstimateRows(inputs)
 	default:
@@ -133,4 +136,24 @@ func seriesRows(s logical.Series) float64 {
 		args[i] = arg.Value().Float()
 	}
 	return clamp(math.Floor((args[1]-args[0])/args[2])+1, 1, 1<<63)
+}
+
+// functionRows is the number of values of the function that has the most.
+func functionRows(op logical.TableFunction) (rows float64) {
+	for _, call := range op.Calls {
+		own := call.Func.Rows
+		if call.Func.Name == function.UnnestName {
+			own = lengthOf(call.Args[0])
+		}
+		rows = max(rows, own)
+	}
+	return rows
+}
+
+// lengthOf estimates how many elements an array has.
+func lengthOf(array *scalar.Expr) float64 {
+	if elements, ok := function.Elements(estimatedConstant(array)); ok {
+		return float64(len(elements))
+	}
+	return function.UsualLength
 }

@@ -21,7 +21,7 @@ type comparator struct{ collation *scalar.Collation }
 // comparatorOf returns the order in which to look for the values of type t that pass the comparison op.
 func comparatorOf(t scalar.Type, op scalar.Op) comparator {
 	c := t.Collation()
-	if c == nil || c.Compare == nil || t.InByteOrder() || c.Deterministic && !isRange(op) {
+	if c == nil || c.Compare == nil || t.InByteOrder() || c.Deterministic && !op.IsRange() {
 		return comparator{}
 	}
 	return comparator{c}
@@ -34,11 +34,9 @@ func (o comparator) compare(a, b scalar.Value) int {
 	return o.collation.Compare(a.Text(), b.Text())
 }
 
-func isRange(op scalar.Op) bool { return op >= scalar.OpLt && op <= scalar.OpGe }
-
 // needsUnknownOrder reports whether e compares values that only their engine can order.
 func needsUnknownOrder(e *scalar.Expr) bool {
-	return isRange(e.Op()) && !e.Arg(0).Type().KnowsOrder() || slices.ContainsFunc(e.Args(), needsUnknownOrder)
+	return e.Op().IsRange() && !e.Arg(0).Type().KnowsOrder() || slices.ContainsFunc(e.Args(), needsUnknownOrder)
 }
 
 // spanOf returns the values x for which "x op v" holds, where op is a comparison other than <>.
@@ -78,7 +76,7 @@ func asSpan(cond *scalar.Expr) (scalar.ColID, span, bool) {
 	}
 	t := operand.Type()
 	if op != scalar.OpLike {
-		return col, typedSpan(t, op, constant.Value()), !isRange(op) || t.KnowsOrder()
+		return col, typedSpan(t, op, constant.Value()), !op.IsRange() || t.KnowsOrder()
 	}
 	// A prefix is a range of bytes under any deterministic collation, but cannot be intersected with a range
 	// in a comparator's order.

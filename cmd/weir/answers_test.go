@@ -56,8 +56,9 @@ type answerCase struct {
 }
 
 type answerQuery struct {
-	sql  string
-	rows [][]string
+	sql    string
+	params []string
+	rows   [][]string
 }
 
 func readCase(t *testing.T, path string) answerCase {
@@ -69,6 +70,9 @@ func readCase(t *testing.T, path string) answerCase {
 	for _, paragraph := range paragraphs[1:] {
 		query := answerQuery{sql: strings.TrimSpace(paragraph)}
 		require.NoError(t, json.Unmarshal([]byte(note(paragraph, "rows")), &query.rows), "the rows of %s", query.sql)
+		if params := note(paragraph, "params"); params != "" {
+			require.NoError(t, json.Unmarshal([]byte(params), &query.params))
+		}
 		c.queries = append(c.queries, query)
 	}
 	require.NotEmpty(t, c.queries)
@@ -136,6 +140,9 @@ func duckdbFile(t *testing.T, setup string) string {
 
 func (q answerQuery) check(t *testing.T, args []string) (err error) {
 	t.Helper()
+	for _, param := range q.params {
+		args = append(slices.Clip(args), "--param", param)
+	}
 	got := call(t.Context(), "", append([]string{"run", "--format", "csv", "-c", q.sql}, args...)...)
 	if got.status != 0 {
 		return fmt.Errorf("%s\nfails with %q: %s", q.sql, args, got.stderr)

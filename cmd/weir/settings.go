@@ -33,8 +33,5 @@ func settingsOf(ctx context.Context, d *database) (*scalar.Settings, error) {
 
 // shown returns a value of type t as the session writes it.
 func (s *source) shown(v scalar.Value, t scalar.Type) scalar.Value {
-	if v.IsNull() || t.Kind < scalar.KindDate {
-		return t.Pad(v)
-	}
-	return scalar.TextValue(s.settings.Format(v))
+	return s.settings.Shown(v, t)
 }

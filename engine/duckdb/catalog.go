@@ -148,6 +148,13 @@ const (
 // storageType returns the type of a column as DuckDB spells it. Scale serves a decimal that states none.
 func storageType(t scalar.Type, scale int) string {
 	switch {
+	case sqlgen.DuckDB.Nests(t):
+		return sqlgen.NestedType(t, func(part scalar.Type) string {
+			if part.Kind == scalar.KindOpaque {
+				return part.String()
+			}
+			return storageType(part, scale)
+		})
 	case t.Kind == scalar.KindDecimal && (t.Precision == 0 || t.Precision > maxPrecision):
 		return fmt.Sprintf("DECIMAL(%d,%d)", maxPrecision, min(scale, maxPrecision))
 	case t.Kind == scalar.KindUnknown, t.Kind == scalar.KindOpaque, t.Kind == scalar.KindText:

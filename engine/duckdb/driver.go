@@ -11,7 +11,6 @@ import (
 	"math"
 	"math/big"
 	"reflect"
-	"strings"
 	"time"
 
 	native "github.com/duckdb/duckdb-go/v2"
@@ -55,19 +54,6 @@ func appendText(conn *sql.Conn, table string, rows [][]scalar.Value) error {
 		}
 		return appender.Close()
 	})
-}
-
-// spelled returns a text that DuckDB reads as v.
-func spelled(v scalar.Value) string {
-	text := v.String()
-	switch {
-	case v.Kind() == scalar.KindInterval:
-		return strings.ReplaceAll(text, "+", "")
-	case v.Kind() != scalar.KindText && strings.HasSuffix(text, " BC"):
-		date, clock, _ := strings.Cut(strings.TrimSuffix(text, " BC"), " ")
-		return strings.TrimSpace(date + " (BC) " + clock)
-	}
-	return text
 }
 
 const secondsPerDay = 24 * 60 * 60

@@ -7,14 +7,17 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
 
 // The codes of the errors that say something about the catalog.
 const (
+	syntaxError           = "42601"
 	undefinedFunction     = "42883"
 	insufficientPrivilege = "42501"
 )
@@ -35,36 +38,50 @@ func spellRoutine(name catalog.Name) string {
 	return "OPERATOR(" + scalar.QuoteIdent(name.Schema) + "." + name.Name + ")"
 }
 
-func writeCall(name catalog.Name, args []string) string {
+// writeCall writes a call of a function or operator whose name is given as SQL.
+func writeCall(call catalog.Call, name string, args []string) string {
 	switch {
-	case !isOperator(name):
-		return spell(name) + "(" + strings.Join(args, ", ") + ")"
+	case !isOperator(call.Name):
+		return name + "(" + strings.Join(args, ", ") + ")"
 	case len(args) == 1:
-		return "(" + spellRoutine(name) + " " + args[0] + ")"
+		return name + " " + args[0]
 	}
-	return "(" + strings.Join(args, " "+spellRoutine(name)+" ") + ")"
+	return strings.Join(args, " "+name+" ")
+}
+
+// prefixOf returns what is written before the i-th argument of a call.
+func prefixOf(call catalog.Call, i int) string {
+	if call.Prefixes == nil {
+		return ""
+	}
+	return call.Prefixes[i]
 }
 
 // serverCall returns an opaque function for a call that means one of takers. It promises only what they all do.
-func (db *DB) serverCall(name catalog.Name, takers []routine, args []scalar.Type) (*scalar.Func, error) {
+func (db *DB) serverCall(call catalog.Call, takers []routine) (*scalar.Func, error) {
 	if len(takers) == 0 {
 		return nil, nil
 	}
+	name := call.Name
 	if name.Name == "pg_typeof" {
 		return nil, unsupportedCall(name, "would show the types of Weir's SQL")
 	}
-	f := &scalar.Func{Name: spellRoutine(name), Kind: takers[0].kind(), Traits: scalar.Fallible}
-	f.Strict = f.Kind == scalar.ScalarFunc
+	f := &scalar.Func{Name: spellRoutine(name), Kind: takers[0].kind(), Rows: takers[0].Rows}
+	f.Strict = f.Kind == scalar.ScalarFunc || f.Kind == scalar.SetFunc
 	for _, r := range takers {
-		switch {
-		case r.Set:
-			return nil, unsupportedCall(name, "may return a set")
-		case r.kind() != f.Kind:
-			return nil, unsupportedCall(name, "names both a function and an aggregate")
+		if r.kind() != f.Kind {
+			return nil, unsupportedCall(name, "names functions of several kinds, such as an aggregate and a plain one")
 		}
-		f.Strict, f.Traits = f.Strict && r.Strict && !r.Variadic, f.Traits|volatilityOf(r.Volatility)
+		f.Strict, f.Traits = f.Strict && r.Strict && !r.Variadic, f.Traits|function.Volatility(r.Volatility[0])
+		if !r.Indexed {
+			f.Traits |= scalar.Fallible
+		}
 	}
-	if err := db.describeCall(name, f, withTexts(takers[0], args)); err != nil {
+	if isOperator(name) {
+		f.Infix = f.Name
+	}
+	call.Args = withTexts(takers[0], call.Args)
+	if err := db.describeCall(call, f); err != nil {
 		if hasCode(err, undefinedFunction) {
 			return nil, nil
 		}
@@ -77,18 +94,23 @@ func (db *DB) serverCall(name catalog.Name, takers []routine, args []scalar.Type
 	}) {
 		return nil, unsupportedCall(name, "has another type of result for a domain")
 	}
-	f.Spell = func(args []string) string {
-		typed := make([]string, len(args))
-		for i, arg := range args {
-			if t := f.Params[i]; byDomain || t.Kind == scalar.KindOpaque {
-				typed[i] = "(" + arg + ")"
-			} else {
-				typed[i] = "CAST(" + arg + " AS " + typeName(t) + ")"
-			}
+	args := make([]string, len(f.Params))
+	for i, t := range f.Params {
+		args[i] = "$" + strconv.Itoa(i+1)
+		if !byDomain && t.Kind != scalar.KindOpaque {
+			args[i] = "CAST(" + args[i] + " AS " + typeName(t) + ")"
 		}
-		return writeCall(name, typed)
+		args[i] = scalar.InSyntax(prefixOf(call, i)) + args[i]
 	}
+	f.Syntax = writeCall(call, scalar.InSyntax(spellCallee(name)), args)
 	return f, nil
+}
+
+func spellCallee(name catalog.Name) string {
+	if isOperator(name) {
+		return spellRoutine(name)
+	}
+	return spell(name)
 }
 
 // withTexts makes texts of the literals that r takes as "any", for which the server gives a parameter no type.
@@ -104,36 +126,26 @@ func withTexts(r routine, args []scalar.Type) []scalar.Type {
 
 const anyOID = 2276
 
-func volatilityOf(code string) scalar.Traits {
-	switch code {
-	case "i":
-		return 0
-	case "s":
-		return scalar.Stable
-	}
-	return scalar.Volatile | scalar.SideEffects
-}
-
 // describeCall has the server parse a call, to learn the type of its result and those that it gives to literals.
-func (db *DB) describeCall(name catalog.Name, f *scalar.Func, args []scalar.Type) error {
+func (db *DB) describeCall(call catalog.Call, f *scalar.Func) error {
 	var written []string
 	var literals []int
-	for i, t := range args {
+	for i, t := range call.Args {
+		arg := "CAST(NULL AS " + typeName(t) + ")"
 		if t == scalar.Unknown {
 			literals = append(literals, i)
-			written = append(written, "$"+strconv.Itoa(len(literals)))
-		} else {
-			written = append(written, "CAST(NULL AS "+typeName(t)+")")
+			arg = "$" + strconv.Itoa(len(literals))
 		}
+		written = append(written, prefixOf(call, i)+arg)
 	}
-	if len(args) == 0 && f.Kind == scalar.AggregateFunc {
+	if len(written) == 0 && f.Kind == scalar.AggregateFunc {
 		written = []string{"*"}
 	}
-	query := "SELECT " + writeCall(name, written)
+	text := writeCall(call, spellCallee(call.Name), written)
 	if f.Kind == scalar.WindowFunc {
-		query += " OVER ()"
+		text += " OVER ()"
 	}
-	parsed, err := db.prepare(query)
+	parsed, err := db.prepare("SELECT " + text)
 	if err != nil {
 		return err
 	}
@@ -142,10 +154,37 @@ func (db *DB) describeCall(name catalog.Name, f *scalar.Func, args []scalar.Type
 		return err
 	}
 	f.Result = db.typeOf(result, "")
-	f.Params = scalar.Map(slices.Clone(args), func(t scalar.Type) scalar.Type { return t.Collated(nil) })
+	f.Params = scalar.Map(slices.Clone(call.Args), func(t scalar.Type) scalar.Type { return t.Collated(nil) })
 	for n, i := range literals {
 		f.Params[i] = db.typeOf(parsed.ParamOIDs[n], "")
 	}
+	if f.Infix != "" || f.Kind != scalar.SetFunc && (f.Kind != scalar.ScalarFunc || result != pgtype.RecordOID) {
+		return nil
+	}
+	return db.describeColumns(text, f)
+}
+
+// describeColumns learns those that a call has in FROM. A function without OUT parameters may leave them to the query.
+func (db *DB) describeColumns(call string, f *scalar.Func) error {
+	const alias = "unnamed result"
+	parsed, err := db.prepare("SELECT * FROM " + call + " AS " + scalar.QuoteIdent(alias))
+	switch {
+	case hasCode(err, syntaxError), f.Result.IsRow():
+		return nil
+	case err != nil:
+		return err
+	case f.Result != scalar.Record:
+		f.ResultName = strings.TrimPrefix(parsed.Fields[0].Name, alias)
+		return nil
+	}
+	var fields []scalar.Field
+	for _, column := range parsed.Fields {
+		if err := db.loadTypes(column.DataTypeOID); err != nil {
+			return err
+		}
+		fields = append(fields, scalar.Field{Name: column.Name, Type: db.typeOf(column.DataTypeOID, "")})
+	}
+	f.Result = scalar.Record.WithFields(fields...)
 	return nil
 }
 
@@ -183,10 +222,8 @@ func (db *DB) readCasts() error {
 		from, to := db.typeOf(c.From, ""), db.typeOf(c.To, "")
 		db.casts[[2]string{typeName(from), typeName(to)}] = &scalar.Func{
 			Name: "CAST AS " + typeName(to), Params: []scalar.Type{from}, Result: to,
-			Traits: scalar.Fallible | volatilityOf(c.Volatility),
-			Spell: func(args []string) string {
-				return "CAST(CAST(" + args[0] + " AS " + typeName(from) + ") AS " + typeName(to) + ")"
-			},
+			Traits: scalar.Fallible | function.Volatility(c.Volatility[0]),
+			Syntax: "CAST(CAST($1 AS " + typeName(from) + ") AS " + typeName(to) + ")",
 		}
 	}
 	return nil

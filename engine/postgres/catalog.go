@@ -2,11 +2,11 @@ package postgres
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
@@ -149,11 +149,10 @@ func (v viewCatalog) Relation(name catalog.Name) (catalog.Relation, error) {
 	return v.relations.Relation(name)
 }
 
-// Call leaves the whole view to the server if it would leave a call to it, so that the reference engine can read it.
-func (v viewCatalog) Call(name catalog.Name, args []scalar.Type, builtin bool) (*scalar.Func, error) {
-	f, err := v.DB.Call(name, args, builtin)
-	if f != nil {
-		return nil, fmt.Errorf("%s is the server's", f.Name)
-	}
-	return nil, err
+// isComputable reports whether Weir has all the functions of a view. Any other view is left to the server whole, so that
+// the reference engine can read it.
+func isComputable(q *logical.Query) bool {
+	all := true
+	logical.EachFunc(q.Root, func(f *scalar.Func) { all = all && (f.Syntax == "" || f.Eval != nil || f.Expand != nil) })
+	return all
 }

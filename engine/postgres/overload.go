@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
 )
@@ -26,13 +27,16 @@ type routine struct {
 	Variadic         bool
 	// Compares marks an operator of its type's default B-tree class, which is what a comparison means to Weir.
 	Compares bool
-	Result   uint32
-	Params   []uint32
+	// Indexed marks an operator that an index can serve, which must not fail.
+	Indexed bool
+	Rows    float64
+	Result  uint32
+	Params  []uint32
 }
 
 const functionsQuery = `
 SELECT n.nspname, pg_function_is_visible(p.oid), p.prokind::text, p.provolatile::text, p.proisstrict, p.proretset,
-	p.pronargdefaults, p.provariadic <> 0, false, p.prorettype, ARRAY(SELECT unnest(p.proargtypes))
+	p.pronargdefaults, p.provariadic <> 0, false, false, p.prorows, p.prorettype, ARRAY(SELECT unnest(p.proargtypes))
 FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace WHERE p.proname = $1 AND p.prokind <> 'p'
 	ORDER BY p.oid DESC`
 
@@ -40,7 +44,7 @@ const operatorsQuery = `
 SELECT n.nspname, pg_operator_is_visible(o.oid), 'f', p.provolatile::text, p.proisstrict, p.proretset, 0, false,
 	o.oprname = '<>' AND o.oprnegate IN (SELECT amopopr FROM own WHERE symbol = '=')
 		OR o.oid IN (SELECT amopopr FROM own WHERE symbol = o.oprname),
-	o.oprresult, array_remove(ARRAY[o.oprleft, o.oprright], 0)
+	o.oid IN (SELECT amopopr FROM pg_amop WHERE amoppurpose = 's'), p.prorows, o.oprresult, array_remove(ARRAY[o.oprleft, o.oprright], 0)
 FROM pg_operator o JOIN pg_namespace n ON n.oid = o.oprnamespace JOIN pg_proc p ON p.oid = o.oprcode
 WHERE o.oprname = $1 ORDER BY o.oid DESC`
 
@@ -72,7 +76,7 @@ func (db *DB) readDialect() error {
 	return err
 }
 
-func isOperator(name catalog.Name) bool { return strings.Trim(name.Name, "+-*/<>=~!@#%^&|`?") == "" }
+func isOperator(name catalog.Name) bool { return function.IsOperator(name.Name) }
 
 // routinesNamed returns those of every schema, the newest first.
 func (db *DB) routinesNamed(name catalog.Name) ([]routine, error) {
@@ -96,11 +100,13 @@ func (r *routine) isRival(args int) bool {
 }
 
 func (r *routine) kind() scalar.FuncKind {
-	switch r.Kind {
-	case "a":
+	switch {
+	case r.Kind == "a":
 		return scalar.AggregateFunc
-	case "w":
+	case r.Kind == "w":
 		return scalar.WindowFunc
+	case r.Set:
+		return scalar.SetFunc
 	}
 	return scalar.ScalarFunc
 }
@@ -120,14 +126,15 @@ func (db *DB) Kind(name catalog.Name, args int) (kind scalar.FuncKind, own bool,
 
 // Call implements catalog.Resolver. Wherever a user's overload might win, the call is left to the server as it is
 // written, with arguments of the same types, so that the server chooses as it would have.
-func (db *DB) Call(name catalog.Name, args []scalar.Type, builtin bool) (*scalar.Func, error) {
+func (db *DB) Call(call catalog.Call) (*scalar.Func, error) {
+	name, args, builtin := call.Name, call.Args, call.Builtin
 	all, err := db.routinesNamed(name)
 	if err != nil || builtin && !slices.ContainsFunc(all, func(r routine) bool { return r.isRival(len(args)) }) {
 		return nil, err
 	}
 	names := make([]string, len(args))
 	for i, t := range args {
-		names[i] = typeName(t)
+		names[i] = prefixOf(call, i) + typeName(t) + fmt.Sprint(t.Fields())
 	}
 	key := callKey{name, strings.Join(names, "\x00"), builtin}
 	return db.calls.get(key, func() (*scalar.Func, error) {
@@ -138,10 +145,10 @@ func (db *DB) Call(name catalog.Name, args []scalar.Type, builtin bool) (*scalar
 		if err := db.loadTypes(types...); err != nil {
 			return nil, err
 		}
-		if builtin && db.builtinWins(name, all, args) {
+		if builtin && call.Prefixes == nil && db.builtinWins(name, all, args) {
 			return nil, nil
 		}
-		return db.serverCall(name, db.takers(name, all, args), args)
+		return db.serverCall(call, db.takers(call, all))
 	})
 }
 
@@ -167,10 +174,11 @@ func (db *DB) builtinWins(name catalog.Name, all []routine, args []scalar.Type) 
 }
 
 // takers returns the routines that the server may choose for a call.
-func (db *DB) takers(name catalog.Name, all []routine, args []scalar.Type) []routine {
+func (db *DB) takers(call catalog.Call, all []routine) []routine {
+	name, args := call.Name, call.Args
 	named := slices.DeleteFunc(slices.Clone(all), func(r routine) bool { return !r.answers(name, len(args)) })
 	takers := slices.DeleteFunc(slices.Clone(named), func(r routine) bool { return !db.mayTake(r, args) })
-	if len(takers) == 0 { // a user's cast may yet make one fit
+	if len(takers) == 0 || call.Prefixes != nil { // a user's cast may yet make one fit
 		return named
 	}
 	return takers

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -77,6 +78,7 @@ func Open(ctx context.Context, address string) (*DB, error) {
 	db.life, db.end = context.WithCancel(context.WithoutCancel(ctx))
 	db.tables.Describe, db.stats.Read = db.describe, db.readStatistics
 	db.tables.ForViews = func(relations catalog.Catalog) catalog.Catalog { return viewCatalog{db, relations} }
+	db.tables.Expands = isComputable
 	defer context.AfterFunc(ctx, db.end)()
 	_, err = db.collationOf(defaultCollationOID)
 	if err == nil {
@@ -160,6 +162,12 @@ func stream(
 	if err != nil {
 		return err
 	}
+	var style *scalar.Settings
+	if formats != nil && slices.ContainsFunc(statement.Types, scalar.Type.IsNested) {
+		if style, err = settingsOf(conn); err != nil {
+			return err
+		}
+	}
 	result := conn.ExecParams(ctx, statement.Query, nil, nil, nil, formats)
 	for result.NextRow() {
 		row := make([]scalar.Value, len(result.Values()))
@@ -168,6 +176,8 @@ func stream(
 			case data == nil, err != nil:
 			case i < len(statement.Types) && statement.Types[i].Padded && statement.Types[i].Precision == 0:
 				row[i] = scalar.TextValue(string(data)) // with no length to pad it to, it keeps its blanks
+			case style != nil && i < len(statement.Types) && statement.Types[i].IsNested():
+				row[i] = restyled(string(data), statement.Types[i], style)
 			default:
 				row[i], err = decode(data, result.FieldDescriptions()[i])
 			}

@@ -46,7 +46,7 @@ CREATE TABLE other."Odd" (at timestamp(3) with time zone);
 CREATE VIEW cheap AS SELECT id, price FROM parent WHERE price < 10;
 CREATE VIEW barred WITH (security_barrier) AS SELECT id FROM parent;
 CREATE VIEW revealed AS SELECT id FROM hidden;
-CREATE VIEW exotic AS SELECT tags[1] AS tag FROM parent`
+CREATE VIEW exotic AS SELECT to_jsonb(tags) ->> 0 AS tag FROM parent`
 
 func open(t *testing.T, address string) *postgres.DB {
 	db, err := postgres.Open(t.Context(), address)

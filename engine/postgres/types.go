@@ -29,6 +29,9 @@ type serverType struct {
 	SizedBase string
 	// Constrained says that it is a domain with a CHECK or NOT NULL of its own.
 	Constrained bool
+	// Element is that of an array, and Relation has the fields of a row.
+	Element, Relation uint32
+	fields            []scalar.Field
 }
 
 const typesQuery = `
@@ -38,7 +41,8 @@ SELECT t.oid, format_type(t.oid, -1), t.typnamespace = 'pg_catalog'::regnamespac
 	EXISTS (SELECT FROM pg_cast c JOIN pg_type s ON s.oid = c.castsource
 		WHERE c.casttarget = t.oid AND c.castcontext = 'i' AND s.typnamespace = 'pg_catalog'::regnamespace),
 	t.typbasetype, format_type(t.typbasetype, t.typtypmod),
-	t.typnotnull OR EXISTS (SELECT FROM pg_constraint WHERE contypid = t.oid)
+	t.typnotnull OR EXISTS (SELECT FROM pg_constraint WHERE contypid = t.oid),
+	coalesce((SELECT e.oid FROM pg_type e WHERE e.oid = t.typelem AND e.typarray = t.oid), 0), t.typrelid
 FROM pg_type t WHERE t.oid = ANY ($1)`
 
 // loadTypes reads the types that are not known yet, and those under them.
@@ -50,15 +54,31 @@ func (db *DB) loadTypes(oids ...uint32) error {
 	types, err := collect[serverType](db, typesQuery, oids)
 	var bases []uint32
 	for _, t := range types {
-		bases = append(bases, t.Base)
+		bases = append(bases, t.Base, t.Element)
 	}
 	if err := errors.Join(err, db.loadTypes(bases...)); err != nil {
 		return err
 	}
 	for _, t := range types {
+		t.fields, err = db.readFields(t.Relation)
+		if err != nil {
+			return err
+		}
 		db.types.put(t.OID, t)
 	}
 	return nil
+}
+
+func (db *DB) readFields(relation uint32) (fields []scalar.Field, err error) {
+	if relation == 0 {
+		return nil, nil
+	}
+	var table catalog.Table
+	_, err = db.readColumns(&table, relation, false)
+	for _, c := range table.Columns {
+		fields = append(fields, scalar.Field{Name: c.Name, Type: c.Type})
+	}
+	return fields, err
 }
 
 // baseOf returns the loaded type with an OID or, for a domain, that under it. Sized is its name with any modifiers.
@@ -74,23 +94,27 @@ func (db *DB) baseOf(oid uint32, sized string) (serverType, string) {
 // modifiers, which would cut the literals that it meets.
 func (db *DB) typeOf(oid uint32, sized string) scalar.Type {
 	t, sized := db.baseOf(oid, sized)
+	// An array of a domain, or of names, has other operators than one of what its elements compute as.
+	if element := db.types.at(t.Element); t.Element != 0 && element.Base == 0 && t.Element != pgtype.NameOID {
+		return scalar.ArrayOf(db.typeOf(t.Element, strings.TrimSuffix(sized, "[]")))
+	}
 	for _, name := range []string{sized, t.Name} {
 		if known := source.TypeNamed(name); t.System && known.Kind != scalar.KindOpaque {
 			return known
 		}
 	}
-	return scalar.Opaque(t.Name)
+	return scalar.Opaque(t.Name).WithFields(t.fields...)
 }
 
 // collatedType is typeOf under the collation with an OID.
 func (db *DB) collatedType(oid uint32, sized string, collation uint32) (scalar.Type, error) {
 	t := db.typeOf(oid, sized)
-	isPlainArray := collation == defaultCollationOID && strings.HasSuffix(t.String(), "[]")
+	isPlainArray := collation == defaultCollationOID && t.IsArray()
 	if collation == 0 || isPlainArray {
 		return t, nil
 	}
 	c, err := db.collationOf(collation)
-	if err != nil || t.Kind == scalar.KindText {
+	if err != nil || t.Kind == scalar.KindText || t.Element().Kind == scalar.KindText {
 		return t.Collated(c.ofText), err
 	}
 	return t.Collated(c.ofOpaque), nil
@@ -130,7 +154,7 @@ func domainCheck(name string) *scalar.Func {
 	t := scalar.Opaque(name)
 	return &scalar.Func{
 		Name: "CHECK of domain " + name, Params: []scalar.Type{t}, Result: t, Traits: scalar.Fallible,
-		Spell: func(args []string) string { return args[0] },
+		Syntax: "($1)",
 	}
 }
 

@@ -39,7 +39,11 @@ func (db *DB) Settings(ctx context.Context) (*scalar.Settings, error) {
 		return nil, err
 	}
 	defer conn.Release()
-	show := conn.Conn().PgConn().ParameterStatus
+	return settingsOf(conn.Conn().PgConn())
+}
+
+func settingsOf(conn *pgconn.PgConn) (*scalar.Settings, error) {
+	show := conn.ParameterStatus
 	return scalar.NewSettings(show("TimeZone"), show("DateStyle"), show("IntervalStyle"))
 }
 
@@ -85,6 +89,14 @@ func decode(data []byte, field pgconn.FieldDescription) (scalar.Value, error) {
 		return v, nil
 	}
 	return scalar.TextValue(text), nil
+}
+
+// restyled returns an array or a row with its dates in the default style, unless that would lose anything.
+func restyled(text string, t scalar.Type, style *scalar.Settings) scalar.Value {
+	if v, err := style.Parse(text, t); err == nil && style.Shown(v, t).Text() == text {
+		return v
+	}
+	return scalar.TextValue(text)
 }
 
 // decodeBinary reads a date, timestamp or interval. The extremes of their integers stand for infinity.

@@ -46,9 +46,6 @@ func (a *accumulator) feed(row *Row) {
 	if a.call.Func.Strict && hasNull(args) || a.call.Distinct && !a.seen.add(args) {
 		return
 	}
-	if a.call.Func.Name == "array_agg" && !args[0].IsNull() { // its result is a text, in the session's style
-		args[0] = scalar.TextValue(row.Settings().Format(args[0]))
-	}
 	check(a.state.Add(args))
 }
 

@@ -32,6 +32,8 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 		return s.values(op)
 	case logical.Series:
 		return s.series(op)
+	case logical.TableFunction:
+		return s.tableFunction(op)
 	case logical.Filter:
 		return filter(input(0), op.Conds)
 	case logical.Project:

@@ -25,6 +25,8 @@ func (s *scope) openOperator(n *physical.Node) partitions {
 		return onFirst(s.values(op.Values))
 	case physical.Series:
 		return onFirst(s.series(op.Series))
+	case physical.TableFunction:
+		return onFirst(s.tableFunction(op.TableFunction))
 	case physical.Exchange:
 		return s.exchange(op, s.open(n.Inputs[0]))
 	case physical.Sequence:

@@ -64,8 +64,17 @@ func appendTables(tables []*catalog.Table, q *logical.Query) []*catalog.Table {
 // a language's collation. The reference
 // engine has just the texts of its values, which sort rightly only for a UUID.
 func (q *Query) CheckOrders() (err error) {
-	check := func(t scalar.Type) {
-		switch {
+	var check func(t scalar.Type)
+	check = func(t scalar.Type) {
+		switch element := t.Element(); {
+		case element.Kind == scalar.KindText && element.Collation() == nil && !t.IsEnginesList():
+			check(element.Collated(q.collation))
+		case t.IsArray() && !t.IsEnginesList():
+			check(element)
+		case t.IsRow():
+			for _, f := range t.Fields() {
+				check(f.Type)
+			}
 		case t.KnowsOrder():
 		case t.Kind == scalar.KindText:
 			err = fmt.Errorf("the reference engine does not know the order of collation %s; "+
@@ -110,7 +119,7 @@ func (q *Query) CheckOrders() (err error) {
 			checkCall(call.Func)
 		}
 	}, func(e *scalar.Expr) {
-		if checkCall(e.Func()); e.Op() >= scalar.OpLt && e.Op() <= scalar.OpGe {
+		if checkCall(e.Func()); e.Op().IsRange() {
 			check(e.Arg(0).Type())
 		}
 	})

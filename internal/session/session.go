@@ -96,6 +96,8 @@ type Query struct {
 	Tables []*catalog.Table
 	// BindTime is how long the text took to become a logical plan.
 	BindTime time.Duration
+	// collation is the database's default one, or nil.
+	collation *scalar.Collation
 }
 
 // QueryOf returns a bound query with the list of its tables.
@@ -120,6 +122,12 @@ func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Quer
 func (s *Session) Adopt(ctx context.Context, bound *logical.Query, bindTime time.Duration) (*Query, error) {
 	q := QueryOf(bound)
 	q.BindTime = bindTime
+	if collator, ok := s.loader.Base.(catalog.Collator); ok {
+		var err error
+		if q.collation, err = collator.Collation(catalog.Name{}); err != nil {
+			return nil, err
+		}
+	}
 	return q, s.prepare(ctx, s.withExternalViews(q), bound)
 }
 

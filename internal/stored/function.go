@@ -7,13 +7,16 @@ import (
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 )
 
 // funcForm names a built-in, or describes any other function as far as data can.
 type funcForm struct {
 	Builtin bool
-	Func    scalar.Func
+	// Computed says that it is one of PostgreSQL's, for which package function has code.
+	Computed bool
+	Func     scalar.Func
 	// Spellings has the SQL of a call, by its number of arguments.
 	Spellings map[int]string
 }
@@ -37,7 +40,7 @@ func (e *encoder) funcForm(f *scalar.Func) funcForm {
 	if f.IsBuiltin() {
 		return funcForm{Builtin: true, Func: scalar.Func{Name: f.Name, Params: f.Params, Result: f.Result}}
 	}
-	form := funcForm{Func: *f}
+	form := funcForm{Func: *f, Computed: f.Syntax != "" && (f.Eval != nil || f.Expand != nil)}
 	if e.format == queryFormat {
 		form.Func.Native = nil
 	}
@@ -60,7 +63,11 @@ func (d *decoder) function(form funcForm) *scalar.Func {
 		return builtin
 	}
 	d.need(f.Name != "", "a function has no name")
-	if known := d.knownFunction(f); known != nil {
+	if form.Computed {
+		function.Restore(f)
+		return f
+	}
+	if known := d.knownFunction(f); known != nil && known.Syntax == f.Syntax {
 		return known
 	}
 	if form.Spellings != nil {

@@ -35,10 +35,15 @@ type typeForm struct {
 	Scale     int16
 	Precision int32
 	Collation *scalar.Collation
+	// Fields are those of a row, or of the rows in an array.
+	Fields []scalar.Field
 }
 
 func (e *encoder) typeForm(t scalar.Type) typeForm {
-	f := typeForm{kindNames[t.Kind], "", t.Padded, t.Scale, t.Precision, t.Collation()}
+	f := typeForm{kindNames[t.Kind], "", t.Padded, t.Scale, t.Precision, t.Collation(), t.Fields()}
+	if t.IsArray() {
+		f.Fields = t.Element().Fields()
+	}
 	if bare := t.Base().Collated(nil); bare != (scalar.Type{Kind: t.Kind}) {
 		f.Name = bare.String()
 	}
@@ -51,7 +56,7 @@ func (e *encoder) typeForm(t scalar.Type) typeForm {
 func (f typeForm) restored(kind scalar.Kind) scalar.Type {
 	t := scalar.Type{}
 	if f.Name != "" {
-		t = scalar.Opaque(f.Name)
+		t = scalar.Opaque(f.Name).WithFields(f.Fields...)
 	}
 	t.Kind, t.Padded, t.Scale, t.Precision = kind, f.Padded, f.Scale, f.Precision
 	return t.Collated(f.Collation)

@@ -13,7 +13,7 @@ import (
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		splitIndexFilter,
-		tableScan, indexScan, indexSeek, indexRangeScan, valuesRule, seriesRule,
+		tableScan, indexScan, indexSeek, indexRangeScan, valuesRule, seriesRule, functionRule,
 		filterRule, projectRule, fence, unionAll, windowRule,
 		indexLookupJoin, indexRangeJoin, hashJoin, mergeJoin, nestedLoopJoin, applyRule,
 		hashAggregate, streamAggregate, groupingSets,

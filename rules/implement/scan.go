@@ -60,3 +60,9 @@ var seriesRule = rules.Implement("Series", func(b *rules.Implementer, series rul
 		b.Offer(physical.Series{Series: series.Op})
 	}
 }).Doc("Yield the values of generate_series")
+
+var functionRule = rules.Implement("TableFunction", func(b *rules.Implementer, f rules.Match[logical.TableFunction]) {
+	if b.Accepts(nil, single) {
+		b.Offer(physical.TableFunction{TableFunction: f.Op})
+	}
+}).Doc("Yield the values of set-returning functions")

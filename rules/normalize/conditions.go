@@ -132,7 +132,7 @@ func (z *normalizer) conjunction(a, b *scalar.Expr) *scalar.Expr {
 	if a.Op() == scalar.OpEq || a.Op() == scalar.OpIn {
 		return narrowList(a, b)
 	}
-	if isRange(a.Op()) && isRange(b.Op()) {
+	if a.Op().IsRange() && b.Op().IsRange() {
 		return narrowRange(a, b)
 	}
 	return nil
@@ -151,7 +151,7 @@ func (z *normalizer) comparesWithValues(e *scalar.Expr) bool {
 		return false
 	}
 	values, t := e.Args()[1:], e.Arg(0).Type()
-	known := t.KnowsOrder() && (!z.UnorderedText || !ordersText(e)) || t.KnowsEquality() && !isRange(e.Op())
+	known := t.KnowsOrder() && (!z.UnorderedText || !ordersText(e)) || t.KnowsEquality() && !e.Op().IsRange()
 	return known && allConst(values) && !slices.ContainsFunc(values, isNull)
 }
 

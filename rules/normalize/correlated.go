@@ -75,7 +75,7 @@ func (d *decorrelator) readsIndexed(cond *scalar.Expr) bool {
 }
 
 func (d *decorrelator) comparesWithItself(cond *scalar.Expr) bool {
-	return isRange(cond.Op()) && isSameColumn(d.Columns, cond.Arg(0).Col(), cond.Arg(1).Col())
+	return cond.Op().IsRange() && isSameColumn(d.Columns, cond.Arg(0).Col(), cond.Arg(1).Col())
 }
 
 // yieldDecorrelated also takes a filter over the Apply along, which may make an inner join of it.

@@ -71,10 +71,8 @@ func allConst(list []*scalar.Expr) bool {
 	return !slices.ContainsFunc(list, func(e *scalar.Expr) bool { return !isConst(e) })
 }
 
-func isRange(op scalar.Op) bool { return op >= scalar.OpLt && op <= scalar.OpGe }
-
 func ordersText(e *scalar.Expr) bool {
-	orders := isRange(e.Op()) || e.Op() == scalar.OpCall && (e.Func().Name == "greatest" || e.Func().Name == "least")
+	orders := e.Op().IsRange() || e.Op() == scalar.OpCall && (e.Func().Name == "greatest" || e.Func().Name == "least")
 	return orders && e.Arg(0).Type().Kind == scalar.KindText
 }
 
@@ -146,7 +144,7 @@ func simplerComparison(e *scalar.Expr) *scalar.Expr {
 	switch {
 	case left.Cols().Empty() && !isVolatile(left) && !right.Cols().Empty():
 		return scalar.Compare(e.Op().Mirror(), right, left)
-	case isRange(e.Op()) || left.Type().Kind != scalar.KindBool || !isConst(right) || isNull(right):
+	case e.Op().IsRange() || left.Type().Kind != scalar.KindBool || !isConst(right) || isNull(right):
 		return e
 	case isTrue(right) == (e.Op() == scalar.OpEq):
 		return left

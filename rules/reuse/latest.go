@@ -47,7 +47,7 @@ var antiJoinAsTopN = rules.Explore("AntiJoinAsTopN", func(b *rules.Builder, join
 // rivalsOrder returns the order in which the second read's row stands first, if cond compares it with the other's.
 func (s *selfJoin) rivalsOrder(cond *scalar.Expr) (order logical.Ordering) {
 	op, rival, own := cond.RowComparison()
-	if isRange(cond) {
+	if cond.Op().IsRange() {
 		op, rival, own = cond.Op(), cond.Args()[:1], cond.Args()[1:]
 	}
 	if op != scalar.OpLt && op != scalar.OpGt {

@@ -47,7 +47,7 @@ var subqueryAsWindow = rules.Explore("SubqueryAsWindow", func(b *rules.Builder, 
 
 var selfJoinAsWindow = rules.Explore("SelfJoinAsWindow", func(b *rules.Builder, agg rules.Match[logical.Aggregate]) {
 	join, ok := rules.First[logical.Join](agg.Input(0))
-	if !ok || agg.Expr.Settled || !slices.ContainsFunc(join.Op.Conds, isRange) {
+	if !ok || agg.Expr.Settled || !slices.ContainsFunc(join.Op.Conds, func(cond *scalar.Expr) bool { return cond.Op().IsRange() }) {
 		return
 	}
 	kind, rows, earlier := join.Op.Kind, join.Input(0), join.Input(1)
@@ -71,8 +71,6 @@ var selfJoinAsWindow = rules.Explore("SelfJoinAsWindow", func(b *rules.Builder, 
 	merged := b.AddSettled(logical.Aggregate{Keys: agg.Op.Keys, Calls: totals.Merge}, joined)
 	b.Yield(logical.Project{Pass: merged.Props.Cols, Items: totals.Finish}, merged)
 }).Doc("Compute an aggregate over a table's join to its own earlier rows by a window")
-
-func isRange(cond *scalar.Expr) bool { return cond.Op() >= scalar.OpLt && cond.Op() <= scalar.OpGe }
 
 // running is the totals of a table for each value of the compared columns.
 type running struct {
@@ -145,7 +143,7 @@ func newRunning(b *rules.Builder, outer, inner *group.Group, conds []*scalar.Exp
 // compare takes in a comparison of a column with the same one of an outer row, and returns the read of that, or zero.
 // The table has the outer row's value, so there is a total for it.
 func (r *running) compare(columns *logical.Columns, cond *scalar.Expr, own scalar.ColSet) logical.ID {
-	if cond.Op() != scalar.OpEq && !isRange(cond) || cond.Arg(0).Col() == 0 || cond.Arg(1).Col() == 0 {
+	if cond.Op() != scalar.OpEq && !cond.Op().IsRange() || cond.Arg(0).Col() == 0 || cond.Arg(1).Col() == 0 {
 		return 0
 	}
 	op, col, value := cond.Op(), cond.Arg(0), cond.Arg(1)

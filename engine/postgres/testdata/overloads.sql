@@ -45,7 +45,7 @@ SELECT count(DISTINCT x) FROM (SELECT o.coin() AS x FROM t) s
 SELECT o.lower(s, 'one') FROM t -- fails: invalid input syntax
 SELECT o.upper(s) FROM t -- fails: does not exist
 SELECT public.lower(s) FROM t -- fails: does not exist
-SELECT * FROM o.several() -- refused: "o"."several" is not supported
+SELECT * FROM o.several()
 SELECT id FROM t WHERE v = 'A'
 SELECT id FROM t WHERE v OPERATOR(pg_catalog.=) 'A'
 SELECT id FROM t WHERE s = 'A'
@@ -81,6 +81,6 @@ SELECT id FROM t WHERE j @> '{"k": 2}'
 SELECT s || 1, 1 || s, ascii(current_setting('search_path')) FROM t
 SELECT json_build_object('a', id, 'b', NULL), num_nulls(id, 'x', NULL), to_jsonb(v) FROM t
 SELECT * FROM o.same(1)
-SELECT * FROM pg_control_checkpoint() -- refused: may return a row
+SELECT timeline_id FROM pg_control_checkpoint()
 SELECT pg_typeof(c) FROM coded -- refused: "pg_typeof" is not supported
 SELECT id::integr FROM t -- fails: did you mean "integer"

@@ -95,7 +95,7 @@ func all(list []*scalar.Expr, test func(*scalar.Expr) bool) bool {
 func (p Prover) canEvaluate(stored *scalar.Expr) bool {
 	stored = Bare(stored)
 	switch op := stored.Op(); {
-	case op >= scalar.OpLt && op <= scalar.OpGe:
+	case op.IsRange():
 		t := stored.Arg(0).Type()
 		if !t.KnowsOrder() || p.UnorderedText && t.Kind == scalar.KindText {
 			return false

@@ -24,7 +24,7 @@ at, at AT TIME ZONE 'CET', at AT TIME ZONE 'PST', at AT TIME ZONE 'UTC+3', at AT
 at, at AT TIME ZONE interval '-3 hours -30 minutes'
 at AT TIME ZONE 'Mars/Olympus'
 SELECT at::date, count(*) FROM t GROUP BY 1
-SELECT array_agg(at ORDER BY at) FROM t -- not on DuckDB, Trino
+SELECT array_agg(at ORDER BY at) FROM t -- not on Trino
 SELECT at, count(*) OVER (ORDER BY at RANGE interval '1 day' PRECEDING) FROM t -- not on Trino
 SELECT generate_series(timestamptz '2024-03-09', '2024-03-12', interval '1 day') -- not on Trino
 SELECT to_timestamp('2024-07-01 10:00', 'YYYY-MM-DD HH24:MI') -- not on DuckDB, Trino

@@ -27,7 +27,7 @@ func (e *Expr) RowComparison() (op Op, left, right []*Expr) {
 			case op == OpOr && i == len(arms)-1:
 				rest, op = last, strict
 				continue
-			case op < OpLt || op > OpGe:
+			case !op.IsRange():
 				return 0, nil, nil
 			case (op <= OpLe) != (strict == OpLt):
 				// The sides may be written the other way round, but not in the opposite direction.
