@@ -83,3 +83,14 @@ func (n *Node) walk(yield func(*Node) bool) bool {
 	}
 	return true
 }
+
+// IsPlainRead reports whether n only filters and projects the rows of one table.
+func (n *Node) IsPlainRead() bool {
+	switch n.Op.(type) {
+	case Filter, Project:
+		return n.Inputs[0].IsPlainRead()
+	case TableScan:
+		return true
+	}
+	return false
+}

@@ -182,7 +182,7 @@ func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
 	if lists, rest := g.takeRowLists(conds); lists != nil {
 		return g.amongRows(g.filter(b, rest), lists)
 	}
-	b = g.scoped(g.upTo(grouping, b), conds...)
+	b = g.scoped(g.upTo(grouping, g.unfolded(b, conds)), conds...)
 	volatile := scalar.TraitsOf(conds...).Has(scalar.Volatile)
 	if b.stage == grouping {
 		b.having = append(b.having, g.conditions(b, conds)...)
@@ -194,12 +194,38 @@ func (g *generator) filter(b *block, conds []*scalar.Expr) *block {
 	return b
 }
 
+// unfolded keeps conditions above b if they would grow large on the way down, as an engine puts into them the term of
+// each computed column that they pass.
+func (g *generator) unfolded(b *block, conds []*scalar.Expr) *block {
+	if b.limit != "" || g.dialect.barrier == "" {
+		return b
+	}
+	for col := range scalar.ColsOf(conds...).All() {
+		if b.cols[col].folded > 4*maxFolded {
+			b.limit = g.dialect.barrier
+			return g.nest(b)
+		}
+	}
+	return b
+}
+
 // maxCopied is the length of the longest term that is copied into those that read it.
 // Without a bound, a chain of projections could double the text at each step.
 const maxCopied = 400
 
 // maxFolded is the like for the copies that PostgreSQL makes, as it merges subqueries. A fence stops those.
 const maxFolded = 5 * maxCopied
+
+// repeatsMuch reports whether an item would repeat long terms of b, which is more work than a SELECT of its own.
+func (b *block) repeatsMuch(it logical.Item) bool {
+	repeated := 0
+	for ref := range logical.Rereads(it.Expr, it.Expr.Cols()) {
+		if t := b.cols[ref.Col()]; t.form != reference {
+			repeated += len(t.sql)
+		}
+	}
+	return repeated > maxCopied/2
+}
 
 func (g *generator) project(b *block, p logical.Project) *block {
 	b, p = g.stageQuotients(b, p)
@@ -209,12 +235,15 @@ func (g *generator) project(b *block, p logical.Project) *block {
 		last = windowing
 	}
 	b = g.upTo(last, b)
+	if b.stage <= filtering && slices.ContainsFunc(p.Items, b.repeatsMuch) {
+		b = g.nest(b)
+	}
 	for _, it := range p.Items {
 		b = g.scoped(b, it.Expr)
 	}
 	for _, it := range p.Items {
 		restore := g.taking(g.careFor(it.Col))
-		t := g.noteEvened(it.Col, g.expr(b, it.Expr))
+		t := g.noteEvened(it.Col, g.item(b, it))
 		restore()
 		b.cols[it.Col] = t
 		if t.volatile || len(t.sql) > maxCopied {

@@ -25,6 +25,8 @@ func (g *generator) local(at term, z zone) term {
 		return g.expand("$1 + $2", g.local(at, utc()), z.offset)
 	case z.name.sql != "":
 		return g.spell("local", scalar.Timestamp, []term{at, z.name})
+	case at.local != nil && g.runsInUTC(): // elsewhere, the clocks may have skipped it
+		return *at.local
 	}
 	return g.spell("local", scalar.Timestamp, []term{at})
 }
@@ -39,7 +41,18 @@ func (g *generator) instant(local term, z zone) term {
 	case z.name.sql != "":
 		return g.spell("instant", scalar.Timestamp, []term{local, z.name})
 	}
-	return g.spell("instant", scalar.Timestamp, []term{local})
+	at := g.spell("instant", scalar.Timestamp, []term{local})
+	at.local = &local
+	return at
+}
+
+// runsInUTC reports whether the session is known, and has that zone.
+func (g *generator) runsInUTC() bool {
+	if g.inUTC == nil {
+		settings := g.settings()
+		g.inUTC = new(settings != nil && strings.TrimPrefix(settings.Zone().String(), "Etc/") == "UTC")
+	}
+	return *g.inUTC
 }
 
 // zoneOf returns the zone that an argument names. Only the names of regions mean the same on every engine, so an

@@ -83,7 +83,7 @@ type Dialect struct {
 func (d *Dialect) String() string { return d.name }
 
 // In returns the dialect for a session whose time zone may give an abbreviation its own meaning, as India's does IST.
-// The function is called only for a query that needs it.
+// In UTC, its SQL also omits conversions that change nothing there. The function is called only for a query that needs it.
 func (d *Dialect) In(session func() (*scalar.Settings, error)) *Dialect {
 	own := *d
 	own.session = session

@@ -68,14 +68,15 @@ const duckdbFloatText = `CASE WHEN abs($1) < $2 OR NOT isfinite($1) OR CAST($1 A
 func duckdbSettings(plan *physical.Plan) []Setting {
 	disabled := "join_order,build_side_probe_side,partial_aggregate_pushdown,outer_join_simplification," +
 		"cte_filter_pusher"
+	exact := Setting{Name: "ieee_floating_point_ops", Value: "false"} // division by zero is an error
+	if plan.Root.IsPlainRead() {                                      // which none of them would change
+		return []Setting{exact}
+	}
 	for n := range plan.Root.All() {
 		if _, ok := n.Op.(physical.Apply); ok && n.Inputs[1].Props.Traits.Has(scalar.Fallible) {
 			disabled += ",deliminator" // which would run the subquery for values that no row asks for
 			break
 		}
 	}
-	return []Setting{
-		{Name: "disabled_optimizers", Value: disabled},
-		{Name: "ieee_floating_point_ops", Value: "false"}, // division by zero is an error
-	}
+	return []Setting{{Name: "disabled_optimizers", Value: disabled}, exact}
 }

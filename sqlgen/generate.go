@@ -84,8 +84,11 @@ type generator struct {
 	// openMarks has the mark joins that share a SELECT with those above them, and the columns that those read.
 	openMarks map[*physical.Node]scalar.ColSet
 	// staged are the columns that the generator has made. Once there are any, ownsPlan says that plan is a copy.
-	staged   scalar.ColSet
-	ownsPlan bool
+	// Of those, onlyDivided are operands of a division.
+	staged, onlyDivided scalar.ColSet
+	ownsPlan            bool
+	// inUTC is nil until the session has been asked.
+	inUTC *bool
 	// intervals holds the first constant of each length.
 	intervals map[scalar.Hash]scalar.Value
 	// narrow records that a product may overflow the engine's narrow decimals, and wide asks for none such.
@@ -179,6 +182,9 @@ func (g *generator) node(n *physical.Node) *block {
 func (g *generator) operator(n *physical.Node) *block {
 	if j, ok := g.isGated(n); ok {
 		return g.gated(j, n.Inputs[0], n.Inputs[1])
+	}
+	if s, ok := g.worthSetOperation(n); ok {
+		return g.setOperation(s)
 	}
 	switch op := n.Op.(type) {
 	case physical.TableScan:

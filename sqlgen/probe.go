@@ -132,7 +132,9 @@ func (g *generator) looped(side, other *physical.Node) *block {
 // merges into it, which for some hundred joins takes gigabytes.
 func (g *generator) inPortions(b *block, n *physical.Node) *block {
 	// The server takes no longer select list.
-	const portion, maxColumns = 24, 1664
+	const maxColumns = 1664
+	// Each fence lists the columns again, so wide rows get longer portions.
+	portion := max(24, b.needed.Len()/6)
 	if g.dialect.fence == "" || b.joins < portion || b.marked || b.limit != "" || b.needed.Len() > maxColumns {
 		return b
 	}

@@ -22,7 +22,14 @@ func (g *generator) stageQuotients(b *block, p logical.Project) (*block, logical
 			first.Items = append(first.Items, logical.Item{Col: col, Expr: e})
 			return g.plan.Columns.Ref(col)
 		}
-		return e.MapArgs(func(arg *scalar.Expr) *scalar.Expr { return lift(arg, divided || isDecimalCall(e, "/")) })
+		divides := isDecimalCall(e, "/")
+		return e.MapArgs(func(arg *scalar.Expr) *scalar.Expr {
+			lifted := lift(arg, divided || divides)
+			if divides && lifted != arg && lifted.Col() != 0 {
+				g.onlyDivided = g.onlyDivided.With(lifted.Col())
+			}
+			return lifted
+		})
 	}
 	p.Items = scalar.Map(p.Items, func(it logical.Item) logical.Item {
 		return logical.Item{Col: it.Col, Expr: lift(it.Expr, false)}
@@ -36,6 +43,20 @@ func (g *generator) stageQuotients(b *block, p logical.Project) (*block, logical
 		b.needed, g.staged = b.needed.With(it.Col), g.staged.With(it.Col)
 	}
 	return g.nest(b), p
+}
+
+// item writes a computed column. A rounded quotient that only a division reads stays the double that this needs, which
+// spares it the way through text to a decimal.
+func (g *generator) item(b *block, it logical.Item) term {
+	if !g.onlyDivided.Has(it.Col) {
+		return g.expr(b, it.Expr)
+	}
+	defer g.taking(onlyDecides)()
+	quotient, places := g.expr(b, it.Expr.Arg(0)), g.roundedScale(it.Expr)
+	if quotient.fraction == nil || places == 0 {
+		return g.expr(b, it.Expr)
+	}
+	return g.rounded(*quotient.fraction, int(places)).scaled(places)
 }
 
 func isDecimalCall(e *scalar.Expr, name string) bool {

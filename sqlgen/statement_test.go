@@ -29,7 +29,7 @@ func TestRulesChooseTheSettingsThatDependOnEstimates(t *testing.T) {
 	}{
 		"SkipCompression": {
 			sqlgen.DuckDB, duckdb.Tune, ",compressed_materialization';",
-			"SELECT id FROM sale", "SELECT DISTINCT note FROM sale",
+			"SELECT DISTINCT price FROM sale", "SELECT DISTINCT note FROM sale",
 		},
 		"RunSerially": {
 			sqlgen.Postgres, postgres.Tune, "SET max_parallel_workers_per_gather = '0';",
@@ -55,9 +55,14 @@ func TestRulesChooseTheSettingsThatDependOnEstimates(t *testing.T) {
 }
 
 func TestAnotherEnginesSettingsAreLeftOut(t *testing.T) {
-	plan := planShop(t, duckdb.Tune, "SELECT id FROM sale")
+	plan := planShop(t, duckdb.Tune, "SELECT DISTINCT price FROM sale")
 	require.NotEmpty(t, plan.Settings)
 	assert.NotContains(t, scriptOf(t, plan, sqlgen.Postgres), plan.Settings[0].Name)
+}
+
+func TestAPlainReadNeedsNoPassTurnedOff(t *testing.T) {
+	plan := planShop(t, duckdb.Tune, "SELECT id + 1 FROM sale WHERE price > 1")
+	assert.NotContains(t, scriptOf(t, plan, sqlgen.DuckDB), "disabled_optimizers")
 }
 
 func TestTheSQLDoesNotDependOnEstimates(t *testing.T) {

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ type term struct {
 	scale                        scale
 	// folded is the length of the terms that its references stand for, which PostgreSQL puts in their place.
 	folded int
+	// local, if set, is the timestamp that this instant was made from, in the session's zone.
+	local *term
 	// fraction, if set, is the same decimal in whole numbers.
 	fraction *fraction
 }
@@ -39,7 +42,7 @@ func combine(sql string, f form, parts ...term) term {
 	t := term{sql: sql, form: f}
 	for _, part := range parts {
 		t.varies, t.volatile, t.aggregated = t.varies || part.varies, t.volatile || part.volatile, t.aggregated || part.aggregated
-		t.folded += part.folded
+		t.folded = min(t.folded+part.folded, math.MaxInt32/2) // it may double with each subquery
 	}
 	return t
 }

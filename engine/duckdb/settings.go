@@ -39,7 +39,7 @@ func chooseCompression(c *rules.Context, plan *physical.Plan) {
 			}
 		}
 	}
-	if texts*scansPerText <= scanned {
+	if texts*scansPerText <= scanned && !plan.Root.IsPlainRead() {
 		off := setting("disabled_optimizers", "compressed_materialization")
 		off.Append = true
 		source.Set(c, skipCompression, plan, off)

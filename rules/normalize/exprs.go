@@ -104,6 +104,9 @@ func contains(list []*scalar.Expr, e *scalar.Expr) bool {
 // maxGrowth is how many nodes an expression may gain when columns are replaced by their definitions.
 const maxGrowth = 200
 
+// maxRepeated is how many of those may be second copies, where inlining has nothing to gain but an operator.
+const maxRepeated = 24
+
 // definitions are computed columns, ready to be replaced by their expressions.
 type definitions struct {
 	items []logical.Item
@@ -165,6 +168,15 @@ func (d *definitions) spend(e *scalar.Expr, budget int) int {
 		return -1
 	}
 	return spendOnArgs(d.of(e), budget)
+}
+
+// repeatsMuch reports whether inlining into e would compute more than a few nodes a second time.
+func (d *definitions) repeatsMuch(e *scalar.Expr) bool {
+	budget := maxRepeated
+	for col := range logical.Rereads(e, d.cols) {
+		budget = spendOnArgs(d.of(col), budget)
+	}
+	return budget < 0
 }
 
 // failsInlined reports whether e would become a constant that fails. An engine evaluates that even if there is no row.

@@ -68,7 +68,8 @@ var mergeProjects = rules.Rewrite("MergeProjects", rules.Simplify,
 			return nil
 		}
 		defs := define(below.Items)
-		if slices.ContainsFunc(op.Items, func(item logical.Item) bool { return !defs.canInline(item.Expr) }) {
+		tooLarge := func(item logical.Item) bool { return !defs.canInline(item.Expr) || defs.repeatsMuch(item.Expr) }
+		if slices.ContainsFunc(op.Items, tooLarge) {
 			return nil
 		}
 		passed, _ := partition(below.Items, func(item logical.Item) bool { return op.Pass.Has(item.Col) })
