@@ -14,7 +14,9 @@ import (
 	"github.com/weir/weir/rules/join"
 	"github.com/weir/weir/rules/limit"
 	"github.com/weir/weir/rules/normalize"
+	"github.com/weir/weir/rules/partition"
 	"github.com/weir/weir/rules/reuse"
+	"github.com/weir/weir/rules/runtimefilter"
 	"github.com/weir/weir/rules/source"
 )
 
@@ -33,5 +35,7 @@ func DefaultRules() []*rules.Rule {
 		implement.Rules(),
 		correlate.Rules(),
 		access.Rules(),
+		partition.Rules(),
+		runtimefilter.Rules(),
 	)
 }

@@ -48,11 +48,11 @@ func storedOperators() map[int][]any {
 			physical.Filter{}, physical.Project{}, physical.Sort{}, physical.Limit{}, physical.TopN{},
 			physical.PartitionTopN{}, physical.HashAggregate{}, physical.StreamAggregate{}, physical.TopNAggregate{},
 			physical.GroupingSets{}, physical.Window{}, physical.IndexLookupJoin{}, physical.IndexRangeJoin{},
-			physical.Exchange{}, physical.CTEProducer{},
+			physical.Exchange{}, physical.CTEProducer{}, physical.PartitionwiseAggregate{},
 		},
 		2: {
 			physical.HashJoin{}, physical.MergeJoin{}, physical.NestedLoopJoin{}, physical.Apply{}, physical.Sequence{},
-			physical.RecursiveUnion{},
+			physical.RecursiveUnion{}, physical.PartitionwiseJoin{},
 		},
 		anyNumber: {physical.UnionAll{}},
 	}
@@ -108,9 +108,7 @@ func checkStored(plan *physical.Plan, inputs map[reflect.Type]int) (err error) {
 		if builtIn && want != anyNumber && want != len(n.Inputs) {
 			return fmt.Errorf("%s has %d inputs, and takes %d", n.Op.Name(), len(n.Inputs), want)
 		}
-		if op, ok := n.Op.(logical.Describer); ok {
-			op.Describe(d)
-		}
+		n.Describe(d)
 	}
 	part = "the report on a CTE"
 	for _, report := range plan.CTEs {

@@ -16,7 +16,7 @@ type Table struct {
 	Indexes []*Index
 	// SpecialIndexes are the others: each has a Where, or a column with an Expr or a Pattern.
 	SpecialIndexes []*Index
-	// Checks are for whoever stores the rows. No rewrite relies on them.
+	// Checks hold for every row, so a read that contradicts one is left out of a plan.
 	Checks []Check
 	// DistributedBy lists the columns whose hash places a row on a worker. Without any, rows are spread arbitrarily.
 	DistributedBy []int

@@ -34,3 +34,6 @@ type Size struct {
 type Flow struct {
 	Rows, Width float64
 }
+
+// part returns one of n equal parts.
+func (f Flow) part(n float64) Flow { return Flow{f.Rows / n, f.Width} }

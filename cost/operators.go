@@ -43,7 +43,17 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 		if op.BuildLeft {
 			probe, build = build, probe
 		}
+		if op.Passing > 0 {
+			filtered := p.hashJoin(probe.Rows*op.Passing, build, size.Rows) + p.JoinFilter(probe.Rows, build.Rows)
+			return filtered + op.Tested*p.LoopPair
+		}
 		return p.hashJoin(probe.Rows, build, size.Rows) + op.Tested*p.LoopPair
+	case physical.PartitionwiseJoin:
+		n := max(op.Partitions, 1)
+		return n * (p.PartitionStart + p.hashJoin(in.Rows/n, size.Inputs[1].part(n), size.Rows/n))
+	case physical.PartitionwiseAggregate:
+		n := max(op.Partitions, 1)
+		return n*(p.PartitionStart+p.grouping(op.Aggregate, size.part(n), in.Rows/n)) + size.Rows*p.Emit
 	case physical.MergeJoin:
 		return (in.Rows+size.Inputs[1].Rows)*2*p.Compare + size.Rows*p.Emit
 	case physical.NestedLoopJoin:

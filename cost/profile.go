@@ -38,6 +38,10 @@ type Profile struct {
 	ExchangeStart, ExchangeRow float64
 	// ExchangeBuffer is how many rows each worker sends ahead of those that are read.
 	ExchangeBuffer float64
+	// FilterStart prices setting up a run-time filter, and FilterRow each row that enters a join's or is tested by it.
+	FilterStart, FilterRow float64
+	// PartitionStart prices running an operator once more, for one partition of a table.
+	PartitionStart float64
 	// Risk is the share of the rows that an operator discards which it is expected to meet before its row goal is
 	// reached, on top of an even spread. Matches cluster, and often at the far end.
 	Risk float64
@@ -57,6 +61,7 @@ func Default() *Profile {
 		CopyColumn: 0.1,
 		StoreRow:   1, LoadRow: 0.5,
 		ExchangeStart: 50, ExchangeRow: 2, ExchangeBuffer: 1024,
+		FilterStart: 5000, FilterRow: 0.4, PartitionStart: 100,
 		Risk: 0.1,
 	}
 }
@@ -67,6 +72,11 @@ func (p *Profile) Constants() *Profile { return p }
 // hashJoin prices a hash join that yields rows.
 func (p *Profile) hashJoin(probeRows float64, build Flow, rows float64) float64 {
 	return p.hashing(build, probeRows*p.HashProbe) + rows*p.Emit
+}
+
+// JoinFilter prices a run-time filter that is made of a join's stored rows, and tests the probing ones.
+func (p *Profile) JoinFilter(probeRows, buildRows float64) float64 {
+	return p.FilterStart + (probeRows+buildRows)*p.FilterRow
 }
 
 // hashTable prices a hash table of groups, and finding each row's group in it.

@@ -13,13 +13,14 @@ type outcome struct {
 	Actual     *int64 `json:"actual_rows,omitempty"`
 	ActualRuns *int64 `json:"actual_runs,omitempty"`
 	Stopped    bool   `json:"stopped_early,omitempty"`
+	Dropped    int64  `json:"dropped_rows,omitempty"`
 	// Miss is the actual rows over the estimated, for one run and one copy, if they show the estimate to be bad.
 	Miss float64 `json:"misestimate,omitempty"`
 }
 
 func outcomeOf(v *nodeView, o Options) outcome {
 	if m, ok := o.Measured[v.node]; ok {
-		return outcome{&m.Rows, &m.Runs, m.Stopped, v.judge(m.Rows, m.Runs, m.Stopped)}
+		return outcome{&m.Rows, &m.Runs, m.Stopped, m.Dropped, v.judge(m.Rows, m.Runs, m.Stopped)}
 	}
 	if o.Measured != nil || o.Actual == nil {
 		return outcome{}
@@ -75,6 +76,9 @@ func (v *nodeView) remarks() []string {
 	}
 	if v.Copies > 0 && v.Actual != nil {
 		remarks = append(remarks, "a copy for each of "+strconv.Itoa(v.Copies)+" workers")
+	}
+	if v.Dropped > 0 {
+		remarks = append(remarks, "filters dropped "+formatCount(v.Dropped))
 	}
 	if v.Stopped {
 		remarks = append(remarks, "stopped early")

@@ -100,7 +100,7 @@ func (n *namer) plan(plan *physical.Plan, o Options) planView {
 // node views a node that was costed for the given number of runs.
 func (n *namer) node(plan *physical.Plan, node *physical.Node, runs float64, o Options) *nodeView {
 	view := &nodeView{
-		Op: node.Op.Name(), Detail: n.describe(node.Op).String(), Rows: finite(node.Rows), Cost: finite(node.Cost),
+		Op: node.Op.Name(), Detail: n.describe(node).String(), Rows: finite(node.Rows), Cost: finite(node.Cost),
 		Runs: runs, Group: node.Group, Columns: []string{}, Inputs: make([]*nodeView, len(node.Inputs)), node: node,
 	}
 	if node.Required.Distribution.Kind == physical.Replicated {

@@ -162,6 +162,8 @@ func partsOf(op Operator) (aggregate logical.Aggregate, limit logical.Limit) {
 	switch op := op.(type) {
 	case HashAggregate:
 		aggregate = op.Aggregate
+	case PartitionwiseAggregate:
+		aggregate = op.Aggregate
 	case StreamAggregate:
 		aggregate = op.Aggregate
 	case TopNAggregate:

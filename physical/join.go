@@ -26,6 +26,8 @@ type HashJoin struct {
 	Padded scalar.ColID
 	// Tested estimates the pairs with equal keys that a semi or anti join tests by its other conditions.
 	Tested float64
+	// Passing, unless zero, estimates the share of the probing rows that a run-time filter would let pass.
+	Passing float64
 }
 
 // Name implements Operator.
@@ -167,3 +169,24 @@ type Apply struct{ logical.Apply }
 
 // Method implements Joiner.
 func (Apply) Method() hint.Method { return hint.NestLoop }
+
+// JoinOf returns the logical join that a built-in operator runs.
+func JoinOf(op Operator) (logical.Join, bool) {
+	switch op := op.(type) {
+	case HashJoin:
+		return op.Join, true
+	case MergeJoin:
+		return op.Join, true
+	case NestedLoopJoin:
+		return op.Join, true
+	case PartitionwiseJoin:
+		return op.Join, true
+	case IndexLookupJoin:
+		return op.Join, true
+	case IndexRangeJoin:
+		return op.Join, true
+	case Apply:
+		return op.Join, true
+	}
+	return logical.Join{}, false
+}

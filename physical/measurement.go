@@ -9,4 +9,6 @@ type Measurement struct {
 	Runs int64
 	// Stopped says that some run was not read to its end, so that the node may have more rows than it yielded.
 	Stopped bool
+	// Dropped is how many more rows it made, which its run-time filters did not let pass.
+	Dropped int64
 }

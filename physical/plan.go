@@ -65,6 +65,12 @@ type Node struct {
 	Props *logical.Props
 	// SeenAs, unless nil, are those of another group with the same rows, by which the parent knows them.
 	SeenAs *logical.Props
+	// Pruning, unless nil, lets a scan skip parts of its table.
+	Pruning *Pruning
+	// Filters drop rows of the output early. Rows counts only those that pass.
+	Filters []RuntimeFilter
+	// Publishes, unless zero, is the number by which run-time filters below name this HashJoin or TopN.
+	Publishes int
 	// Group is the number of the memo group that the node implements.
 	Group int
 }

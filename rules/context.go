@@ -33,6 +33,8 @@ type Context struct {
 	UnorderedText bool
 	// UnorderedHashJoins says that the engine's hash joins keep the order of neither input.
 	UnorderedHashJoins bool
+	// JoinFilters says that the engine has the operator JoinFilter, so that hash joins are priced with it.
+	JoinFilters bool
 	// Engine is nil if the engine can run every form of its operators. Its methods may be called all the same.
 	Engine    *physical.Capabilities
 	CostModel cost.Model

@@ -66,6 +66,8 @@ type Input struct {
 	Amount float64
 	// Unenforced withdraws the offer if the input's best plan ends in an enforcer.
 	Unenforced bool
+	// Passing, unless zero, is the share of rows that a run-time filter leaves to an enforcer on top of the input.
+	Passing float64
 	// Adds are producers in force for this input alone.
 	Adds logical.ProducerSet
 }

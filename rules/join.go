@@ -36,6 +36,8 @@ type JoinShape struct {
 	Equality    bool
 	Left, Right *JoinSide
 	Out         cost.Flow
+	// Repartition is the part of the sides' costs that sends the left rows to other workers.
+	Repartition float64
 	// Bound is the price to beat. Any answer will do once it is known to be no less.
 	Bound float64
 }

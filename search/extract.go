@@ -74,6 +74,9 @@ func extract(w *group.Winner, c choice, needed scalar.ColSet) *physical.Node {
 		child.Times = input.Times
 		node.Inputs = append(node.Inputs, child)
 		node.Cost += (child.Cost - input.Best.Cost) * input.Times
+		if child.Times < 1 { // a run-time filter saves the rest
+			child.Cost, child.Times = child.Cost*child.Times, 1
+		}
 	}
 	return node
 }

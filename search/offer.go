@@ -32,6 +32,7 @@ type pendingInput struct {
 	// least is a cost that its plan cannot stay under.
 	least      float64
 	unenforced bool
+	passing    float64
 }
 
 func (s *search) Propose(op physical.Operator, inputs []rules.Input) {
@@ -76,9 +77,21 @@ func (f *frame) offer(op physical.Operator, inputs []rules.Input) {
 		if in.unenforced && in.Best.Expr == nil {
 			return
 		}
+		if in.passing > 0 {
+			in.times = in.shareAfterFilter()
+		}
 		total += in.Best.Cost*in.times - in.least
 	}
 	f.consider(group.Candidate{Op: op, Cost: own, Rule: f.running.rule.Name(), Expr: f.running.matched})
+}
+
+// shareAfterFilter returns how much of its cost is left to an input if a run-time filter stands below its enforcer.
+func (in *pendingInput) shareAfterFilter() float64 {
+	if in.Best.Expr != nil || in.Best.Cost == 0 {
+		return 1
+	}
+	enforcing := in.Best.Cost - in.Best.Inputs[0].Best.Cost
+	return 1 - (1-in.passing)*enforcing/in.Best.Cost
 }
 
 // block notes the input that best explains why there is no plan.
@@ -167,6 +180,10 @@ func (f *frame) pend(input *rules.Input) pendingInput {
 	in.requirement = f.require(input.Group, &input.Required, f.rowGoal(input), own.Producers.Union(input.Adds))
 	if input.Reading == rules.Repeats {
 		in.times = max(1, input.Amount*f.share())
+	}
+	if input.Passing > 0 && in.requirement.Distribution.Kind != physical.Anywhere {
+		// Until the input's plan is known, all of its cost may be the enforcer's.
+		in.passing, in.times = input.Passing, input.Passing
 	}
 	in.least = f.least(in.group, in.requirement) * in.times
 	return in

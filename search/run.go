@@ -37,6 +37,7 @@ func New(c Config) (func(ctx context.Context, q *logical.Query, keep bool) (*Res
 	if err := checkCapabilities(c.Context.Engine, c.Rules); err != nil {
 		return nil, err
 	}
+	c.Context.JoinFilters = set.Has("JoinFilter")
 	var idle sync.Pool
 	return func(ctx context.Context, q *logical.Query, keep bool) (*Result, error) {
 		s, reused := idle.Get().(*search)
@@ -126,7 +127,9 @@ func (s *search) run(ctx context.Context, written *logical.Query) (root *winner,
 	if !root.Found() {
 		return nil, nil, s.noPlan(root)
 	}
-	return root, s.plan(&root.Winner, best{}), nil
+	plan = s.plan(&root.Winner, best{})
+	s.spend(0) // the rules that finish a plan do not look at the context
+	return root, plan, nil
 }
 
 // start forgets the last query, and returns a copy of the next for the passes to change.

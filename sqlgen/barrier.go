@@ -100,6 +100,8 @@ func pads(n *physical.Node) bool {
 	switch op := n.Op.(type) {
 	case physical.HashJoin:
 		return op.Kind == logical.LeftJoin
+	case physical.PartitionwiseJoin:
+		return op.Kind == logical.LeftJoin
 	case physical.MergeJoin:
 		return op.Kind == logical.LeftJoin
 	case physical.NestedLoopJoin:

@@ -122,6 +122,8 @@ func callsOf(op physical.Operator) (calls []logical.Call) {
 	switch op := op.(type) {
 	case physical.HashAggregate:
 		return op.Calls
+	case physical.PartitionwiseAggregate:
+		return op.Calls
 	case physical.StreamAggregate:
 		return op.Calls
 	case physical.TopNAggregate:

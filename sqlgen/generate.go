@@ -209,6 +209,8 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.tableFunction(op.TableFunction)
 	case physical.HashJoin:
 		return g.hashJoin(op, n.Inputs[0], n.Inputs[1])
+	case physical.PartitionwiseJoin:
+		return g.hashJoin(physical.HashJoin{Join: op.Join}, n.Inputs[0], n.Inputs[1])
 	case physical.MergeJoin:
 		return g.join(op.Join, g.node(n.Inputs[0]), g.node(n.Inputs[1]), false)
 	case physical.NestedLoopJoin:
@@ -243,6 +245,8 @@ func (g *generator) unary(op physical.Operator, b *block) *block {
 	case physical.Project:
 		return g.project(b, op.Project)
 	case physical.HashAggregate:
+		return g.aggregate(b, op.Aggregate)
+	case physical.PartitionwiseAggregate:
 		return g.aggregate(b, op.Aggregate)
 	case physical.StreamAggregate:
 		return g.aggregate(b, op.Aggregate)

@@ -31,24 +31,6 @@ func (g *generator) noteMarks(n *physical.Node) {
 
 // markOf returns the column that n adds, if it is a mark join.
 func markOf(n *physical.Node) (scalar.ColID, bool) {
-	j, ok := joinOf(n.Op)
+	j, ok := physical.JoinOf(n.Op)
 	return j.Mark, ok && j.Kind == logical.MarkJoin
-}
-
-func joinOf(op physical.Operator) (logical.Join, bool) {
-	switch op := op.(type) {
-	case physical.HashJoin:
-		return op.Join, true
-	case physical.MergeJoin:
-		return op.Join, true
-	case physical.NestedLoopJoin:
-		return op.Join, true
-	case physical.IndexLookupJoin:
-		return op.Join, true
-	case physical.IndexRangeJoin:
-		return op.Join, true
-	case physical.Apply:
-		return op.Join, true
-	}
-	return logical.Join{}, false
 }

@@ -95,8 +95,8 @@ func isSorted(n *physical.Node) bool {
 func (g *generator) isGated(n *physical.Node) (logical.Join, bool) {
 	var j logical.Join
 	switch n.Op.(type) {
-	case physical.NestedLoopJoin, physical.HashJoin, physical.MergeJoin:
-		j, _ = joinOf(n.Op)
+	case physical.NestedLoopJoin, physical.HashJoin, physical.PartitionwiseJoin, physical.MergeJoin:
+		j, _ = physical.JoinOf(n.Op)
 	}
 	if g.dialect.fence == "" || j.Kind != logical.LeftJoin || physical.Gates(j, n.Inputs[1].Props.Cols) == nil {
 		return j, false

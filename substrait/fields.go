@@ -45,6 +45,9 @@ var knownFields = map[reflect.Type]string{
 	reflect.TypeFor[physical.MergeJoin]():       "Left Right",
 	reflect.TypeFor[physical.IndexLookupJoin](): "Scan Index Keys Filter",
 	reflect.TypeFor[physical.IndexRangeJoin]():  "Scan Seeks Filter",
+
+	reflect.TypeFor[physical.PartitionwiseJoin]():      "Left Right",
+	reflect.TypeFor[physical.PartitionwiseAggregate](): "By",
 }
 
 // checkFields refuses an operator that uses a field of which the writer knows nothing. Without that field, the plan

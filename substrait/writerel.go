@@ -72,6 +72,8 @@ func (w *writer) operator(n *physical.Node) *relation {
 		return w.ranked(input(0), op.PartitionLimit)
 	case physical.HashAggregate:
 		return w.aggregate(input(0), op.Aggregate)
+	case physical.PartitionwiseAggregate:
+		return w.aggregate(input(0), op.Aggregate)
 	case physical.StreamAggregate:
 		return w.aggregate(input(0), op.Aggregate)
 	case physical.TopNAggregate:
@@ -82,6 +84,8 @@ func (w *writer) operator(n *physical.Node) *relation {
 		return w.window(input(0), op.Window)
 	case physical.HashJoin:
 		return w.join(op.Join, input(0), input(1), op.BuildLeft)
+	case physical.PartitionwiseJoin:
+		return w.join(op.Join, input(0), input(1), false)
 	case physical.MergeJoin:
 		return w.join(op.Join, input(0), input(1), false)
 	case physical.NestedLoopJoin:

@@ -96,7 +96,7 @@ func TestDocsShowRealPlans(t *testing.T) {
 	for page, calls := range map[string][][]string{
 		"../README.md": {{shared}},
 		"limits.md": {
-			{"--disable", "LimitBelowLookup,LimitBelowOuterJoin"}, {}, {"--workers", "4"},
+			{"--disable", "LimitBelowLookup,LimitBelowOuterJoin,TopNFilter"}, {}, {"--workers", "4"},
 			{shared, "--hint", "CTE(sales full)"}, {shared},
 		},
 		"probes.md": {{}},

@@ -18,8 +18,9 @@ import (
 const viewsDir = "../../testdata/cases/views/"
 
 type analyzedNode struct {
-	Actual int `json:"actual_rows"`
-	Inputs []analyzedNode
+	Actual  int `json:"actual_rows"`
+	Dropped int `json:"dropped_rows"`
+	Inputs  []analyzedNode
 }
 
 func (n analyzedNode) mostRows() int {
@@ -30,6 +31,14 @@ func (n analyzedNode) mostRows() int {
 	return most
 }
 
+func analyzedPlan(t *testing.T, args ...string) analyzedNode {
+	t.Helper()
+	var analyzed struct{ Plan analyzedNode }
+	text := succeed(t, append([]string{"explain", "--analyze", "--format", "json"}, args...)...)
+	require.NoError(t, json.Unmarshal([]byte(text), &analyzed))
+	return analyzed.Plan
+}
+
 // TestViewsInMemory demands each query's rows, and that no operator yields more than its note "most" allows.
 func TestViewsInMemory(t *testing.T) {
 	for _, name := range []string{"views.sql", "stale-view.sql"} {
@@ -38,10 +47,7 @@ func TestViewsInMemory(t *testing.T) {
 		for _, query := range c.queries {
 			require.NoError(t, query.check(t, []string{script}))
 			if most, err := strconv.Atoi(note(query.sql, "most")); err == nil {
-				var analyzed struct{ Plan analyzedNode }
-				text := succeed(t, "explain", "--analyze", "--format", "json", script, "-c", query.sql)
-				require.NoError(t, json.Unmarshal([]byte(text), &analyzed))
-				assert.LessOrEqual(t, analyzed.Plan.mostRows(), most, query.sql)
+				assert.LessOrEqual(t, analyzedPlan(t, script, "-c", query.sql).mostRows(), most, query.sql)
 			}
 		}
 	}

@@ -79,6 +79,7 @@ func (db *DB) describe(name catalog.Name) (*catalog.Table, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	db.readPartitions(t)
 	return t, view, db.readConstraints(t)
 }
 

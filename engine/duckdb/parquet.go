@@ -24,6 +24,8 @@ type parquetTable struct {
 	files, from string
 	// values has SQL for each column, by its name in lower case.
 	values map[string]string
+	// folders has, for each folder of files, the key=value names on the way to it.
+	folders [][]string
 }
 
 func isParquet(name string) bool { return strings.EqualFold(filepath.Ext(name), ".parquet") }
@@ -106,7 +108,7 @@ func partitions(dir string, paths []string, declared *catalog.Table) map[string]
 			if key = strings.ToLower(unescape(key)); columns[key] == nil {
 				columns[key] = newColumn(key, declared)
 			}
-			if value != "__HIVE_DEFAULT_PARTITION__" {
+			if value != nullFolder {
 				columns[key].add(unescape(value), 0)
 			}
 		}
@@ -165,6 +167,9 @@ func (db *DB) loadParquet(ctx context.Context, name, root string, declared *cata
 		keys = partitions(root, paths, declared)
 	}
 	t := &parquetTable{files: textList(scalar.Map(paths, escapePattern)), values: map[string]string{}}
+	if len(keys) > 0 {
+		t.folders = keyFolders(root, paths)
+	}
 	// Without union_by_name, each file would be cast to the columns of the first.
 	t.from = fmt.Sprintf("read_parquet(%s, union_by_name = %t, hive_partitioning = %t, hive_types_autocast = false)",
 		t.files, len(paths) > 1, len(keys) > 0)

@@ -55,6 +55,7 @@ func findTwins(plan *physical.Plan) [][]*physical.Node {
 
 func (s *survey) visit(n *physical.Node, at place) outline {
 	o := outline{nodes: 1, shape: scalar.Hash(0).AddString(n.Op.Name()), opaque: !isComparable(n.Op)}
+	o.opaque = o.opaque || n.Publishes != 0 || n.Filters != nil // each twin has its own run-time filters
 	below, repeatsSecond := at, false
 	switch op := n.Op.(type) {
 	case physical.TableScan:

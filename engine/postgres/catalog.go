@@ -97,12 +97,16 @@ func (db *DB) describe(name catalog.Name) (t *catalog.Table, view string, err er
 	switch {
 	case err != nil:
 	case trusted:
-		err = errors.Join(db.readIndexes(t, oid, columns), db.readOtherIndexes(t, oid), db.readForeignKeys(t, oid))
+		err = errors.Join(db.readIndexes(t, oid, columns), db.readOtherIndexes(t, oid), db.readForeignKeys(t, oid),
+			db.readChecks(t, oid))
 	case t.RowSecurity:
 		err = errors.Join(db.readIndexes(t, oid, columns), db.readOtherIndexes(t, oid))
 		t.Keys = nil
 	case isView && !t.Denied:
 		view, err = db.readView(t, oid)
+	}
+	if err == nil && t.HasChildren {
+		err = db.readPartitions(t, oid)
 	}
 	return t, view, err
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/weir/weir/catalog"
-	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/sqlgen"
 )
 
@@ -32,8 +31,7 @@ ORDER BY 1`
 func (db *DB) readOtherIndexes(t *catalog.Table, oid uint32) error {
 	found, err := collect[definedIndex](db, otherIndexesQuery, oid)
 	for _, defined := range found {
-		loader := frontend.Loader{Catalog: catalog.NewMemory(), Base: withoutRelations{db}}
-		loader.Catalog.Put(&catalog.Table{Name: "t", Columns: t.Columns})
+		loader := db.scratchLoader(t.Columns)
 		// An index that Weir cannot read is only one that its plans do not count on.
 		if loader.Load("CREATE INDEX "+sqlgen.Quote(defined.Name)+" ON t"+defined.Definition) != nil {
 			continue

@@ -64,7 +64,7 @@ func (e *Engine) Run(ctx context.Context, plan *physical.Plan, params ...scalar.
 		state := stateOf(x.physical, n, n.Cols)
 		result.Actual[n] = state.yielded
 		result.Measured[n] = physical.Measurement{
-			Rows: state.yielded, Runs: state.runs, Stopped: state.ended < state.runs,
+			Rows: state.yielded, Runs: state.runs, Stopped: state.ended < state.runs, Dropped: state.dropped,
 		}
 	}
 	return result, nil
@@ -90,13 +90,19 @@ type execution struct {
 	work     int64
 	physical map[*physical.Node]*nodeState
 	logical  map[*logical.Node]*nodeState
+	// published has what the latest evaluation of each node publishes, by its number.
+	published map[int]publication
 }
 
 // nodeState outlasts one evaluation of a node.
 type nodeState struct {
 	cols    []scalar.ColID
 	yielded int64
+	// dropped counts the rows that its run-time filters have held back.
+	dropped int64
 	table   *table
+	// byPartition has the rows of table for each partition, if the scan prunes.
+	byPartition map[*catalog.Partition][]placedRow
 	// runs counts the evaluations that were begun, and ended those that were read to their end.
 	runs, ended int64
 }
@@ -113,6 +119,7 @@ func (e *Engine) begin(ctx context.Context, columns *logical.Columns, workers in
 		Engine: e, ctx: ctx, columns: columns, workers: max(workers, 1), params: params, now: time.Now(),
 		settings: cmp.Or(e.Settings, &scalar.Settings{}), // which remember the zones that the query names
 		physical: map[*physical.Node]*nodeState{}, logical: map[*logical.Node]*nodeState{},
+		published: map[int]publication{},
 	}
 }
 

@@ -74,14 +74,19 @@ func cut(input Rows, op logical.Limit, count, offset uint64) Rows {
 }
 
 func (s *scope) topN(input Rows, op logical.Limit) Rows {
+	return s.watchedTopN(input, op, func(*Row) {})
+}
+
+// watchedTopN tells watch of the last row that it holds, from when it has had to drop one.
+func (s *scope) watchedTopN(input Rows, op logical.Limit, watch func(last *Row)) Rows {
 	return deferred(func() Rows {
 		count, offset := s.bounds(op)
-		return cut(deferred(func() Rows { return best(input, op, count+offset) }), op, count, offset)
+		return cut(deferred(func() Rows { return best(input, op, count+offset, watch) }), op, count, offset)
 	})
 }
 
 // best returns the first need rows in order, with their ties if the limit keeps them. Among equals the earlier row wins.
-func best(input Rows, op logical.Limit, need uint64) Rows {
+func best(input Rows, op logical.Limit, need uint64, watch func(last *Row)) Rows {
 	type arrival struct {
 		*Row
 		number int
@@ -99,6 +104,7 @@ func best(input Rows, op logical.Limit, need uint64) Rows {
 		}
 		dropped, _ := worstFirst.Pop()
 		worst, _ := worstFirst.Peek()
+		watch(worst.(arrival).Row)
 		ties := func(a arrival) bool { return op.Ties && compareRows(op.Order, a.Row, worst.(arrival).Row) == 0 }
 		if len(kept) > 0 && !ties(kept[0]) {
 			kept = kept[:0]

@@ -14,7 +14,9 @@ func (s *scope) open(n *physical.Node) partitions {
 	}
 	state, rows := stateOf(s.physical, n, cols), s.openOperator(n)
 	rows = s.tracked(n, state, rows)
-	return func(worker int) Rows { return s.inspected(n.Op.Name(), n.Props, cols, s.output(state, rows(worker))) }
+	return func(worker int) Rows {
+		return s.inspected(n.Op.Name(), n.Props, cols, s.output(state, s.filtered(n, rows(worker))))
+	}
 }
 
 // openOperator handles the operators that span workers, or open an input in a scope of their own.
@@ -31,6 +33,10 @@ func (s *scope) openOperator(n *physical.Node) partitions {
 		return s.exchange(op, s.open(n.Inputs[0]))
 	case physical.Sequence:
 		return s.sequence(n.Inputs[0], n.Inputs[1])
+	case physical.PartitionwiseJoin:
+		return s.partitionwiseJoin(n, op)
+	case physical.PartitionwiseAggregate:
+		return s.partitionwiseAggregate(n, op)
 	case physical.Apply:
 		left := s.open(n.Inputs[0])
 		return func(worker int) Rows { return s.joinerOf(op.Join, n).apply(left(worker), again(worker)) }
@@ -39,6 +45,9 @@ func (s *scope) openOperator(n *physical.Node) partitions {
 		return func(worker int) Rows { return s.recursion(op.Recursive, anchor(worker), again(worker)) }
 	}
 	inputs := mapped(n.Inputs, s.open)
+	if n.Publishes != 0 {
+		s.publish(n, inputs)
+	}
 	return func(worker int) Rows {
 		return s.onWorker(n, worker, mapped(inputs, func(input partitions) Rows { return input(worker) }))
 	}
@@ -48,6 +57,9 @@ func (s *scope) openOperator(n *physical.Node) partitions {
 func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 	switch op := n.Op.(type) {
 	case physical.TableScan:
+		if n.Pruning != nil && op.Table.Partitioning != nil {
+			return s.prunedScan(n, worker)
+		}
 		return s.tableScan(s.physical[n], op.Scan, worker)
 	case physical.IndexScan:
 		return s.indexScan(s.physical[n], op, worker)
@@ -80,7 +92,7 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 	case physical.Limit:
 		return s.limit(in[0], op.Limit)
 	case physical.TopN:
-		return s.topN(in[0], op.Limit)
+		return s.publishingTopN(n, in[0], op.Limit)
 	case physical.PartitionTopN:
 		return partitionLimit(in[0], op.PartitionLimit)
 	case physical.HashAggregate:

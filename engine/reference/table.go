@@ -41,6 +41,9 @@ func (x *execution) load(scan logical.Scan, wanted scalar.ColSet, indexes []*cat
 	if x.workers > 1 {
 		placing = mapped(scan.Table.DistributedBy, t.position)
 	}
+	if scan.Table.Partitioning != nil {
+		t.readKeysOf(scan.Table)
+	}
 	for _, def := range indexes {
 		t.readColumnsOf(def)
 	}

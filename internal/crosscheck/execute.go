@@ -42,7 +42,7 @@ func (r *run) execute(ctx context.Context, plan *physical.Plan) (err error) {
 	case OnDuckDB:
 		err = r.runOnDuckDB(ctx, plan)
 	default:
-		err = r.judge(rowsOf(r.engineFor(plan.Columns).Run(ctx, plan, r.Query.Params...)))
+		err = r.judge(rowsOf(r.engineFor(inspector{plan.Columns, isFiltered(plan)}).Run(ctx, plan, r.Query.Params...)))
 	}
 	if errors.Is(err, errTooLarge) || errors.Is(err, sqlgen.ErrUnsupported) {
 		r.Declined++
@@ -53,12 +53,21 @@ func (r *run) execute(ctx context.Context, plan *physical.Plan) (err error) {
 }
 
 func (r *run) interpret(ctx context.Context, q *logical.Query) ([]row, error) {
-	return rowsOf(r.engineFor(q.Columns).Interpret(ctx, q, r.Query.Params...))
+	return rowsOf(r.engineFor(inspector{columns: q.Columns}).Interpret(ctx, q, r.Query.Params...))
 }
 
-func (r *run) engineFor(columns *logical.Columns) *reference.Engine {
+func isFiltered(plan *physical.Plan) bool {
+	for n := range plan.Root.All() {
+		if len(n.Filters) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) engineFor(in inspector) *reference.Engine {
 	engine := r.engine
-	engine.Inspect = inspector{columns}.checkProps
+	engine.Inspect = in.checkProps
 	return &engine
 }
 

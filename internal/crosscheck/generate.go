@@ -50,6 +50,11 @@ func (c *Cases) At(ctx context.Context, number int) Case {
 	case 2, 3, 4:
 		odd.Enumerator = joinorder.Names()[r.IntN(len(joinorder.Names()))]
 	}
+	if c.Features.Partitions {
+		plain := one.Trials[2*r.IntN(2)]
+		plain.Draws, plain.Disable = 0, []string{"PrunePartitions", "ExcludeByCheck", "JoinFilter", "TopNFilter"}
+		one.Trials = append(one.Trials, plain)
+	}
 	return one
 }
 

@@ -10,7 +10,11 @@ import (
 )
 
 // inspector knows the types of a query's columns, by which their values are compared.
-type inspector struct{ columns *logical.Columns }
+type inspector struct {
+	columns *logical.Columns
+	// filtered says that run-time filters may leave a relation fewer rows than it must have.
+	filtered bool
+}
 
 // checkProps tests what has been derived of a relation on its rows, which have the given columns.
 func (in inspector) checkProps(operator string, p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
@@ -22,7 +26,7 @@ func (in inspector) checkProps(operator string, p *logical.Props, cols scalar.Co
 
 func (in inspector) contradiction(p *logical.Props, cols scalar.ColSet, rows []*reference.Row) error {
 	facts := p.Facts()
-	if n := uint64(len(rows)); n < facts.MinRows || n > facts.MaxRows {
+	if n := uint64(len(rows)); n < facts.MinRows && !in.filtered || n > facts.MaxRows {
 		return fmt.Errorf("%d rows are not between %d and %d", n, facts.MinRows, facts.MaxRows)
 	}
 	if len(rows) == 0 {

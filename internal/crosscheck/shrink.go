@@ -101,6 +101,10 @@ func simplerTables(t querygen.Table) (tables []querygen.Table) {
 	}
 	add(len(t.ForeignKeys) > 0, func(t *catalog.Table) { t.ForeignKeys = nil })
 	add(len(t.DistributedBy) > 0, func(t *catalog.Table) { t.DistributedBy = nil })
+	add(t.Partitioning != nil, func(t *catalog.Table) { t.Partitioning = nil })
+	for _, fewer := range shorter(t.Checks) {
+		add(true, func(t *catalog.Table) { t.Checks = fewer })
+	}
 	return tables
 }
 

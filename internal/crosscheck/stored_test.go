@@ -11,6 +11,7 @@ import (
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/explain"
+	"github.com/weir/weir/internal/querygen"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/sqlgen"
@@ -22,7 +23,7 @@ func throughStorage(_ context.Context, cat catalog.Catalog, plan *physical.Plan)
 	if err != nil {
 		return nil, err
 	}
-	options := weir.DecodeOptions{Collations: collationsIn(cat)}
+	options := weir.DecodeOptions{Collations: collationsIn(cat), Types: []any{querygen.KeyHash{}}}
 	if plan.Expressions%2 == 1 {
 		options.Catalog = cat
 	}

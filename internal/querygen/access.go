@@ -12,7 +12,7 @@ import (
 
 // addOtherIndexes adds a long index, and some that are partial, hashed, covering or on an expression.
 func (t *Table) addOtherIndexes(r *rand.Rand) {
-	ref := func(ordinal int) *scalar.Expr { return scalar.Column(scalar.ColID(ordinal+1), t.Columns[ordinal].Type) }
+	ref := t.ref
 	one, s := scalar.Const(scalar.IntValue(1), scalar.Int), t.Ordinal("s")
 	for i := range r.IntN(4) {
 		index := &catalog.Index{Name: fmt.Sprint(t.Name, "_other", i)}
@@ -181,7 +181,11 @@ func (g *generator) bound(keys []term, values scope) string {
 func (g *generator) deepPage(_ env, want []kind) relation {
 	from := g.table()
 	if from.key != nil {
-		page := " ORDER BY " + list(textsOf(from.key)) + " LIMIT " + pick(g, "1", "3") + " OFFSET " + pick(g, "1", "2", "5")
+		offset := pick(g, "1", "2", "5")
+		if g.chance(50) { // a parameter counts as deep
+			offset = g.param(scalar.IntValue(2), "2")
+		}
+		page := " ORDER BY " + list(textsOf(from.key)) + " LIMIT " + pick(g, "1", "3") + " OFFSET " + offset
 		from = g.derived(g.selectFrom(from.cols, from.sql+where(g.perhaps(15, over(from.cols))...)+page))
 	}
 	return g.showing(from.sql, want, nil, from.cols)

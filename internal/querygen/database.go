@@ -67,6 +67,10 @@ func NewDatabase(r *rand.Rand, number int, features Features) *Database {
 			t.RowFilter = scalar.Compare(scalar.OpGt, scalar.Column(aColumn+1, scalar.Int), zero)
 		}
 	}
+	for i := 0; i < len(db.Tables) && features.Partitions; i++ {
+		db.Tables[i].addPartitions(r, db)
+		db.Tables[i].addChecks(r)
+	}
 	return db
 }
 

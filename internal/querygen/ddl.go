@@ -20,22 +20,30 @@ func (t Table) Statements() []string {
 		target := fmt.Sprintf("%s (%s)", key.References, list(key.Referenced))
 		parts = append(parts, "FOREIGN KEY ("+t.names(key.Columns)+") REFERENCES "+target)
 	}
+	for _, check := range t.Checks {
+		parts = append(parts, "CHECK ("+t.text(check.Cond)+")")
+	}
 	var options []string
 	if len(t.DistributedBy) > 0 {
 		options = append(options, "distributed_by = '"+t.names(t.DistributedBy)+"'")
 	}
 	if t.RowFilter != nil {
-		filter := scalar.Format(t.RowFilter, func(c scalar.ColID) string { return t.Columns[c-1].Name })
-		options = append(options, "row_filter = '"+filter+"'")
+		options = append(options, "row_filter = '"+t.text(t.RowFilter)+"'")
 	}
 	with := when(len(options) > 0, " WITH ("+list(options)+")")
-	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)%s", t.Name, list(parts), with)}
+	statements := []string{fmt.Sprintf("CREATE TABLE %s (%s)%s%s", t.Name, list(parts), t.by(t.Partitioning), with)}
+	statements = append(statements, t.createPartitions(t.Name, t.Partitioning)...)
 	statements = append(statements, mapped(slices.Concat(t.Indexes, t.SpecialIndexes), t.createIndex)...)
 	if len(t.Rows) > 0 {
 		rows := mapped(t.Rows, func(row []scalar.Value) string { return "(" + list(mapped(row, literal)) + ")" })
 		statements = append(statements, fmt.Sprintf("INSERT INTO %s VALUES %s", t.Name, list(rows)))
 	}
 	return statements
+}
+
+// text returns an expression of the table as SQL.
+func (t Table) text(e *scalar.Expr) string {
+	return scalar.Format(e, func(c scalar.ColID) string { return t.Columns[c-1].Name })
 }
 
 func columnDefinition(c catalog.Column) string {

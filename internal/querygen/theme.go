@@ -17,6 +17,8 @@ type Features struct {
 	Locale bool
 	// Views gives a database some materialized views.
 	Views bool
+	// Partitions divides most tables, and gives some of them checks.
+	Partitions bool
 }
 
 // CreateCollation makes the collation that Features.Caseless needs.

@@ -18,12 +18,15 @@ func Tune(o *weir.Options, profile *cost.Profile, lacks ...string) {
 		o.Rules = weir.DefaultRules()
 	}
 	o.UnorderedHashJoins, o.Disable = true, slices.Clip(o.Disable)
-	for _, name := range lacks {
+	for _, name := range slices.Concat(lacks, beyondSQL) {
 		if slices.ContainsFunc(o.Rules, func(r *rules.Rule) bool { return r.Name() == name }) {
 			o.Disable = append(o.Disable, name)
 		}
 	}
 }
+
+// beyondSQL lists the rules for what SQL cannot ask of an engine, which does that or not as it sees fit.
+var beyondSQL = []string{"JoinFilter", "TopNFilter", "PartitionwiseJoin", "PartitionwiseAggregate"}
 
 // Indexed lists the rules that need B-tree indexes, sorted inputs or a subquery that runs for each row. An engine that
 // scans columns uses none of those.

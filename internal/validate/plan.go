@@ -20,6 +20,9 @@ func Plan(p *physical.Plan) error {
 	if err != nil {
 		return err
 	}
+	if err := runtimeFilters(p); err != nil {
+		return err
+	}
 	for _, out := range p.Output {
 		err = errors.Join(err, provided(p.Columns, scalar.Cols(out.Col), p.Root.Cols))
 	}

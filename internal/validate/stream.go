@@ -126,6 +126,13 @@ func (c *checker) derive(n *physical.Node, in []*stream) (*stream, error) {
 		out.spreads, err = []physical.Distribution{single}, errors.Join(c.spread(in[0], single), c.spread(in[1], single))
 	case physical.HashJoin:
 		err = c.join(out, op.Join, op.BuildLeft, in[0], in[1])
+	case physical.PartitionwiseJoin:
+		out.spreads, err = []physical.Distribution{anywhere}, pairedPartitions(op)
+		if op.Kind != logical.FullJoin {
+			out.spreads = append(out.spreads, clustered(scalar.Cols(op.Left.Cols...)))
+		}
+	case physical.PartitionwiseAggregate:
+		out.spreads, err = []physical.Distribution{clustered(scalar.Cols(op.By.Cols...))}, wholeGroups(op)
 	case physical.NestedLoopJoin:
 		err = c.join(out, op.Join, false, in[0], in[1])
 	case physical.MergeJoin:

@@ -60,12 +60,17 @@ func commutes(kind logical.JoinKind) bool {
 
 func (p *probing) Price(c *rules.Context, s *rules.JoinShape) float64 {
 	inputs, own := s.Left.Cost+s.Right.Cost, math.Inf(1)
-	if inputs >= s.Bound || p.by == ByHash && !s.Equality {
+	if inputs-s.Repartition >= s.Bound || p.by == ByHash && !s.Equality {
 		return own
 	}
 	for _, op := range &p.priced[s.Kind] {
 		if op != nil {
 			own = min(own, c.Price(op, s.Out, s.Left.Flow, s.Right.Flow))
+		}
+	}
+	if _, isHash := p.priced[s.Kind][0].(physical.HashJoin); isHash && c.JoinFilters {
+		if price, ok := filteredPrice(c, p.priced[s.Kind][0], s); ok {
+			own = min(own, price)
 		}
 	}
 	return inputs + own
@@ -93,8 +98,9 @@ func (p *probing) Offer(b *rules.Implementer, join rules.Match[logical.Join]) {
 	case (keyed || p.by == ByLoop) && p.priced[join.Op.Kind][1] != nil && len(b.Order) == 0:
 		// Unmatched left rows are known only at the end, and only where all their partners are: no broadcast.
 		var room [4]placement
+		variants := variantsOf(b, withTested(p.storeLeft(join.Op), join), right, left)
 		for _, place := range copartitionings(room[:0], b, join.Op, left, right) {
-			b.Offer(withTested(p.storeLeft(join.Op), join), drain(left, place.left), drain(right, place.right))
+			variants.offer(b, drain(left, place.left), drain(right, place.right))
 		}
 	}
 }
@@ -169,7 +175,9 @@ func offerProbing(b *rules.Implementer, op physical.Operator, join logical.Join,
 		return
 	}
 	var room [4]placement
+	variants := variantsOf(b, op, probe, stored)
 	for _, p := range placements(room[:0], b, join, probe, stored) {
-		b.Offer(op, rules.Stream(probe, physical.Required{Order: order, Distribution: p.left}), drain(stored, p.right))
+		streamed := rules.Stream(probe, physical.Required{Order: order, Distribution: p.left})
+		variants.offer(b, streamed, drain(stored, p.right))
 	}
 }

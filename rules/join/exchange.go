@@ -55,8 +55,10 @@ func (m *model) withExchanges(j *joinorder.Join) float64 {
 	try(s.Right.Input != nil, math.Inf(1), left.hashedBy)
 	try(placed(left) && left.hashedBy == right.hashedBy, 0, left.hashedBy)
 	try(placed(left), moveRight, left.hashedBy)
+	s.Repartition = moveLeft
 	try(placed(right), moveLeft, right.hashedBy)
 	try(!placed(left) && !placed(right), moveLeft+moveRight, keys)
+	s.Repartition = 0
 	once := s.Right.Flow
 	s.Right.Rows *= float64(m.b.Workers)
 	try(j.Kind != joinorder.Full, m.b.Price(broadcast, s.Right.Flow, once), left.hashedBy)

@@ -4,6 +4,7 @@ package imply
 import (
 	"slices"
 
+	"github.com/weir/weir/internal/ranges"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -25,21 +26,9 @@ func (p Prover) col(stored scalar.ColID) scalar.ColID {
 	return p.Scan.Col(int(stored) - 1)
 }
 
-// Bare drops the casts of a text that change nothing, as that of a varchar to text does.
-func Bare(e *scalar.Expr) *scalar.Expr {
-	for e.Op() == scalar.OpCast && e.Type().Kind == scalar.KindText && e.Type().Precision == 0 {
-		from := e.Arg(0).Type()
-		if from.Unsized() != e.Type().Unsized() || from.Padded {
-			break
-		}
-		e = e.Arg(0)
-	}
-	return e
-}
-
 // Same reports whether a stored expression is e.
 func (p Prover) Same(stored, e *scalar.Expr) bool {
-	stored, e = Bare(stored), Bare(e)
+	stored, e = ranges.Bare(stored), ranges.Bare(e)
 	switch op := stored.Op(); {
 	case op != e.Op() || len(stored.Args()) != len(e.Args()):
 		return false
@@ -80,7 +69,8 @@ func (p Prover) Implies(cond, stored *scalar.Expr) bool {
 		return false
 	}
 	col := p.col(stored.Cols().First())
-	if stored.Op() == scalar.OpNot && stored.Arg(0).Op() == scalar.OpIsNull && Bare(stored.Arg(0).Arg(0)).Col() != 0 {
+	if stored.Op() == scalar.OpNot && stored.Arg(0).Op() == scalar.OpIsNull &&
+		ranges.Bare(stored.Arg(0).Arg(0)).Col() != 0 {
 		return cond.NullRejected().Has(col)
 	}
 	return col != 0 && cond.Cols() == scalar.Cols(col) && p.canEvaluate(stored) &&
@@ -93,7 +83,7 @@ func all(list []*scalar.Expr, test func(*scalar.Expr) bool) bool {
 
 // canEvaluate reports whether a stored condition only compares its column with constants, as the engine does.
 func (p Prover) canEvaluate(stored *scalar.Expr) bool {
-	stored = Bare(stored)
+	stored = ranges.Bare(stored)
 	switch op := stored.Op(); {
 	case op.IsRange():
 		t := stored.Arg(0).Type()
@@ -115,7 +105,7 @@ func holdsOnValues(cond, stored *scalar.Expr) bool {
 	if cond.Col() != 0 {
 		return holds(stored, scalar.True.Value())
 	}
-	if len(cond.Args()) == 0 || Bare(cond.Arg(0)).Col() == 0 {
+	if len(cond.Args()) == 0 || ranges.Bare(cond.Arg(0)).Col() == 0 {
 		return false
 	}
 	switch cond.Op() {
@@ -135,7 +125,8 @@ func holdsOnValues(cond, stored *scalar.Expr) bool {
 func holdsOnRange(cond, stored *scalar.Expr) bool {
 	side := func(e *scalar.Expr) int {
 		switch op := e.Op(); {
-		case op < scalar.OpLt || op > scalar.OpGe || Bare(e.Arg(0)).Col() == 0 || e.Arg(1).Op() != scalar.OpConst:
+		case op < scalar.OpLt || op > scalar.OpGe || ranges.Bare(e.Arg(0)).Col() == 0 ||
+			e.Arg(1).Op() != scalar.OpConst:
 			return 0
 		case op <= scalar.OpLe:
 			return -1

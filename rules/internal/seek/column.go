@@ -6,7 +6,6 @@ import (
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/internal/ranges"
 	"github.com/weir/weir/logical"
-	"github.com/weir/weir/rules/internal/imply"
 	"github.com/weir/weir/scalar"
 )
 
@@ -63,7 +62,7 @@ type reading struct {
 func (r *reading) key(e *scalar.Expr) *scalar.Expr { return r.keyOf(&r.columns[0], e) }
 
 func (s *Search) keyOf(column *catalog.IndexColumn, e *scalar.Expr) *scalar.Expr {
-	e = imply.Bare(e)
+	e = ranges.Bare(e)
 	if column.Expr != nil && s.same(column.Expr, e) || e.Col() != 0 && e.Col() == s.Scan.Col(column.Ordinal) {
 		return e
 	}
@@ -91,7 +90,7 @@ func (r *reading) read(cond *scalar.Expr) {
 		}
 	case op == scalar.OpIn, op == scalar.OpIsNull && !r.Plain:
 		if key := r.key(cond.Arg(0)); key != nil && !r.point.found() && r.fixed(cond.Args()[1:]...) {
-			t.cond = cond.MapArgs(imply.Bare)
+			t.cond = cond.MapArgs(ranges.Bare)
 			r.point = t
 		}
 	case op == scalar.OpNot && cond.Arg(0).Op() == scalar.OpIsNull:
@@ -159,7 +158,7 @@ var escapeLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 // prefix takes a LIKE or a starts_with. The texts with a prefix are neighbors only in byte order.
 func (r *reading) prefix(cond *scalar.Expr) {
-	text, pattern := imply.Bare(cond.Arg(0)), cond.Arg(1)
+	text, pattern := ranges.Bare(cond.Arg(0)), cond.Arg(1)
 	if pattern.Op() != scalar.OpConst || !text.Type().EqualMeansSame() || r.whole.op == scalar.OpLike {
 		return
 	}
