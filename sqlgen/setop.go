@@ -36,7 +36,7 @@ func (g *generator) worthSetOperation(n *physical.Node) (setOperation, bool) {
 }
 
 func asSetOperation(n *physical.Node) (s setOperation, ok bool) {
-	j, _ := joinOf(n.Op)
+	j, _ := physical.JoinOf(n.Op)
 	if j.Kind != logical.SemiJoin && j.Kind != logical.AntiJoin || j.Test != nil || len(n.Inputs) != 2 {
 		return s, false
 	}
