@@ -91,8 +91,8 @@ func checkStored(plan *physical.Plan, inputs map[reflect.Type]int) (err error) {
 	// An operator with a part missing panics when it is first looked at.
 	part := "it"
 	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("%s is incomplete: %v", part, value)
+		if recover() != nil {
+			err = fmt.Errorf("%s lacks a part, or its parts do not fit together", part)
 		}
 	}()
 	d := &logical.Description{ColName: func(col scalar.ColID) string { return plan.Columns.Get(col).Name }}
@@ -108,6 +108,9 @@ func checkStored(plan *physical.Plan, inputs map[reflect.Type]int) (err error) {
 		if builtIn && want != anyNumber && want != len(n.Inputs) {
 			return fmt.Errorf("%s has %d inputs, and takes %d", n.Op.Name(), len(n.Inputs), want)
 		}
+		if skip, ok := n.Op.(physical.IndexSkipScan); ok && !skipsByIndex(skip) {
+			return errors.New("the key of an IndexSkipScan is not in its index")
+		}
 		n.Describe(d)
 	}
 	part = "the report on a CTE"
@@ -116,4 +119,9 @@ func checkStored(plan *physical.Plan, inputs map[reflect.Type]int) (err error) {
 	}
 	part = "an operator"
 	return validate.Plan(plan)
+}
+
+func skipsByIndex(s physical.IndexSkipScan) bool {
+	isKey := func(c catalog.IndexColumn) bool { return s.Col(c.Ordinal) == s.Key }
+	return s.Key != 0 && slices.ContainsFunc(s.Seek.Index.Columns, isKey)
 }

@@ -1,5 +1,7 @@
 package sqlgen
 
+import "fmt"
+
 // cancellation unwinds the generator's recursion.
 type cancellation struct{ err error }
 
@@ -9,12 +11,13 @@ func (g *generator) poll() {
 	}
 }
 
-func recoverCancellation(err *error) {
+// recoverAsError also catches what a malformed plan causes, such as one that was changed while it was stored.
+func recoverAsError(err *error) {
 	switch r := recover().(type) {
 	case nil:
 	case cancellation:
 		*err = r.err
 	default:
-		panic(r)
+		*err = fmt.Errorf("internal error in writing the SQL: %v", r)
 	}
 }

@@ -25,7 +25,7 @@ func Generate(plan *physical.Plan, dialect *Dialect, params ...scalar.Value) (St
 func GenerateContext(
 	ctx context.Context, plan *physical.Plan, dialect *Dialect, params ...scalar.Value,
 ) (statement Statement, err error) {
-	defer recoverCancellation(&err)
+	defer recoverAsError(&err)
 	if plan == nil || plan.Root == nil || dialect == nil {
 		return Statement{}, errors.New("there is no plan or no dialect")
 	}

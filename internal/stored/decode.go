@@ -255,7 +255,7 @@ func (d *decoder) object(object map[string]any, into reflect.Value) {
 		d.within(f.Stored, func() {
 			if part, ok := object[f.Stored]; ok {
 				d.value(part, f.of(into))
-			} else if f.Anonymous {
+			} else if f.Anonymous || isWeirs(reflect.PointerTo(into.Type())) {
 				d.verifyZero(f.of(into))
 			}
 		})

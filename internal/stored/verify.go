@@ -31,6 +31,17 @@ func (d *decoder) verify(v reflect.Value) {
 		d.need(d.foreign > 0 || !slices.Contains(v, 0), "a list has column 0")
 	case logical.SortKey:
 		d.need(v.Col != 0, "a sort key has no column")
+	case logical.Output:
+		d.need(v.Col != 0, "an output has no column")
+	case logical.Join:
+		isMark := v.Kind == logical.MarkJoin
+		d.need(isMark == (v.Mark != 0) && (isMark || v.Test == nil), "a mark join, and no other, has a mark")
+	case logical.Series:
+		d.need(v.Col != 0 && v.Start != nil && v.Stop != nil, "a series needs a column, a start and a stop")
+	case logical.Recursive:
+		d.need(v.CTE != nil && len(v.Union.From) == 2, "a recursion needs a CTE, and a union of two inputs")
+	case logical.WorkTable:
+		d.need(v.CTE != nil, "a work table needs a CTE")
 	case logical.Item:
 		d.need(v.Col != 0 && v.Expr != nil, "an item needs a column and an expression")
 	case logical.Scan:
@@ -94,7 +105,7 @@ func (d *decoder) table(t *catalog.Table) {
 	}
 }
 
-// isWeirs reports whether a type is a pointer to one of Weir's own, of which no list has a nil one.
+// isWeirs reports whether a type is a pointer to one of Weir's own.
 func isWeirs(t reflect.Type) bool {
 	module := strings.TrimSuffix(reflect.TypeFor[scalar.Expr]().PkgPath(), "scalar")
 	return t.Kind() == reflect.Pointer && strings.HasPrefix(t.Elem().PkgPath(), module)

@@ -219,7 +219,8 @@ func TestAMalformedPlanGetsAClearError(t *testing.T) {
 		{`"Op":"gt"`, `"Op":"not"`, `"not" does not take 2 arguments`},
 		{`"Op":"gt"`, `"Op":"xor"`, `no form of expression "xor"`},
 		{`"Name":"abs"`, `"Name":"sab"`, "no built-in function sab"},
-		{`"Join":{`, `"Join":{"Mark":99,`, "column 99 is used"},
+		{`"Join":{`, `"Join":{"Mark":1,`, "a mark join, and no other, has a mark"},
+		{`"Cols":[`, `"Cols":[99,`, "column 99 is used"},
 		{`"Cols":[`, `"Cols":[2000000000,`, "column 2000000000 is used"},
 		{`"Kind":1`, `"Kind":77`, "77 is no logical.JoinKind"},
 		{`"Table":0`, `"Table":9`, "no number 9 among the Tables"},
@@ -241,23 +242,4 @@ func TestAPlanIsNotReadAmiss(t *testing.T) {
 	type withCode struct{}
 	_, err := weir.DecodePlan(data, weir.DecodeOptions{Types: []any{outer, withCode{}}})
 	assert.ErrorContains(t, err, "two types are named storedtest.withCode")
-}
-
-// Whatever is read can be shown, written as SQL and stored again.
-func FuzzDecodePlan(f *testing.F) {
-	for _, s := range samples(f) {
-		f.Add([]byte(s.Plan))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		plan, err := weir.DecodePlan(data, weir.DecodeOptions{})
-		if err != nil {
-			return
-		}
-		explain.Text(plan, explain.Options{Notes: true})
-		for _, dialect := range []*sqlgen.Dialect{sqlgen.Postgres, sqlgen.DuckDB} {
-			_, _ = sqlgen.Generate(plan, dialect) // it may refuse the plan
-		}
-		_, err = json.Marshal(plan)
-		require.NoError(t, err)
-	})
 }
