@@ -87,8 +87,8 @@ func (e *tappedEstimation) Derive(op logical.Operator, p *logical.Props, inputs 
 	parts := []string{spelled(op), fmt.Sprint(p.Cols.Slice())}
 	plain := make([]stats.Relation, len(inputs))
 	for i, input := range inputs {
-		r := input.(*tappedRelation)
-		plain[i], parts = r.base, append(parts, r.name)
+		base, name := untapped(input)
+		plain[i], parts = base, append(parts, name)
 	}
 	return &tappedRelation{e.base.Derive(op, p, plain), e.tap, digest(parts...)}
 }
@@ -97,13 +97,21 @@ func (e *tappedEstimation) Joins(tree stats.JoinTree) stats.JoinSizer {
 	var parts []string
 	tree.Inputs = slices.Clone(tree.Inputs)
 	for i, input := range tree.Inputs {
-		r := input.Relation.(*tappedRelation)
-		tree.Inputs[i].Relation, parts = r.base, append(parts, r.name)
+		base, name := untapped(input.Relation)
+		tree.Inputs[i].Relation, parts = base, append(parts, name)
 	}
 	for _, join := range tree.Joins {
 		parts = append(parts, spelled(join.Op), join.Left.String(), join.Right.String())
 	}
 	return &tappedSizer{e.base.Joins(tree), e.tap, digest(parts...)}
+}
+
+// untapped returns what the base estimator knows an input as, and its name. One that a hint has changed goes by its rows.
+func untapped(input stats.Relation) (base stats.Relation, name string) {
+	if r, ok := input.(*tappedRelation); ok {
+		return r.base, r.name
+	}
+	return input, exactly(input.Rows())
 }
 
 type tappedRelation struct {

@@ -14,7 +14,15 @@ func BuiltinReturning(name string, result Type, params ...Type) *Func {
 			return f
 		}
 		for _, t := range append([]Type{result}, params...) {
-			if instance := f.instance(t); t != AnyType && (f.Result == AnyType || t.Collation() != nil) && matches(instance) {
+			var instance *Func
+			switch {
+			case t == AnyType:
+			case f.specialize != nil:
+				instance = new(f.instantiate(t))
+			case f.Result == AnyType || t.Collation() != nil:
+				instance = f.instance(t)
+			}
+			if instance != nil && matches(instance) {
 				return instance
 			}
 		}
