@@ -24,6 +24,12 @@ type Options struct {
 	BuildRight bool
 	// Extract writes the standard's extract, in place of the date_part of [Extension].
 	Extract bool
+	// GroupingSets writes several sets as one aggregate, whose fields DataFusion takes in another order than the
+	// standard's. Otherwise each set gets an aggregate of its own, over a copy of the input.
+	GroupingSets bool
+	// BareKeys always groups by plain fields. Otherwise keys that may determine other fields stand in a coalesce, since
+	// DataFusion would add those fields to the keys, and so move the measures from their places.
+	BareKeys bool
 }
 
 // maxWritten bounds the relations and expressions of a plan, which copies could multiply without end.
@@ -76,6 +82,8 @@ type writer struct {
 	// outer has the fields of each row that the subquery which is being written may read, the nearest last.
 	outer   [][]field
 	written int
+	// groupings counts the aggregates with keys that are written so far.
+	groupings int
 	// temporaries counts the fields that hold no column of the plan. They get IDs past those of the columns.
 	temporaries int
 }

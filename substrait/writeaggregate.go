@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -122,11 +123,32 @@ func (m *measured[M]) finish(w *writer, r *relation) *relation {
 }
 
 // aggregate writes any phase as a whole one: a Local aggregate may yield each group in just one piece.
-func (w *writer) aggregate(r *relation, a logical.Aggregate) *relation {
-	return w.grouped(r, a.Keys.Slice(), []scalar.ColSet{a.Keys}, 0, a.Calls)
+func (w *writer) aggregate(input *physical.Node, a logical.Aggregate) *relation {
+	return w.grouped(input, a.Keys.Slice(), []scalar.ColSet{a.Keys}, 0, a.Calls)
 }
 
-func (w *writer) groupingSets(input *relation, g logical.GroupingSets) *relation {
+func (w *writer) groupingSets(input *physical.Node, g logical.GroupingSets) *relation {
+	if w.GroupingSets || len(g.Sets) == 1 {
+		return w.allSets(input, g, 0)
+	}
+	if !input.Props.Repeatable() {
+		refuse("without Options.GroupingSets, grouping sets over rows that may differ each time")
+	}
+	union := logical.UnionAll{Cols: append(slices.Clone(g.Cols), g.SetCol)}
+	for _, call := range g.Calls {
+		union.Cols = append(union.Cols, call.Col)
+	}
+	var arms []*relation
+	for i := range g.Sets {
+		one := g
+		one.Sets = g.Sets[i : i+1]
+		arms, union.From = append(arms, w.allSets(input, one, i)), append(union.From, union.Cols)
+	}
+	return w.union(union, arms)
+}
+
+// allSets writes one aggregate. If that has a single set, number is its number.
+func (w *writer) allSets(input *physical.Node, g logical.GroupingSets, number int) *relation {
 	var used scalar.ColSet
 	for _, set := range g.Sets {
 		used = used.Union(set)
@@ -141,19 +163,30 @@ func (w *writer) groupingSets(input *relation, g logical.GroupingSets) *relation
 		}
 	}
 	if len(g.Sets) == 1 {
-		cols, values = append(cols, g.SetCol), append(values, integer(0))
+		cols, values = append(cols, g.SetCol), append(values, integer(number))
 	}
 	return w.extend(r, cols, values)
 }
 
 // grouped yields the keys and the calls, and with several sets the index of each row's set.
 func (w *writer) grouped(
-	input *relation, keys []scalar.ColID, sets []scalar.ColSet, setCol scalar.ColID, calls []logical.Call,
+	below *physical.Node, keys []scalar.ColID, sets []scalar.ColSet, setCol scalar.ColID, calls []logical.Call,
 ) *relation {
+	before := w.groupings
+	input, keySet := w.node(below), scalar.Cols(keys...)
+	// DataFusion knows the keys of the aggregates below, and may know those of the tables.
+	others := scalar.Cols(colsOf(input.fields)...).Minus(keySet)
+	mayDetermine := w.groupings > before && !others.Empty() || below.Props.Facts().Closure(keySet).Intersects(others)
+	if len(keys) > 0 {
+		w.groupings++
+	}
 	rel := &pb.AggregateRel{Common: &pb.RelCommon{}, Input: input.rel}
 	r := &relation{rel: &pb.Rel{RelType: &pb.Rel_Aggregate{Aggregate: rel}}, common: rel.Common}
 	for _, key := range keys {
 		v := w.column(input.fields, key)
+		if mayDetermine && !w.BareKeys {
+			v = w.coalesce(v, null(v.typ))
+		}
 		rel.GroupingExpressions, r.fields = append(rel.GroupingExpressions, v.expr), append(r.fields, field{key, v.typ})
 	}
 	for _, set := range sets {

@@ -78,6 +78,13 @@ func inPlainerTerms(e *scalar.Expr) *scalar.Expr {
 		return apply("-", scalar.Const(scalar.DecimalValue(0, 0), scalar.Decimal), args[0])
 	case strings.HasSuffix(name, "trim") && len(args) == 1, strings.HasSuffix(name, "pad") && len(args) == 2:
 		return apply(name, append(slices.Clone(args), blank)...)
+	case (name == "least" || name == "greatest") && len(args) == 2 && args[0].Type() == args[1].Type():
+		// Few consumers have the standard's functions that skip NULLs.
+		better := scalar.Compare(scalar.OpLt, args[1], args[0])
+		if name == "greatest" {
+			better = scalar.Compare(scalar.OpGt, args[1], args[0])
+		}
+		return scalar.New(scalar.OpCase, e.Type(), better, args[1], scalar.New(scalar.OpCoalesce, e.Type(), args...))
 	case name == "single_row":
 		// Substrait has no way to raise an error but a cast that fails.
 		message := scalar.Const(scalar.TextValue(scalar.ErrMultipleRows.Error()), scalar.Text)
@@ -153,6 +160,13 @@ func (w *writer) decimalCall(name string, args []*scalar.Expr, written []value) 
 }
 
 func (w *writer) decimalArithmetic(name string, a, b value) value {
+	// DataFusion gives a quotient four places more than its dividend, and the standard six at least.
+	const dividendScale = 4
+	if name == "divide" && a.typ.scale < dividendScale {
+		wider := wireDecimal(a.typ.precision-a.typ.scale+dividendScale, dividendScale)
+		wider.places = max(a.typ.places, dividendScale)
+		a = a.as(wider)
+	}
 	return w.function(decimalArithmetic, name+":dec_dec", decimalResult(name, a.typ, b.typ), a, b)
 }
 

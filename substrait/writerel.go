@@ -71,15 +71,15 @@ func (w *writer) operator(n *physical.Node) *relation {
 	case physical.PartitionTopN:
 		return w.ranked(input(0), op.PartitionLimit)
 	case physical.HashAggregate:
-		return w.aggregate(input(0), op.Aggregate)
+		return w.aggregate(n.Inputs[0], op.Aggregate)
 	case physical.PartitionwiseAggregate:
-		return w.aggregate(input(0), op.Aggregate)
+		return w.aggregate(n.Inputs[0], op.Aggregate)
 	case physical.StreamAggregate:
-		return w.aggregate(input(0), op.Aggregate)
+		return w.aggregate(n.Inputs[0], op.Aggregate)
 	case physical.TopNAggregate:
-		return w.limit(w.filter(w.aggregate(input(0), op.Aggregate), op.Having), op.Limit)
+		return w.limit(w.filter(w.aggregate(n.Inputs[0], op.Aggregate), op.Having), op.Limit)
 	case physical.GroupingSets:
-		return w.groupingSets(input(0), op.GroupingSets)
+		return w.groupingSets(n.Inputs[0], op.GroupingSets)
 	case physical.Window:
 		return w.window(input(0), op.Window)
 	case physical.HashJoin:
@@ -97,7 +97,7 @@ func (w *writer) operator(n *physical.Node) *relation {
 	case physical.Apply:
 		return w.apply(op.Join, input(0), n.Inputs[1])
 	case physical.UnionAll:
-		return w.union(op.UnionAll, n)
+		return w.union(op.UnionAll, mapped(n.Inputs, w.node))
 	case physical.Sequence:
 		return w.sequence(n.Inputs[0], n.Inputs[1])
 	case physical.CTEConsumer:
@@ -263,8 +263,7 @@ func (w *writer) withTies(r *relation, l logical.Limit) *relation {
 	return w.ranked(r, logical.PartitionLimit{Order: l.Order, Count: need, Ranking: logical.Rank})
 }
 
-func (w *writer) union(u logical.UnionAll, n *physical.Node) *relation {
-	inputs := mapped(n.Inputs, w.node)
+func (w *writer) union(u logical.UnionAll, inputs []*relation) *relation {
 	set := &pb.SetRel{Common: &pb.RelCommon{}, Op: pb.SetRel_SET_OP_UNION_ALL}
 	r := &relation{rel: &pb.Rel{RelType: &pb.Rel_Set{Set: set}}, common: set.Common}
 	rows := make([][]value, len(inputs))

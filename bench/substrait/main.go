@@ -26,6 +26,7 @@ var (
 	workloads = flag.String("workload", "tpch,limits", "the workloads, which must read the tables of TPC-H")
 	scale     = flag.Float64("scale", 1, "the scale factor")
 	runs      = flag.Int("runs", 5, "how many runs to take the best of")
+	cpu       = flag.Bool("cpu", false, "compare CPU time, not elapsed time")
 )
 
 func main() {
@@ -100,6 +101,9 @@ func measure(ctx context.Context, tables *datafusion.Tables, sql string) (own, w
 		}
 		if err != nil {
 			return 0, 0, fmt.Errorf("by Weir's plan: %w", err)
+		}
+		if *cpu {
+			want.Time, got.Time = want.CPU, got.CPU
 		}
 		own, weirs = min(own, want.Time), min(weirs, got.Time)
 	}

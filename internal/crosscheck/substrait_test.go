@@ -29,7 +29,8 @@ type trips struct {
 // through writes a plan as Substrait, reads that and optimizes it anew. A plan that is refused stays as it is.
 func (c *trips) through(ctx context.Context, cat catalog.Catalog, plan *physical.Plan) (*physical.Plan, error) {
 	odd := plan.Expressions%2 == 1
-	data, err := substrait.Marshal(plan, substrait.Options{Share: odd, BuildRight: odd, Extract: odd})
+	options := substrait.Options{Share: odd, BuildRight: odd, Extract: odd, GroupingSets: odd, BareKeys: odd}
+	data, err := substrait.Marshal(plan, options)
 	if c.count(err) {
 		return plan, nil
 	} else if err != nil {

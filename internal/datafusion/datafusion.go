@@ -61,10 +61,10 @@ type request struct {
 }
 
 type reply struct {
-	Plan    []byte
-	Rows    [][]*string
-	Seconds float64
-	Error   string
+	Plan         []byte
+	Rows         [][]*string
+	Seconds, CPU float64
+	Error        string
 }
 
 func (p *Peer) ask(r request) (got reply, err error) {
@@ -90,6 +90,8 @@ func (p *Peer) Translate(sql string) ([]byte, error) {
 type Result struct {
 	Rows [][]scalar.Value
 	Time time.Duration
+	// CPU is the time that all the threads have worked, which other load on the machine changes less.
+	CPU time.Duration
 }
 
 // Query runs SQL, and reads its columns as the given types.
@@ -107,7 +109,8 @@ func (p *Peer) run(r request, types []scalar.Type) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Time: time.Duration(got.Seconds * float64(time.Second))}
+	const second = float64(time.Second)
+	result := Result{Time: time.Duration(got.Seconds * second), CPU: time.Duration(got.CPU * second)}
 	for _, texts := range got.Rows {
 		if len(texts) != len(types) {
 			return Result{}, fmt.Errorf("%d columns where %d are due", len(texts), len(types))

@@ -23,16 +23,17 @@ def load(folder):
 def answer(context, request):
     if request["translate"]:
         return {"plan": base64.b64encode(substrait.Serde.serialize_bytes(request["sql"], context)).decode()}
-    start = time.perf_counter()
+    start, work = time.perf_counter(), time.process_time()
     if request["sql"]:
         frame = context.sql(request["sql"])
     else:
         plan = substrait.Serde.deserialize_bytes(base64.b64decode(request["plan"]))
         frame = context.create_dataframe_from_logical_plan(substrait.Consumer.from_substrait_plan(context, plan))
     batches = frame.collect()
-    seconds = time.perf_counter() - start
+    seconds, work = time.perf_counter() - start, time.process_time() - work
     rows = [row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns))]
-    return {"seconds": seconds, "rows": [[None if cell is None else str(cell) for cell in row] for row in rows]}
+    texts = [[None if cell is None else str(cell) for cell in row] for row in rows]
+    return {"seconds": seconds, "cpu": work, "rows": texts}
 
 
 def main():

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
@@ -80,7 +81,12 @@ func (t *Tables) export(ctx context.Context, path string) error {
 	commands := "ATTACH " + scalar.QuoteLiteral(path) + " AS source (READ_ONLY);"
 	for _, table := range t.Catalog.Tables() {
 		file := scalar.QuoteLiteral(filepath.Join(t.dir, table.Name+".parquet"))
-		commands += fmt.Sprintf("COPY source.%s TO %s;", sqlgen.Quote(table.Name), file)
+		var columns []string
+		for _, c := range table.Columns { // the generator's types may be wider than the schema's
+			columns = append(columns, fmt.Sprintf("CAST(%s AS %s) AS %[1]s", sqlgen.Quote(c.Name), c.Type))
+		}
+		commands += fmt.Sprintf("COPY (SELECT %s FROM source.%s) TO %s;",
+			strings.Join(columns, ", "), sqlgen.Quote(table.Name), file)
 	}
 	_, err = db.SQL().ExecContext(ctx, commands)
 	return err
