@@ -26,7 +26,7 @@ var floors = map[string]int{
 	"scalar": 1, "joinorder": 1, "catalog": 2, "function": 2, "hint": 2, "internal/ranges": 2,
 	"logical": 3, "stats": 4, "physical": 4,
 	"cost": 5, "group": 6, "memo": 7, "rules": 8, "search": 9, ".": 10,
-	"internal/prune": 3, "internal/stored": 4, "internal/validate": 10,
+	"internal/pghash": 2, "internal/prune": 3, "internal/stored": 4, "internal/validate": 10,
 }
 
 // coreModules are the only outside modules that the core may import: no parser and no driver.

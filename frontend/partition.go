@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/internal/pghash"
 	"github.com/weir/weir/scalar"
 )
 
@@ -21,11 +22,11 @@ func (d *definer) partitionBy(t *draft, spec *ast.PartitionSpec) {
 		return
 	}
 	d.tolerate(func() {
-		p := &catalog.Partitioning{Method: partitionMethods[spec.Strategy], Hash: postgresHash{}}
+		p := &catalog.Partitioning{Method: partitionMethods[spec.Strategy], Hash: pghash.Key{}}
 		for _, n := range spec.PartParams {
 			key := d.partitionKey(t, n.GetPartitionElem())
 			p.Key = append(p.Key, key)
-			if p.Method != catalog.ByHash || !hashesAsPostgres(key.Type()) {
+			if p.Method != catalog.ByHash || !pghash.Knows(key.Type()) {
 				p.Hash = nil
 			}
 		}

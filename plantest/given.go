@@ -11,7 +11,6 @@ import (
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/cost"
-	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/internal/session"
 	"github.com/weir/weir/internal/slt"
 	"github.com/weir/weir/internal/stored"
@@ -113,7 +112,7 @@ func (r *runner) giveQuery(text string) (err error) {
 		}
 	}()
 	known := stored.Known{
-		Types: slices.Concat(r.options.Types, []any{fulltext.Scan{}, partitionHash()}), Functions: fulltext.Functions(),
+		Types: slices.Concat(r.options.Types, []any{fulltext.Scan{}}), Functions: fulltext.Functions(),
 	}
 	for _, f := range r.options.Functions {
 		known.Functions = append(known.Functions, f.Func)
@@ -158,13 +157,4 @@ func materialize(views []stored.View) (*catalog.Memory, error) {
 		all.PutMaterialized(view)
 	}
 	return all, nil
-}
-
-// partitionHash returns the function by which DDL divides a table, whose type the front end keeps to itself.
-func partitionHash() catalog.KeyHash {
-	cat, err := frontend.Schema("CREATE TABLE t (a int) PARTITION BY HASH (a)")
-	if err != nil {
-		panic(err) // the statement is a constant
-	}
-	return cat.Tables()[0].Partitioning.Hash
 }

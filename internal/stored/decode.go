@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/internal/pghash"
 	"github.com/weir/weir/scalar"
 )
 
@@ -39,7 +40,7 @@ func unmarshal(format string, data []byte, known Known, content any) (err error)
 		exprs: map[scalar.Hash][]*scalar.Expr{}, spellings: map[*scalar.Func]map[int]string{}, size: len(data),
 	}
 	defer d.catch(&err)
-	for _, example := range append([]any{false, 0, int64(0), 0.0, ""}, known.Types...) {
+	for _, example := range append([]any{false, 0, int64(0), 0.0, "", pghash.Key{}}, known.Types...) {
 		d.register(reflect.TypeOf(example))
 	}
 	if known.Catalog != nil {

@@ -1,4 +1,5 @@
-package frontend
+// Package pghash has the function by which PostgreSQL divides a table into hash partitions.
+package pghash
 
 import (
 	"encoding/binary"
@@ -9,11 +10,11 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// postgresHash puts a key in the hash partition that PostgreSQL does on a little-endian machine.
-type postgresHash struct{}
+// Key puts a key in the hash partition that PostgreSQL does on a little-endian machine.
+type Key struct{}
 
-// hashesAsPostgres reports whether postgresHash knows a type.
-func hashesAsPostgres(t scalar.Type) bool {
+// Knows reports whether Key hashes a type.
+func Knows(t scalar.Type) bool {
 	switch t.Kind {
 	case scalar.KindText:
 		return t.EqualMeansSame()
@@ -24,7 +25,7 @@ func hashesAsPostgres(t scalar.Type) bool {
 }
 
 // Sum implements catalog.KeyHash. A NULL adds nothing.
-func (postgresHash) Sum(key []scalar.Value) (sum uint64) {
+func (Key) Sum(key []scalar.Value) (sum uint64) {
 	for _, v := range key {
 		if !v.IsNull() {
 			sum ^= lookup3(hashedBytes(v)) + 0x49a0f4dd15e5a8e3 + sum<<54 + sum>>7
