@@ -139,6 +139,9 @@ func (f *Facts) closure(cols, notNull scalar.ColSet) (closure scalar.ColSet, isK
 // follow adds to cols all that the usable dependencies lead to. Each is applied once, and the passes change direction,
 // so that a long chain takes two of them whichever way it runs.
 func (f *Facts) follow(cols scalar.ColSet, usable func(*dependency) bool) scalar.ColSet {
+	if len(f.deps) <= fewDependencies {
+		return f.followFew(cols, usable)
+	}
 	pending := append(make([]*dependency, 0, 64), f.deps...)
 	var reached scalar.ColSetBuilder
 	reached.AddAll(cols)
@@ -165,11 +168,29 @@ func (f *Facts) follow(cols scalar.ColSet, usable func(*dependency) bool) scalar
 	}
 }
 
+const fewDependencies = 16
+
+// followFew is follow without its bookkeeping, which would take longer than a few dependencies do.
+func (f *Facts) followFew(cols scalar.ColSet, usable func(*dependency) bool) scalar.ColSet {
+	for grew := true; grew; {
+		grew = false
+		for _, d := range f.deps {
+			switch hasFrom, hasTo := d.from.SubsetOf(cols), d.to.SubsetOf(cols); {
+			case hasFrom && !hasTo && usable(d):
+				cols, grew = cols.Union(d.to), true
+			case hasTo && !hasFrom && d.equal:
+				cols, grew = cols.Union(d.from), true
+			}
+		}
+	}
+	return cols
+}
+
 // within returns facts that say the same about subsets of cols. If many closures of those are to be taken, they lack
 // the dependencies that not even all of cols would bring into play.
 func (f *Facts) within(cols scalar.ColSet) *Facts {
-	const few = 16
-	if len(f.deps) <= few || cols.Len() <= few {
+	const fewCols = 16
+	if len(f.deps) <= fewDependencies || cols.Len() <= fewCols {
 		return f
 	}
 	reached := f.follow(cols.Union(f.constant), func(d *dependency) bool { return d.needs.SubsetOf(f.notNull) })

@@ -26,6 +26,9 @@ type Ordering []SortKey
 
 // Cols returns the columns of the keys.
 func (o Ordering) Cols() scalar.ColSet {
+	if len(o) == 1 {
+		return scalar.ColSet{}.With(o[0].Col)
+	}
 	var cols scalar.ColSetBuilder
 	for _, k := range o {
 		cols.Add(k.Col)
@@ -55,7 +58,10 @@ func (p *Props) Reduce(o Ordering) Ordering {
 	if len(o) == 0 {
 		return nil
 	}
-	facts := p.Facts().within(o.Cols())
+	facts := p.Facts()
+	if len(facts.deps) > fewDependencies {
+		facts = facts.within(o.Cols())
+	}
 	var seen scalar.ColSet
 	kept := make(Ordering, 0, 8)
 	for _, k := range o {

@@ -26,7 +26,10 @@ type Props struct {
 // Derive returns the properties of op over inputs with the given ones.
 func Derive(op Operator, inputs ...*Props) *Props {
 	p := &Props{op: op}
-	p.inputs = append(p.room[:0], inputs...)
+	p.inputs = p.room[:0]
+	for _, input := range inputs { //nolint:staticcheck // for one or two, a loop is faster than a copy
+		p.inputs = append(p.inputs, input)
+	}
 	below := together(p.inputs)
 	p.Outer = op.Reads().Union(below.outer).Minus(below.cols)
 	p.Producers, p.Traits = below.producers, below.traits

@@ -44,7 +44,7 @@ type Opener[T any] func(t T, optional bool) (Operator, []T, *Props)
 // Flatten makes r the region of a Join, an Apply or a Filter over the given inputs. It reuses the memory of r.
 func (r *Region[T]) Flatten(op Operator, inputs []T, open Opener[T]) {
 	if r.Inputs == nil {
-		r.Inputs, r.inputs, r.Steps = make([]T, 0, 8), make([]regionInput, 0, 8), make([]Step, 0, 7)
+		r.Inputs, r.inputs, r.Steps = make([]T, 0, 4), make([]regionInput, 0, 4), make([]Step, 0, 3)
 	}
 	r.Inputs, r.inputs, r.Steps, r.owners = r.Inputs[:0], r.inputs[:0], r.Steps[:0], nil
 	r.addStep(op, inputs, open)

@@ -70,9 +70,15 @@ func encodeBlocks(cols []ColID) string {
 
 // With returns the set with c added.
 func (s ColSet) With(c ColID) ColSet {
+	if c >= 64 {
+		return s.withHigh(c)
+	}
+	s.lo |= 1 << uint(c)
+	return s
+}
+
+func (s ColSet) withHigh(c ColID) ColSet {
 	switch {
-	case c < 64:
-		s.lo |= 1 << uint(c)
 	case c < 128:
 		s.hi |= 1 << uint(c-64)
 	case !s.Has(c):
@@ -138,39 +144,68 @@ func (s ColSet) Len() int {
 	return n
 }
 
+// The common operations are just small enough to be inlined, and leave large sets to methods that are not.
+
 // Union returns the columns in either set.
 func (s ColSet) Union(t ColSet) ColSet {
 	if t.more != "" {
-		s.more = combine(s.more, t.more, union)
+		return s.largeUnion(t)
 	}
-	return ColSet{s.lo | t.lo, s.hi | t.hi, s.more}
+	s.lo |= t.lo
+	s.hi |= t.hi
+	return s
+}
+
+//go:noinline
+func (s ColSet) largeUnion(t ColSet) ColSet {
+	return ColSet{s.lo | t.lo, s.hi | t.hi, combine(s.more, t.more, union)}
 }
 
 // Intersect returns the columns in both sets.
 func (s ColSet) Intersect(t ColSet) ColSet {
 	if s.more != "" {
-		s.more = combine(s.more, t.more, intersection)
+		return s.largeIntersection(t)
 	}
-	return ColSet{s.lo & t.lo, s.hi & t.hi, s.more}
+	s.lo &= t.lo
+	s.hi &= t.hi
+	return s
+}
+
+//go:noinline
+func (s ColSet) largeIntersection(t ColSet) ColSet {
+	return ColSet{s.lo & t.lo, s.hi & t.hi, combine(s.more, t.more, intersection)}
 }
 
 // Minus returns the columns of s that are not in t.
 func (s ColSet) Minus(t ColSet) ColSet {
 	if s.more != "" {
-		s.more = combine(s.more, t.more, difference)
+		return s.largeDifference(t)
 	}
-	return ColSet{s.lo &^ t.lo, s.hi &^ t.hi, s.more}
+	s.lo &^= t.lo
+	s.hi &^= t.hi
+	return s
+}
+
+//go:noinline
+func (s ColSet) largeDifference(t ColSet) ColSet {
+	return ColSet{s.lo &^ t.lo, s.hi &^ t.hi, combine(s.more, t.more, difference)}
 }
 
 // SubsetOf reports whether t has every column of s.
 func (s ColSet) SubsetOf(t ColSet) bool {
-	return s.lo&^t.lo|s.hi&^t.hi == 0 && (s.more == "" || covers(t.more, s.more))
+	return s.lo&^t.lo|s.hi&^t.hi == 0 && (s.more == "" || s.moreWithin(t))
 }
+
+//go:noinline
+func (s ColSet) moreWithin(t ColSet) bool { return covers(t.more, s.more) }
 
 // Intersects reports whether the sets share a column.
 func (s ColSet) Intersects(t ColSet) bool {
-	return s.lo&t.lo|s.hi&t.hi != 0 || s.more != "" && overlaps(s.more, t.more)
+	return s.lo&t.lo|s.hi&t.hi != 0 || s.more != "" && s.moreOverlaps(t)
 }
+
+//go:noinline
+func (s ColSet) moreOverlaps(t ColSet) bool { return overlaps(s.more, t.more) }
 
 func covers(big, small string) bool {
 	if len(small) > len(big) {

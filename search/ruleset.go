@@ -49,7 +49,8 @@ type (
 )
 
 type patterns struct {
-	root            reflect.Type
+	// root is the address of the operator's type, which is quicker to compare than a reflect.Type.
+	root            uintptr
 	rewrites        [rules.Prune + 1][]rewrite
 	explorations    []exploration
 	fallbacks       []exploration
@@ -173,12 +174,13 @@ func newEntry[F any](r *rules.Rule, root reflect.Type, apply F) entry[F] {
 // matching returns the rules whose pattern is op's type, or an interface that it has.
 func (s *ruleSet) matching(op logical.Operator) *patterns {
 	root, known := reflect.TypeOf(op), s.byType.Load()
+	address := reflect.ValueOf(root).Pointer()
 	for _, p := range *known {
-		if p.root == root {
+		if p.root == address {
 			return p
 		}
 	}
-	p := &patterns{root: root}
+	p := &patterns{root: address}
 	p.explorations, p.implementations = rootedAt(root, s.all.explorations), rootedAt(root, s.all.implementations)
 	p.fallbacks = rootedAt(root, s.all.fallbacks)
 	for walk, list := range s.all.rewrites {

@@ -130,9 +130,11 @@ func (s *search) Cost(input rules.Input) float64 {
 func (s *search) PriceJoin(shape *rules.JoinShape) float64 {
 	outer := s.running.rule
 	s.running.prices = true
-	for i := range s.joinMethods {
-		s.running.rule = s.joinMethods[i].rule
-		if price := s.joinMethods[i].apply.Price(&s.context, shape); price < shape.Bound {
+	methods := s.joinMethods
+	for i := range methods {
+		method := &methods[i]
+		s.running.rule = method.rule
+		if price := method.apply.Price(&s.context, shape); price < shape.Bound {
 			shape.Bound = price
 		}
 	}
