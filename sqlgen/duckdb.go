@@ -17,7 +17,10 @@ var DuckDB = &Dialect{
 	functions: spellings{
 		"/:integer,integer": "$1 // $2",
 		"&":                 "$1 & $2", "|": "$1 | $2", "#": "xor($*)", "~/1": "~ $1",
-		"split_part":   "split_part($1, CASE WHEN $2 = '' THEN chr(0) ELSE $2 END, $3)",
+		"split_part": "split_part($1, CASE WHEN $2 = '' THEN chr(0) ELSE $2 END, $3)",
+		// That is a macro which repeats its text, and so doubles with each level. A lambda names the text once.
+		"nested split_part": "list_transform([$1], lambda x: " +
+			"split_part(x, CASE WHEN $2 = '' THEN chr(0) ELSE $2 END, $3))[1]",
 		"round:double": "round_even($1, 0)",
 		"~":            "regexp_matches($1, $2, 's')", "!~": "NOT regexp_matches($1, $2, 's')",
 		"regexp_like/2": "regexp_matches($1, $2, 's')",

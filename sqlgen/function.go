@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -98,6 +99,9 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 		types = types[:1] // any number of arguments have one type
 	}
 	template, found := g.dialect.functions.find(f.Name, len(args), types...)
+	if nested, ok := g.dialect.functions["nested "+f.Name]; ok && nestsItself(e, args[0]) {
+		template = nested
+	}
 	switch {
 	case !found && g.dialect.native && f.Infix != "" && len(args) == 1:
 		template = f.Infix + " $1"
@@ -118,6 +122,12 @@ func (g *generator) builtin(e *scalar.Expr, args []term) term {
 	default:
 		return t
 	}
+}
+
+// nestsItself reports whether a call has another of its function in its first argument, and constants for the rest.
+func nestsItself(e *scalar.Expr, first term) bool {
+	varies := func(arg *scalar.Expr) bool { return arg.Op() != scalar.OpConst }
+	return strings.Contains(first.sql, e.Func().Name+"(") && !slices.ContainsFunc(e.Args()[1:], varies)
 }
 
 // adapt changes a call's arguments for an engine that is not PostgreSQL.

@@ -53,6 +53,8 @@ func TestLargeQueriesStayCheapForTheEngine(t *testing.T) {
 		"a term is not doubled at each step": {sqlgen.DuckDB,
 			strings.Repeat("SELECT CASE WHEN price > id THEN price ELSE id END AS price, id FROM (", 4) + "TABLE sale" +
 				strings.Repeat(") s", 4), "CASE", 8},
+		"a macro does not double its text": {sqlgen.DuckDB,
+			"SELECT split_part(split_part(split_part(note, '/', 3), '?', 1), '.', -1) FROM sale", "lambda", 2},
 		"a rounded quotient is computed once": {sqlgen.DuckDB,
 			"SELECT round(round(price * 0.5 / id, 2) / item, 2) FROM sale", "AS rounded", 1},
 	} {
