@@ -42,7 +42,7 @@ func storedOperators() map[int][]any {
 		0: {
 			physical.TableScan{}, physical.IndexScan{}, physical.IndexRangeScan{}, physical.IndexSkipScan{},
 			physical.SourceScan{}, physical.Values{}, physical.Series{}, physical.TableFunction{}, physical.CTEConsumer{},
-			physical.WorkTableScan{}, fulltext.ScoredTableScan{}, fulltext.IndexScan{},
+			physical.WorkTableScan{}, physical.SampleScan{}, fulltext.ScoredTableScan{}, fulltext.IndexScan{},
 		},
 		1: {
 			physical.Filter{}, physical.Project{}, physical.Sort{}, physical.Limit{}, physical.TopN{},
@@ -54,7 +54,7 @@ func storedOperators() map[int][]any {
 			physical.HashJoin{}, physical.MergeJoin{}, physical.NestedLoopJoin{}, physical.Apply{}, physical.Sequence{},
 			physical.RecursiveUnion{}, physical.PartitionwiseJoin{},
 		},
-		anyNumber: {physical.UnionAll{}},
+		anyNumber: {physical.UnionAll{}, physical.Modify{}, physical.Lock{}},
 	}
 }
 

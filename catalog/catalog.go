@@ -68,5 +68,5 @@ type Function struct {
 	ParamNames []string
 	// Defaults is how many of the last parameters a call with named arguments may leave out.
 	Defaults int
-	Body       Definition
+	Body     Definition
 }

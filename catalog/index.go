@@ -27,6 +27,9 @@ type Index struct {
 	Include []int
 	// Where, unless nil, leaves out the rows for which it is not TRUE.
 	Where *scalar.Expr
+	// Unique is for whoever stores the rows, and for ON CONFLICT. Rewrites rely only on a table's Keys.
+	// With NullsEqual, rows with a NULL conflict too.
+	Unique, NullsEqual bool
 }
 
 // IndexColumn is one column of an index, with its sort direction.

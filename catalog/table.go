@@ -35,6 +35,12 @@ type Table struct {
 	PartitionOf Name
 	// Source, if set, is offered the columns, filters and limits that stand on the table.
 	Source Source
+	// LooseForeignKeys are deferrable or not validated. They promise nothing, but take their actions.
+	LooseForeignKeys []ForeignKey
+	// Original is set in a copy WithSystemColumns.
+	Original *Table
+	// Virtual marks one that a plan has made up: an Image, or a view whose rows it changes or locks.
+	Virtual bool
 }
 
 // Column is a column of a table.
@@ -46,6 +52,10 @@ type Column struct {
 	Denied bool
 	// Default is the value that an INSERT gives when it names none; nil is NULL.
 	Default *scalar.Expr
+	// Counts says that the default is the next of 1, 2, 3 and so on.
+	Counts bool
+	// Generated, unless nil, computes the column from the others. It refers to them as a table's RowFilter does.
+	Generated *scalar.Expr
 }
 
 // Key says that no two rows agree on its columns, rows with a NULL there aside.
@@ -60,7 +70,23 @@ type ForeignKey struct {
 	References Name
 	// Referenced names a key of that table, column for column.
 	Referenced []string
+	// OnDelete and OnUpdate say what becomes of a row when the key that it refers to is gone.
+	OnDelete, OnUpdate KeyAction
+	// Cleared, unless nil, has the only columns that an OnDelete sets to NULL or to their defaults.
+	Cleared []int
 }
+
+// KeyAction is the action of a foreign key.
+type KeyAction uint8
+
+// The actions.
+const (
+	NoAction KeyAction = iota
+	Restrict
+	Cascade
+	SetNull
+	SetDefault
+)
 
 // Check is a condition that is FALSE for no row. It refers to columns as a table's RowFilter does.
 type Check struct {
@@ -95,5 +121,6 @@ func (t *Table) Clone() *Table {
 	c.Columns, c.Keys = slices.Clone(t.Columns), slices.Clone(t.Keys)
 	c.ForeignKeys, c.Indexes = slices.Clone(t.ForeignKeys), slices.Clone(t.Indexes)
 	c.SpecialIndexes, c.Checks = slices.Clone(t.SpecialIndexes), slices.Clone(t.Checks)
+	c.LooseForeignKeys = slices.Clone(t.LooseForeignKeys)
 	return &c
 }

@@ -2,6 +2,7 @@ package cost
 
 import (
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
@@ -86,6 +87,8 @@ func descents(conds []*scalar.Expr) float64 {
 	for _, cond := range conds {
 		if cond.Op() == scalar.OpIn {
 			n *= float64(len(cond.Args()) - 1)
+		} else if function.Is(cond, function.MemberName) {
+			n *= function.UsualLength
 		}
 	}
 	return n

@@ -18,6 +18,9 @@ import (
 // ErrViolation reports data that breaks a declared constraint.
 var ErrViolation = errors.New("the data violates the schema")
 
+// ErrWrites reports a plan that would change a Database. Its SQL is for the caller to run.
+var ErrWrites = errors.New("the statement changes a table of the source, which Weir never writes to")
+
 // Database is a source of tables that can run SQL. It is safe for concurrent use.
 type Database interface {
 	catalog.Catalog
@@ -42,6 +45,9 @@ type Rows = iter.Seq2[[]scalar.Value, error]
 // Execute yields the rows of a plan, given the values of its parameters.
 func Execute(ctx context.Context, db Database, plan *physical.Plan, params ...scalar.Value) Rows {
 	statement, err := sqlgen.GenerateContext(ctx, plan, db.Dialect(), params...)
+	if plan != nil && plan.Root != nil && plan.Writes() {
+		err = ErrWrites
+	}
 	if err != nil {
 		return func(yield func([]scalar.Value, error) bool) { yield(nil, err) }
 	}

@@ -177,3 +177,15 @@ func TestMaterializedView(t *testing.T) {
 	cat.Changed(sale.FullName())
 	assert.Contains(t, planned(), "TableScan sale")
 }
+
+func TestChanges(t *testing.T) {
+	cat, err := frontend.Schema("CREATE TABLE item (id int, stock int)")
+	require.NoError(t, err)
+	query, err := frontend.Bind(cat, "UPDATE item SET stock = stock - 1 WHERE id = $1 RETURNING stock")
+	require.NoError(t, err)
+	assert.True(t, query.Writes())
+	query, err = logical.Update("item", logical.Col("stock").Minus(logical.Lit(1)).As("stock")).
+		Where(logical.Col("id").Eq(logical.Param(1))).Returning(logical.Col("stock")).Build(cat)
+	require.NoError(t, err)
+	assert.True(t, query.Writes())
+}

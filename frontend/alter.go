@@ -46,7 +46,7 @@ func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
 		}
 	case ast.AlterTableType_AT_ColumnDefault:
 		c := &t.Columns[t.ordinal(cmd.Name, d.here())]
-		c.Default = nil
+		c.Default, c.Counts = nil, false
 		if cmd.Def != nil {
 			c.Default = d.defaultValue(cmd.Def, c.Type)
 		}

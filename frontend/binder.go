@@ -42,6 +42,8 @@ type binder struct {
 	reads    []catalog.Name
 	// lenient says that errors are dropped, and so need no near name.
 	lenient bool
+	// systemColumns gives those to every table. It is set once lacksSystem has shown that the statement names one.
+	systemColumns, lacksSystem bool
 
 	// paramTypes holds the types that an earlier binding of the statement has settled.
 	paramTypes map[int]scalar.Type
@@ -115,7 +117,8 @@ type relation struct {
 	// which may yet take another, and those that have COLLATE.
 	literals []*scalar.Expr
 	order    logical.Ordering
-	limited  bool
+	// limited says that it has a limit of its own, and locks that a Lock has taken that.
+	limited, locks bool
 	// from holds the items of its FROM clause, whose names hide outer ones even in LIMIT.
 	from []*item
 }
@@ -160,9 +163,13 @@ func (b *binder) selectOf(n *ast.Node) *ast.SelectStmt {
 }
 
 func (b *binder) topQuery(stmt *ast.SelectStmt) *logical.Query {
+	return b.topStatement(func() relation { return b.query(nil, stmt, logical.NoBoundary) })
+}
+
+func (b *binder) topStatement(bind func() relation) *logical.Query {
 	var r relation
 	b.settleParams(func() *logical.Node {
-		r = b.query(nil, stmt, logical.NoBoundary)
+		r = bind()
 		return r.node
 	})
 	if b.denied != nil {
@@ -187,8 +194,8 @@ func (b *binder) queryFor(parent *scope, stmt *ast.SelectStmt, boundary logical.
 	if stmt.IntoClause != nil {
 		unsupported(pos, "SELECT INTO")
 	}
-	if stmt.LockingClause != nil {
-		unsupported(pos, "locking with FOR UPDATE or FOR SHARE")
+	if stmt.LockingClause != nil && (stmt.Op > ast.SetOperation_SETOP_NONE || stmt.ValuesLists != nil) {
+		fail(pos, "FOR UPDATE and FOR SHARE are not allowed with a set operation or VALUES")
 	}
 	with := b.with(parent, stmt.WithClause)
 	var r relation

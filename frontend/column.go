@@ -58,6 +58,7 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 		if f := b.findField(items, r.name, qualified, r.pos); f.item != nil {
 			return b.read(s, owner, f, r.pos)
 		} else if qualified && items != nil {
+			b.lacksSystem = catalog.IsSystemColumn(r.name)
 			failUnknown(r.pos, r.name, fieldNames(items), "column %s.%s does not exist", r.table.Name, r.name)
 		}
 		if i := owner.function.paramNamed(r); i >= 0 {
@@ -87,6 +88,7 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 		}
 		known = append(known, fieldNames(owner.items[owner.visible:])...)
 	}
+	b.lacksSystem = catalog.IsSystemColumn(r.name)
 	failUnknown(r.pos, r.name, known, "column %q does not exist", r.name)
 	return nil
 }

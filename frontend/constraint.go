@@ -2,10 +2,12 @@ package frontend
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/scalar"
 )
 
 // foreignKey is a constraint that waits for the table that it refers to.
@@ -13,6 +15,7 @@ type foreignKey struct {
 	table      catalog.Name
 	columns    []int
 	constraint *ast.Constraint
+	holds      bool
 }
 
 func primaryKey(t *catalog.Table) []int {
@@ -60,23 +63,27 @@ func (d *definer) constrain(t *draft, c *ast.Constraint, column []string) {
 		if col := &t.Columns[columns[0]]; !t.foreign {
 			col.Default = d.defaultValue(c.RawExpr, col.Type)
 		}
-	case ast.ConstrType_CONSTR_IDENTITY, ast.ConstrType_CONSTR_GENERATED:
+	case ast.ConstrType_CONSTR_IDENTITY:
 		col := &t.Columns[columns[0]]
-		col.Default, col.NotNull = engineDefault(col.Type), col.NotNull || c.Contype == ast.ConstrType_CONSTR_IDENTITY
+		col.Default, col.NotNull, col.Counts = engineDefault(col.Type), true, c.Options == nil
+	case ast.ConstrType_CONSTR_GENERATED:
+		col := &t.Columns[columns[0]]
+		col.Default = engineDefault(col.Type)
+		col.Generated = d.stored(func() *scalar.Expr { return d.assigned(d.expr(rowScope(t), c.RawExpr), *col) })
 	case ast.ConstrType_CONSTR_PRIMARY, ast.ConstrType_CONSTR_UNIQUE:
 		if len(columns) == 0 {
 			unsupported(pos, "a constraint with USING INDEX")
 		}
 		d.addKey(t, catalog.Key{Columns: columns, Primary: c.Contype == ast.ConstrType_CONSTR_PRIMARY}, c, holds)
 	case ast.ConstrType_CONSTR_FOREIGN:
-		if holds && c.IsEnforced {
-			d.foreignKeys = append(d.foreignKeys, foreignKey{t.FullName(), columns, c})
+		if c.IsEnforced && (holds || keyAction(c.FkDelAction) > catalog.Restrict || keyAction(c.FkUpdAction) > catalog.Restrict) {
+			d.foreignKeys = append(d.foreignKeys, foreignKey{t.FullName(), columns, c, holds})
 		}
 	}
 }
 
 func (d *definer) addKey(t *draft, key catalog.Key, c *ast.Constraint, holds bool) {
-	index := &catalog.Index{Name: c.Conname}
+	index := &catalog.Index{Name: c.Conname, Unique: holds, NullsEqual: holds && c.NullsNotDistinct}
 	for _, name := range stringsOf(c.Including) {
 		index.Include = append(index.Include, t.ordinal(name, d.pos(c.Location)))
 	}
@@ -135,19 +142,30 @@ func (d *definer) addForeignKey(t *draft, fk foreignKey) {
 	if len(referenced) != len(fk.columns) || !hasKey(target.Table, referenced) {
 		fail(pos, "table %q has no key that matches the columns of the foreign key", target.Name)
 	}
-	key := catalog.ForeignKey{Columns: fk.columns, References: target.FullName()}
+	key := catalog.ForeignKey{
+		Columns: fk.columns, References: target.FullName(), OnDelete: keyAction(c.FkDelAction), OnUpdate: keyAction(c.FkUpdAction),
+	}
+	if c.FkDelSetCols != nil {
+		key.Cleared = t.ordinalsOf(stringsOf(c.FkDelSetCols), pos)
+	}
+	list := &t.ForeignKeys
 	for i, at := range referenced {
-		if !t.Columns[fk.columns[i]].Type.SharesEquality(target.Columns[at].Type) {
-			return
+		if !fk.holds || !t.Columns[fk.columns[i]].Type.SharesEquality(target.Columns[at].Type) {
+			list = &t.LooseForeignKeys
 		}
 		key.Referenced = append(key.Referenced, target.Columns[at].Name)
 	}
-	if !slices.ContainsFunc(t.ForeignKeys, func(old catalog.ForeignKey) bool {
+	if !slices.ContainsFunc(*list, func(old catalog.ForeignKey) bool {
 		return old.References == key.References && slices.Equal(old.Columns, key.Columns) &&
 			slices.Equal(old.Referenced, key.Referenced)
 	}) {
-		t.ForeignKeys = append(t.ForeignKeys, key)
+		*list = append(*list, key)
 	}
+}
+
+// keyAction takes the parser's letter for one.
+func keyAction(letter string) catalog.KeyAction {
+	return catalog.KeyAction(max(strings.Index("arcnd", letter), 0))
 }
 
 // hasKey reports whether the columns, in any order, are a key.

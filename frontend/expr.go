@@ -52,6 +52,8 @@ func (b *binder) dispatch(s *scope, n *ast.Node) *scalar.Expr {
 		return b.valueFunction(v.SqlvalueFunction)
 	case *ast.Node_GroupingFunc:
 		return b.groupingMask(s, v.GroupingFunc)
+	case *ast.Node_MergeSupportFunc:
+		return b.mergeAction(s, v.MergeSupportFunc)
 	case *ast.Node_CollateClause:
 		return b.collate(s, v.CollateClause)
 	case *ast.Node_AArrayExpr:

@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -53,6 +54,9 @@ func (b *binder) singleItem(s *scope, n *ast.Node) *logical.Node {
 	case *ast.Node_RangeVar:
 		return b.namedRelation(s, n.RangeVar)
 	case *ast.Node_RangeSubselect:
+		if _, locked := s.lockOn(n.RangeSubselect.Alias.GetAliasname()); locked {
+			unsupported(b.here(), "locking the rows of a subquery from outside it")
+		}
 		if !n.RangeSubselect.Lateral {
 			s.visible = len(s.items)
 		}
@@ -60,6 +64,8 @@ func (b *binder) singleItem(s *scope, n *ast.Node) *logical.Node {
 		s.visible = 0
 		b.addItem(s, &item{outputs: r.outputs}, n.RangeSubselect.Alias)
 		return r.node
+	case *ast.Node_RangeTableSample:
+		return b.sample(s, n.RangeTableSample)
 	case *ast.Node_RangeFunction:
 		return b.tableFunction(s, n.RangeFunction)
 	}
@@ -76,25 +82,36 @@ func (b *binder) namedRelation(s *scope, v *ast.RangeVar) *logical.Node {
 	if c := s.findCTE(v); c != nil {
 		node = b.readCTE(c, it, alias, pos)
 	} else {
-		switch relation := b.relationNamed(s, v, name).(type) {
-		case *catalog.Table:
-			if !v.Inh && relation.HasChildren {
-				unsupported(pos, "ONLY on a table with partitions or children")
-			}
-			if relation.Denied {
-				b.deny(relation, pos)
-			}
-			b.noteViews(relation)
-			it.table, it.reader = relation, b.columns.ReadTable(relation, alias)
-			node = it.reader.Node
-		case *catalog.View:
-			r := b.view(relation, pos)
-			node, it.outputs = r.node, r.outputs
-		}
+		node = b.readRelation(s, it, b.relationNamed(s, v, name), v)
 	}
 	node.Source.Pos = int32(pos)
 	b.addItem(s, it, v.Alias)
 	return node
+}
+
+// readRelation fills in the item for a table or a view.
+func (b *binder) readRelation(s *scope, it *item, relation catalog.Relation, v *ast.RangeVar) *logical.Node {
+	pos, alias := b.pos(v.Location), v.Alias.GetAliasname()
+	lock, locked := s.lockOn(cmp.Or(alias, v.Relname))
+	if view, ok := relation.(*catalog.View); ok && !locked {
+		r := b.view(view, pos)
+		it.outputs = r.outputs
+		return r.node
+	}
+	t := b.asTable(relation, v)
+	if t.Denied {
+		b.deny(t, pos)
+	}
+	b.noteViews(t)
+	if locked || b.systemColumns {
+		t, it.showsSystem = t.WithSystemColumns(), b.systemColumns
+	}
+	it.table, it.reader = t, b.columns.ReadTable(t, alias)
+	if locked {
+		lock.Row = it.reader.Col(t.RowID())
+		s.locked = append(s.locked, lock)
+	}
+	return it.reader.Node
 }
 
 func (b *binder) relationNamed(s *scope, v *ast.RangeVar, name catalog.Name) catalog.Relation {

@@ -42,6 +42,8 @@ func (d *definer) createIndex(stmt *ast.IndexStmt) {
 	for _, n := range stmt.IndexIncludingParams {
 		index.Include = append(index.Include, t.ordinal(n.GetIndexElem().Name, pos))
 	}
+	index.Unique = stmt.Unique && len(index.Columns) == len(stmt.IndexParams)
+	index.NullsEqual = index.Unique && stmt.NullsNotDistinct
 	usable := len(index.Columns) == len(stmt.IndexParams) || len(index.Columns) > 0 && index.Method == catalog.BTree
 	if stmt.WhereClause != nil {
 		index.Where = d.stored(func() *scalar.Expr { return d.boolean(rowScope(t), stmt.WhereClause, "WHERE") })

@@ -116,7 +116,7 @@ func (d *definer) run(ctx context.Context, lenient bool) {
 		if lenient {
 			fail(d.here(), "a schema cannot hold INSERT")
 		}
-		d.insert(n.InsertStmt)
+		d.insertRows(n.InsertStmt)
 	case *ast.Node_CreateStmt:
 		d.createTable(n.CreateStmt, true)
 	case *ast.Node_CreateForeignTableStmt:

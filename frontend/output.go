@@ -258,9 +258,19 @@ func (b *binder) sorted(parent *scope, r relation, stmt *ast.SelectStmt) relatio
 }
 
 func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
-	if stmt.LimitCount == nil && stmt.LimitOffset == nil {
+	if stmt.LimitCount == nil && stmt.LimitOffset == nil || r.locks {
 		return
 	}
+	limit := b.limitOf(parent, *r, stmt)
+	r.limited = limit.Count.IsSet() || limit.Offset.IsSet()
+	if !r.limited {
+		r.node = logical.New(logical.Fence{}, r.node) // OFFSET 0 and LIMIT ALL only keep conditions out
+		return
+	}
+	r.node = logical.New(limit, r.node)
+}
+
+func (b *binder) limitOf(parent *scope, r relation, stmt *ast.SelectStmt) logical.Limit {
 	s := &scope{parent: parent, clause: inLimit, items: r.from}
 	limit := logical.Limit{
 		Count: b.count(s, stmt.LimitCount, "LIMIT"), Offset: b.count(s, stmt.LimitOffset, "OFFSET"), Order: r.order,
@@ -272,12 +282,7 @@ func (b *binder) limit(parent *scope, r *relation, stmt *ast.SelectStmt) {
 	if n, ok := limit.Offset.Const(); ok && n == 0 {
 		limit.Offset = logical.Count{}
 	}
-	r.limited = limit.Count.IsSet() || limit.Offset.IsSet()
-	if !r.limited {
-		r.node = logical.New(logical.Fence{}, r.node) // OFFSET 0 and LIMIT ALL only keep conditions out
-		return
-	}
-	r.node = logical.New(limit, r.node)
+	return limit
 }
 
 func (b *binder) count(s *scope, n *ast.Node, what string) logical.Count {

@@ -58,6 +58,10 @@ func (b *binder) settleParams(bind func() *logical.Node) {
 		return try(func() { root = bind() })
 	}
 	failed := try(func() { root = bind() })
+	if failed != nil && b.lacksSystem {
+		fresh.systemColumns = true
+		failed = attempt(nil)
+	}
 	// A use that needs a type to bind at all may follow a cast that gives one.
 	if failed != nil && b.repeatsParam && b.castTypes != nil && attempt(b.castTypes) == nil {
 		failed = nil

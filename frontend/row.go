@@ -13,6 +13,7 @@ import (
 
 // rowType returns the type of a table's rows.
 func rowType(t *catalog.Table) scalar.Type {
+	t = t.Declared()
 	fields := make([]scalar.Field, len(t.Columns))
 	for i, c := range t.Columns {
 		fields[i] = scalar.Field{Name: c.Name, Type: c.Type}
@@ -135,7 +136,7 @@ func (b *binder) witness(s, owner *scope, it *item, pos int) *scalar.Expr {
 		return scalar.True
 	}
 	if it.table != nil {
-		if at := slices.IndexFunc(it.table.Columns, func(c catalog.Column) bool { return c.NotNull }); at >= 0 {
+		if at := slices.IndexFunc(it.table.Declared().Columns, func(c catalog.Column) bool { return c.NotNull }); at >= 0 {
 			return b.read(s, owner, field{it, at}, pos)
 		}
 	}

@@ -20,6 +20,7 @@ const (
 	inValues
 	inLimit
 	inDefinition
+	inChange
 	inWhere
 	inGroupBy
 	inAggregate
@@ -32,7 +33,8 @@ const (
 
 func (c clause) String() string {
 	return [...]string{
-		"FROM", "JOIN conditions", "VALUES", "LIMIT, OFFSET or a frame's offset", "this definition", "WHERE",
+		"FROM", "JOIN conditions", "VALUES", "LIMIT, OFFSET or a frame's offset", "this definition",
+		"a statement that changes rows", "WHERE",
 		"GROUP BY", "the arguments of an aggregate", "HAVING", "the arguments of a window function", "the select list",
 		"ORDER BY", "QUALIFY",
 	}[c]
@@ -66,6 +68,11 @@ type scope struct {
 	fromBody *expansion
 	// guards are the branches of CASE and COALESCE that lead to the current expression.
 	guards []branch
+	// locking has the clauses of FOR UPDATE and its like, and locked the tables that they apply to.
+	locking []*ast.Node
+	locked  []logical.Locked
+	// change is set in a RETURNING list.
+	change *change
 }
 
 // item is a table, subquery or function in FROM, or the merged columns of a USING.
@@ -85,6 +92,8 @@ type item struct {
 	// node is its plan, to which marker, once there is one, adds a column that tells its rows from such padding.
 	node   *logical.Node
 	marker *item
+	// showsSystem lets the system columns of its table be named.
+	showsSystem bool
 	// isValue says that its name stands for its one column, as that of a function does.
 	isValue bool
 	// recursion is the CTE whose work table it is, if it is one.
@@ -98,19 +107,19 @@ type item struct {
 
 func (it *item) width() int {
 	if it.table != nil {
-		return len(it.table.Columns)
+		return len(it.table.Declared().Columns)
 	}
 	return len(it.outputs)
 }
 
 func (it *item) columnName(i int) string {
-	if it.outputs != nil {
+	if i < len(it.outputs) {
 		return it.outputs[i].Name
 	}
 	return it.table.Columns[i].Name
 }
 
-func (it *item) isMerged(i int) bool { return it.merged != nil && it.merged[i] }
+func (it *item) isMerged(i int) bool { return i < len(it.merged) && it.merged[i] }
 
 // find appends the positions of the columns with a name.
 func (it *item) find(name string, anyCase bool, found []int) []int {
@@ -123,6 +132,8 @@ func (it *item) find(name string, anyCase bool, found []int) []int {
 		}
 	}
 	switch {
+	case it.showsSystem && catalog.IsSystemColumn(name):
+		return append(found, it.table.Ordinal(name))
 	case anyCase:
 		for i := range it.width() {
 			if strings.EqualFold(it.columnName(i), name) {
@@ -138,7 +149,7 @@ func (it *item) find(name string, anyCase bool, found []int) []int {
 			}
 		}
 	default:
-		for i := range it.table.Columns {
+		for i := range it.width() {
 			if it.table.Columns[i].Name == name {
 				return append(found, i)
 			}

@@ -11,7 +11,7 @@ import (
 
 // simpleSelect binds every clause before it stacks any operator on FROM, as scans take on columns until then.
 func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns bool) relation {
-	s := &scope{parent: parent}
+	s := &scope{parent: parent, locking: stmt.LockingClause}
 	node := b.from(s, stmt.FromClause)
 	where := b.condition(s, inWhere, stmt.WhereClause)
 	qualifyNode := b.declareWindows(s, stmt.WindowClause)
@@ -24,6 +24,15 @@ func (b *binder) simpleSelect(parent *scope, stmt *ast.SelectStmt, needsColumns 
 	qualify := b.condition(s, inQualify, qualifyNode)
 	out := b.output(s, stmt)
 
+	if s.locking != nil {
+		b.checkLocking(s, stmt)
+	}
+	if s.locked != nil {
+		if qualifyNode != nil {
+			unsupported(b.here(), "QUALIFY with FOR UPDATE or FOR SHARE")
+		}
+		return b.locked(s, stmt, s.completed(node), where, out)
+	}
 	node = where.over(s, s.completed(node))
 	s.grouping.present = s.grouping.present || stmt.HavingClause != nil
 	if s.grouping.present {

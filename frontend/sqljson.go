@@ -154,13 +154,18 @@ func (b *binder) syntaxOf(n *ast.Node) string {
 	query := &ast.SelectStmt{
 		TargetList: []*ast.Node{oliphant.MakeResTargetNodeWithVal(n, 0)}, Op: ast.SetOperation_SETOP_NONE,
 	}
-	statement := &ast.RawStmt{Stmt: &ast.Node{Node: &ast.Node_SelectStmt{SelectStmt: query}}}
-	text, err := oliphant.Deparse(&ast.ParseResult{Stmts: []*ast.RawStmt{statement}})
-	check(b.here(), err)
+	text := b.deparse(&ast.Node{Node: &ast.Node_SelectStmt{SelectStmt: query}})
 	if strings.Count(text, "$") != len(operands) {
 		unsupported(b.here(), "a name with a dollar sign in this function")
 	}
 	return "(" + strings.TrimPrefix(text, "SELECT ") + ")"
+}
+
+// deparse writes a statement as SQL.
+func (b *binder) deparse(statement *ast.Node) string {
+	text, err := oliphant.Deparse(&ast.ParseResult{Stmts: []*ast.RawStmt{{Stmt: statement}}})
+	check(b.here(), err)
+	return text
 }
 
 // jsonAggregate binds JSON_ARRAYAGG and JSON_OBJECTAGG as the aggregates that PostgreSQL computes them by.

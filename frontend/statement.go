@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/weir/weir/catalog"
@@ -89,7 +90,15 @@ func (s Statement) IsQuery() bool {
 	return first.kind == '(' || first.keyword.beginsQuery()
 }
 
-// Bind parses a query and resolves its names and types. Comments that begin with a plus sign become its hints.
+// IsChange reports whether the statement begins as an INSERT, UPDATE, DELETE or MERGE does. One that IsQuery may
+// change rows too, after WITH.
+func (s Statement) IsChange() bool {
+	l := lexer{text: s.Text()}
+	first := l.next()
+	return slices.Contains([]string{"insert", "update", "delete", "merge"}, strings.ToLower(l.text[first.start:first.end]))
+}
+
+// Bind parses a query or a change, and resolves its names and types. Comments that begin with a plus sign become its hints.
 // Any error is an *Error.
 func (s Statement) Bind(cat catalog.Catalog) (*logical.Query, error) {
 	return s.BindContext(context.Background(), cat)
@@ -97,8 +106,8 @@ func (s Statement) Bind(cat catalog.Catalog) (*logical.Query, error) {
 
 func (s Statement) bind(ctx context.Context, cat catalog.Catalog) *logical.Query {
 	b := newBinder(ctx, cat, s.parseUntil(ctx))
-	b.shown = b.selectOf(b.src.tree)
-	query := b.topQuery(b.shown)
+	b.shown = b.src.tree.GetSelectStmt()
+	query := b.topStatement(func() relation { return b.statement(nil, b.src.tree, logical.NoBoundary) })
 	query.Hints = s.hints()
 	return query
 }

@@ -155,7 +155,7 @@ func (d *definer) copyColumns(t *draft, from *catalog.Table, withDefaults bool) 
 	for _, c := range from.Columns {
 		if _, ok := t.lookup(c.Name); !ok && !t.foreign {
 			if !withDefaults {
-				c.Default = nil
+				c.Default, c.Counts, c.Generated = nil, false, nil
 			}
 			t.addColumn(c)
 		}
@@ -174,7 +174,7 @@ func (d *definer) declareColumn(t *draft, def *ast.ColumnDef, given int) {
 		unsupported(pos, "outside a schema, a column of intervals without seconds")
 	case isSerial(def.TypeName):
 		typ := d.typeOf(def.TypeName)
-		t.addColumn(catalog.Column{Name: def.Colname, Type: typ, NotNull: true, Default: engineDefault(typ)})
+		t.addColumn(catalog.Column{Name: def.Colname, Type: typ, NotNull: true, Default: engineDefault(typ), Counts: true})
 	default:
 		t.addColumn(catalog.Column{Name: def.Colname, Type: d.collated(d.typeOf(def.TypeName), def.CollClause)})
 		d.adoptDomain(t, def.TypeName)

@@ -234,6 +234,8 @@ func ownName(node *ast.Node) string {
 		return "coalesce"
 	case *ast.Node_MinMaxExpr:
 		return extremeName(n.MinMaxExpr)
+	case *ast.Node_MergeSupportFunc:
+		return "merge_action"
 	case *ast.Node_GroupingFunc:
 		return "grouping"
 	case *ast.Node_SqlvalueFunction:

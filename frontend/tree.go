@@ -88,9 +88,7 @@ func construct(node any) string {
 	case *ast.Node_NamedArgExpr:
 		return "a named argument here"
 	case *ast.Node_SetToDefault:
-		return "DEFAULT outside the VALUES of an INSERT"
-	case *ast.Node_RangeTableSample:
-		return "TABLESAMPLE"
+		return "DEFAULT as a part of an expression"
 	}
 	name := strings.TrimPrefix(fmt.Sprintf("%T", node), "*ast.Node_")
 	switch {

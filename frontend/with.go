@@ -70,15 +70,18 @@ func (b *binder) with(parent *scope, clause *ast.WithClause) *scope {
 func (b *binder) define(c *cte) {
 	n, list := c.node, c.scope.ctes
 	pos := b.pos(n.Location)
-	before, stmt := list.binding, b.selectOf(n.Ctequery)
+	before, stmt := list.binding, n.Ctequery.GetSelectStmt()
+	if stmt == nil && (b.depth > 1 || b.site != 0 || b.checking) {
+		fail(pos, "a WITH query that changes rows must be at the top level of the statement")
+	}
 	c.begun, list.binding = true, c
 	c.denied, b.denied = b.denied, nil
 	var r relation
-	if list.recursive && stmt.Op == ast.SetOperation_SETOP_UNION && stmt.SortClause == nil && stmt.LimitCount == nil &&
+	if list.recursive && stmt.GetOp() == ast.SetOperation_SETOP_UNION && stmt.SortClause == nil && stmt.LimitCount == nil &&
 		stmt.LimitOffset == nil {
 		r = b.recursiveUnion(c, stmt)
 	} else {
-		r = b.query(c.scope, stmt, logical.CTEBoundary)
+		r = b.statement(c.scope, n.Ctequery, logical.CTEBoundary)
 	}
 	if hasTrail(n) && c.width == 0 {
 		fail(pos, "SEARCH and CYCLE need a recursive query")

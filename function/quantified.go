@@ -68,3 +68,32 @@ func quantify(f *scalar.Func) evaluator {
 		return result, nil
 	}
 }
+
+// Membership returns the parts of x = ANY (array), if x and the elements compare as they are, as those of an IN do.
+func Membership(e *scalar.Expr) (x, array *scalar.Expr, ok bool) {
+	if !Is(e, MemberName) || e.Func().Traits != 0 {
+		return nil, nil, false
+	}
+	x, array = e.Arg(0), e.Arg(1)
+	own, element := x.Type(), array.Type().Element()
+	if element.Collation() == nil {
+		element = element.Collated(own.Collation())
+	}
+	return x, array, own.Unsized() == element.Unsized() || own.IsInteger() && element.IsInteger()
+}
+
+// AsList returns x = ANY (array) as an IN list if the elements are known, and else nil.
+func AsList(e *scalar.Expr) *scalar.Expr {
+	if !Is(e, MemberName) {
+		return nil
+	}
+	elements, ok := Elements(e.Arg(1))
+	switch {
+	case !ok:
+		return nil
+	case len(elements) == 0:
+		return scalar.False
+	}
+	list, _ := scalar.In(e.Arg(0), elements...) // which is nil if it fails
+	return list
+}

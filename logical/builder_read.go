@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/weir/weir/catalog"
@@ -69,8 +70,40 @@ func (r *Reader) Col(ordinal int) scalar.ColID {
 	qualifier := r.qualifier(r.table.Name)
 	col := Column{Qualifier: qualifier, Name: def.Name, Table: r.table, Ordinal: int32(ordinal), Read: r.read}
 	id := r.add(ordinal, col, def.Type)
-	r.leaf.Op = Scan{Table: r.table, Alias: r.alias, Cols: slices.Clip(r.cols), Ordinals: slices.Clip(r.ordinals)}
+	if sample, ok := r.leaf.Op.(Sample); ok {
+		r.Sample(sample)
+	} else {
+		r.leaf.Op = r.Scan()
+	}
 	return id
+}
+
+// Scan returns the read of a table, with the columns that have been asked for so far.
+func (r *Reader) Scan() Scan {
+	return Scan{Table: r.table, Alias: r.alias, Cols: slices.Clip(r.cols), Ordinals: slices.Clip(r.ordinals)}
+}
+
+// Sample makes the read of a table yield only a sample of its rows.
+func (r *Reader) Sample(op Sample) {
+	op.Scan = r.Scan()
+	r.leaf.Op = op
+}
+
+// SetTarget completes m with the read of its table, whose row filter joins the conditions.
+func (m *Modify) SetTarget(r *Reader) error {
+	if filter, ok := r.Node.Op.(Filter); ok {
+		if m.Has(OnlyInTarget) || m.Conflict != nil && m.Conflict.Action.Verb == Updates {
+			return errors.New("this statement would change rows that the table's row filter hides")
+		}
+		if m.Verb != Inserts {
+			m.On = slices.Concat(filter.Conds, m.On)
+		}
+	}
+	if m.Verb != Inserts {
+		r.Col(r.table.RowID())
+	}
+	m.Target = r.Scan()
+	return nil
 }
 
 func (r *Reader) cteCol(out Output) scalar.ColID {

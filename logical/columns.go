@@ -40,6 +40,9 @@ type ID int32
 
 // Columns hands out a query's identifiers and describes its columns. The zero value is ready to use.
 type Columns struct {
+	// Expected has the likely values of the first parameters, for an estimator. See Query.Expecting.
+	Expected []scalar.Value
+
 	// inherited is shared with the Columns that this one was forked from.
 	inherited, own []Column
 	ctes, reads    ID
@@ -47,7 +50,7 @@ type Columns struct {
 
 // Fork returns a table with the same columns, to which more can be added without changing c.
 func (c *Columns) Fork() *Columns {
-	fork := &Columns{inherited: c.own, ctes: c.ctes, reads: c.reads}
+	fork := &Columns{Expected: c.Expected, inherited: c.own, ctes: c.ctes, reads: c.reads}
 	if len(c.inherited) > 0 {
 		fork.inherited = slices.Concat(c.inherited, c.own)
 	}

@@ -11,8 +11,8 @@ import (
 // Conds.
 type Seek struct {
 	Index *catalog.Index
-	// Conds has one of =, IN and IS NULL for each of the leading index columns, in order. A range of the next may
-	// follow: IS NOT NULL, LIKE 'prefix%', or a lower bound, an upper one or both. Each condition has the index's
+	// Conds has one of =, IN, = ANY (array) and IS NULL for each of the leading index columns, in order. A range of the
+	// next may follow: IS NOT NULL, LIKE 'prefix%', or a lower bound, an upper one or both. Each condition has the index's
 	// column or expression as its first argument, and values that are fixed for the search as the others. A bound may
 	// also be a scalar.Expr.RowComparison whose left row has that column and the next, which all run in one direction.
 	Conds []*scalar.Expr

@@ -27,7 +27,7 @@ func (r *runner) query(record *slt.Record, q *session.Query) error {
 		return err
 	}
 	for _, workers := range r.options.ResultWorkers {
-		if workers == r.settings.Workers {
+		if workers == r.settings.Workers || q.Writes() {
 			continue
 		}
 		_, result, err = r.answer(q, workers)

@@ -36,7 +36,9 @@ type runner struct {
 	settings   weir.Options
 	optimizers map[int]*weir.Optimizer
 	params     []string
-	layout     slt.Layout
+	// expects lets estimates see the params.
+	expects bool
+	layout  slt.Layout
 
 	// fired and normalized are what was observed of the last optimization.
 	fired      map[string]bool
@@ -96,7 +98,7 @@ func (r *runner) run(record *slt.Record) error {
 
 func (r *runner) statements(record *slt.Record) error {
 	for _, statement := range frontend.Split(record.Body) {
-		q, err := r.exec(statement)
+		q, err := r.checked(r.db.Exec(r.ctx, statement))
 		if err == nil && q != nil {
 			_, _, err = r.answer(q, r.settings.Workers)
 		}
@@ -113,16 +115,18 @@ func (r *runner) bindOne(record *slt.Record) (*session.Query, error) {
 		return r.given, nil
 	}
 	statements := frontend.Split(record.Body)
-	if len(statements) != 1 || !statements[0].IsQuery() {
+	if len(statements) != 1 || !statements[0].IsQuery() && !statements[0].IsChange() {
 		return nil, fmt.Errorf("a %s record must hold one query", record.Kind)
 	}
-	return r.exec(statements[0])
+	return r.checked(r.db.Bind(r.ctx, statements[0]))
 }
 
-func (r *runner) exec(statement frontend.Statement) (*session.Query, error) {
-	q, err := r.db.Exec(r.ctx, statement)
+func (r *runner) checked(q *session.Query, err error) (*session.Query, error) {
 	if err != nil || q == nil {
 		return nil, err
+	}
+	if values, err := q.Params(r.params); err == nil && r.expects {
+		q.Query = q.Expecting(values...)
 	}
 	r.normalized = q.Query
 	return q, malformed("bound query", validate.Query(q.Query))

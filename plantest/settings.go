@@ -48,6 +48,8 @@ func (r *runner) set(args []string) error {
 		settings.Enumerator, err = joinorder.Named(value)
 	case "source":
 		err = r.setSource(args[1:])
+	case "expect-params":
+		r.expects, err = either(value, "on", "off")
 	case "params":
 		r.params = nil
 		for _, item := range splitOutsideQuotes(value, ",") {
@@ -55,7 +57,7 @@ func (r *runner) set(args []string) error {
 		}
 	default:
 		return fmt.Errorf("unknown setting %q: there are workers, rules, disable, exhaustive, budget, enumerator, "+
-			"operators, joins, forms, functions, unordered-text, unordered-hash-joins, source, params and layout", name)
+			"operators, joins, forms, functions, unordered-text, unordered-hash-joins, source, params, expect-params and layout", name)
 	}
 	if err == nil {
 		_, err = weir.New(settings)

@@ -43,6 +43,10 @@ type block struct {
 	orderBy string
 	limit   string
 	nulls   nullsAhead
+	// change, if set, is a whole statement but for its RETURNING.
+	change string
+	// isImplied says that it is the one row of a statement that has no FROM.
+	isImplied bool
 }
 
 type terms map[scalar.ColID]term
@@ -60,19 +64,20 @@ func (b *block) render(list []item) string {
 			entries[i] += " AS " + it.name
 		}
 	}
+	if b.change != "" {
+		return b.change + clause("RETURNING ", strings.Join(entries, ", "))
+	}
 	having := b.having
 	if b.oneGroup && !slices.ContainsFunc(list, func(it item) bool { return it.aggregated }) {
 		// Only an aggregate call tells SQL that there is a group.
 		having = append(slices.Clip(having), term{sql: "count(*) >= 0"})
 	}
 	text := "SELECT " + cmp.Or(strings.Join(entries, ", "), "1 AS one")
-	for _, clause := range [][2]string{
+	for _, part := range [][2]string{
 		{"FROM ", b.from}, {"WHERE ", conjunction(b.where)}, {"GROUP BY ", b.groupBy},
 		{"HAVING ", conjunction(having)}, {"ORDER BY ", b.orderBy}, {"", b.limit},
 	} {
-		if clause[1] != "" {
-			text += newline + clause[0] + clause[1]
-		}
+		text += clause(part[0], part[1])
 	}
 	return text
 }

@@ -36,7 +36,8 @@ func (g *generator) declare(cte *logical.CTE, cols []scalar.ColID, row []term) s
 	return s.name + " (" + cmp.Or(strings.Join(names, ", "), "one") + ")"
 }
 
-func (g *generator) sequence(producer, body *physical.Node) *block {
+// produced returns the item of WITH for a producer.
+func (g *generator) produced(producer *physical.Node) string {
 	op := producer.Op.(physical.CTEProducer)
 	cols := op.Cols.Slice()
 	definition, row := g.arm(producer.Inputs[0], cols)
@@ -44,7 +45,15 @@ func (g *generator) sequence(producer, body *physical.Node) *block {
 	if g.dialect.materializes {
 		text += "MATERIALIZED "
 	}
-	text += enclose(definition.render(unnamed(row)))
+	list := unnamed(row)
+	if len(list) == 0 && definition.change != "" {
+		list = []item{{term: number("1")}}
+	}
+	return text + enclose(definition.render(list))
+}
+
+func (g *generator) sequence(producer, body *physical.Node) *block {
+	text := g.produced(producer)
 	if g.repeated == 0 {
 		g.hoisted = append(g.hoisted, text)
 		return g.node(body)

@@ -49,6 +49,8 @@ type Dialect struct {
 	// barrier ends a subquery into which the engine moves no condition.
 	barrier string
 
+	// changesRows says that it has INSERT, UPDATE, DELETE and MERGE as PostgreSQL does.
+	changesRows bool
 	// materializes says that a CTE can be computed once.
 	materializes bool
 	// filtersScans says that the engine derives filters for its scans from the conditions of joins.

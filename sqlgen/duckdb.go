@@ -54,7 +54,7 @@ var DuckDB = &Dialect{
 	joinsByIn: true, materializes: true, filtersScans: true, hidesIntervalRanges: true,
 	numbersParams: true, hasILike: true, hasStrftime: true, floatsQuotients: true, narrowsProducts: true,
 	ordersNaN: true, mergesEqualConstants: true, ownCollations: true, dropsLimits: true, hashesRows: true,
-	hasLists: true,
+	hasLists: true, changesRows: true,
 }
 
 // duckdbNumberText writes a double without a needless ".0", and spells out what is not finite.
@@ -80,6 +80,9 @@ func duckdbSettings(plan *physical.Plan) []Setting {
 			disabled += ",deliminator" // which would run the subquery for values that no row asks for
 			break
 		}
+	}
+	if holdsRows(plan) {
+		return []Setting{exact}
 	}
 	return []Setting{{Name: "disabled_optimizers", Value: disabled}, exact}
 }

@@ -41,14 +41,18 @@ func GenerateContext(
 
 func (g *generator) statement() (Statement, error) {
 	plan, dialect := g.plan, g.dialect
-	g.pinsLoops = dialect.fence != "" && !leavesJoins(plan)
+	g.holdsRows, g.spread = holdsRows(plan), map[scalar.ColID]string{}
+	g.pinsLoops = dialect.fence != "" && !leavesJoins(plan) && !g.holdsRows
 	g.taken, g.ctes = map[string]bool{}, map[logical.ID]*stored{}
 	for n := range plan.Root.All() {
 		if scan, ok := scanOf(n.Op); ok {
 			g.taken[strings.ToLower(scan.Table.Name)] = true
 		}
 	}
-	root := g.ordered(g.node(plan.Root), plan.Order)
+	root := g.whole(plan.Root)
+	if root.change == "" {
+		root = g.ordered(root, plan.Order)
+	}
 	statement := Statement{Settings: dialect.settingsFor(plan), Types: []scalar.Type{}}
 	var list []item
 	for _, out := range plan.Output {
@@ -72,6 +76,11 @@ type generator struct {
 	err     error
 	// pinsLoops says that a join which the plan runs for each row is written so that it can run in no other way.
 	pinsLoops bool
+	// holdsRows says that the plan changes or locks rows, and locks counts the locks above.
+	holdsRows bool
+	locks     int
+	// spread has a subquery that gives a row, as one that gives its fields.
+	spread map[scalar.ColID]string
 	// taken holds the names of the tables, which a CTE must not hide.
 	taken   map[string]bool
 	aliases int
@@ -159,6 +168,10 @@ func scanOf(op physical.Operator) (logical.Scan, bool) {
 		return op.Scan, true
 	case physical.IndexRangeJoin:
 		return op.Scan, true
+	case physical.SampleScan:
+		return op.Scan, true
+	case physical.Modify:
+		return op.Target, true
 	}
 	return logical.Scan{}, false
 }
@@ -205,6 +218,12 @@ func (g *generator) operator(n *physical.Node) *block {
 		return g.values(op.Values)
 	case physical.Series:
 		return g.series(op.Series)
+	case physical.SampleScan:
+		return g.sample(op.Sample)
+	case physical.Modify:
+		return g.changeInCTE(n)
+	case physical.Lock:
+		return g.lock(op.Lock, n)
 	case physical.TableFunction:
 		return g.tableFunction(op.TableFunction)
 	case physical.HashJoin:

@@ -18,7 +18,7 @@ func (g *generator) join(j logical.Join, left, right *block, buildLeft bool) *bl
 		lists, rest := g.takeRowLists(j.Conds)
 		return g.amongRows(g.link(left, "JOIN", g.joinable(right), rest), lists)
 	case logical.LeftJoin:
-		if buildLeft {
+		if buildLeft && g.locks == 0 {
 			return g.link(g.closed(right), "RIGHT JOIN", g.closed(left), j.Conds)
 		}
 		return g.link(left, "LEFT JOIN", g.closed(right), j.Conds)

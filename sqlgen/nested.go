@@ -247,14 +247,5 @@ func (g *generator) listedMember(e *scalar.Expr) *scalar.Expr {
 	if g.dialect.native || !function.Is(e, function.MemberName) {
 		return nil
 	}
-	elements, ok := function.Elements(g.bind(e.Arg(1)))
-	switch {
-	case !ok:
-		return nil
-	case len(elements) == 0:
-		return scalar.False
-	}
-	list, err := scalar.In(e.Arg(0), elements...)
-	g.err = cmp.Or(g.err, err)
-	return list
+	return function.AsList(e.WithArgs(e.Arg(0), g.bind(e.Arg(1))))
 }

@@ -20,7 +20,7 @@ var Postgres = &Dialect{
 	},
 	fence:        "OFFSET 0",
 	barrier:      "OFFSET 0",
-	materializes: true, numbersParams: true, hasILike: true, ordersNaN: true,
+	materializes: true, changesRows: true, numbersParams: true, hasILike: true, ordersNaN: true,
 }
 
 // postgresSettings keeps the written join tree. PostgreSQL still picks each join's method, by its own estimates, so the
@@ -28,6 +28,9 @@ var Postgres = &Dialect{
 func postgresSettings(plan *physical.Plan) []Setting {
 	// It is set off by estimated cost, which a method that is turned off inflates, and so does a probe.
 	noJIT := Setting{Name: "jit", Value: "off"}
+	if holdsRows(plan) {
+		return nil
+	}
 	if leavesJoins(plan) {
 		return []Setting{noJIT}
 	}

@@ -10,11 +10,17 @@ import (
 )
 
 func (g *generator) scan(s logical.Scan) *block {
-	alias := g.alias(cmp.Or(s.Alias, s.Table.Name))
+	return g.scanAs(s, g.alias(cmp.Or(s.Alias, s.Table.Name)))
+}
+
+func (g *generator) scanAs(s logical.Scan, alias string) *block {
 	table := g.text(g.dialect.QuoteName(s.Table.FullName()))
 	b := &block{from: table + " AS " + alias, cols: terms{}, needed: scalar.Cols(s.Cols...)}
 	for i, col := range s.Cols {
 		c := s.Table.Columns[s.Ordinals[i]]
+		if s.Ordinals[i] == s.Table.RowID() && g.dialect.hasLists {
+			c.Name = "rowid"
+		}
 		g.checkCollation(c.Type)
 		b.cols[col] = referTo(alias, g.quote(c.Name), scaleOf(c.Type))
 	}
@@ -76,8 +82,8 @@ func (g *generator) series(s logical.Series) *block {
 
 // arm returns an input of a union, and its terms for the union's columns.
 func (g *generator) arm(n *physical.Node, from []scalar.ColID) (*block, []term) {
-	b := g.node(n)
-	if b.stage == sealed && scalar.Cols(from...).Len() < len(from) {
+	b := g.whole(n)
+	if b.stage == sealed && b.change == "" && scalar.Cols(from...).Len() < len(from) {
 		b = g.nest(b)
 	}
 	row := make([]term, len(from))

@@ -38,7 +38,7 @@ const unchanged = "default"
 func (d *Dialect) settingsFor(plan *physical.Plan) []Setting {
 	settings := d.settings(plan)
 	for _, chosen := range plan.Settings {
-		if chosen.Engine != d.name || chosen.Value == unchanged {
+		if chosen.Engine != d.name || chosen.Value == unchanged || holdsRows(plan) {
 			continue
 		}
 		i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == chosen.Name })

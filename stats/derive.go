@@ -35,23 +35,40 @@ type estimator struct {
 }
 
 // Begin implements Estimator.
-func (e *estimator) Begin(*logical.Columns) Estimation { return &estimation{estimator: e} }
+func (e *estimator) Begin(columns *logical.Columns) Estimation {
+	if columns == nil {
+		return &estimation{estimator: e}
+	}
+	return &estimation{estimator: e, expected: columns.Expected}
+}
 
 type estimation struct {
 	*estimator
-	spare   []cachedColumn
-	scratch bitmaps
+	expected []scalar.Value
+	spare    []cachedColumn
+	scratch  bitmaps
 }
 
 // Derive implements Estimation.
 func (e *estimation) Derive(op logical.Operator, p *logical.Props, inputs []Relation) Relation {
 	input := func(i int) *relation { return e.own(inputs[i], nil) }
+	if e.expected != nil {
+		op = op.Remap(logical.Mapper{ExprFunc: e.likely})
+	}
 	switch written := op; op := op.(type) {
 	case logical.Scan:
 		return e.newScan(op, p)
 	case TableReader:
 		table := e.newScan(op.TableScan(), logical.Derive(op.TableScan()))
 		return e.resize(p, table.Rows(), table)
+	case logical.Sample:
+		table := e.newScan(op.Scan, logical.Derive(op.Scan))
+		return e.resize(p, max(table.Rows()*shareOf(op), 1), table)
+	case logical.Modify:
+		return e.resize(p, e.changedRows(op, input(0)), input(0))
+	case logical.Lock:
+		passing := attach(e, p, &filter{conds: op.Where, input: input(0)})
+		return e.resize(p, rowsOf(op.Limit, p, []Relation{passing}), input(0))
 	case logical.Filter:
 		return attach(e, p, &filter{conds: op.Conds, input: input(0)})
 	case logical.Project:

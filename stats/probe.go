@@ -121,7 +121,7 @@ func (s *scan) evaluable(cond *scalar.Expr) bool {
 // hasForeignCall reports whether e calls a function that cannot be evaluated, or that a FuncEstimator knows better.
 func (s *scan) hasForeignCall(e *scalar.Expr) bool {
 	if e.Op() == scalar.OpCall {
-		if _, claimed := s.est.callSelectivity(e, &s.relation); claimed || e.Func().Eval == nil {
+		if _, claimed := s.est.callSelectivity(e, &s.relation); claimed || e.Func().Eval == nil && e.Func().Estimate == nil {
 			return true
 		}
 	}

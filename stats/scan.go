@@ -18,7 +18,7 @@ type scan struct {
 func (e *estimation) newScan(op logical.Scan, p *logical.Props) *relation {
 	s := &scan{op: op}
 	if e.source != nil {
-		s.table = e.source.Table(op.Table)
+		s.table = e.source.Table(op.Table.Declared())
 	}
 	return attach(e, p, s)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/scalar"
 )
 
@@ -270,6 +271,25 @@ func comparison(cond *scalar.Expr, in scope) float64 {
 		return defaultMatch * known(cond, in)
 	case scalar.OpExists, scalar.OpAny:
 		return 0.5
+	case scalar.OpCall:
+		return operatorSelectivity(cond, in)
+	}
+	return defaultCondition
+}
+
+// operatorSelectivity estimates a call that nothing else has.
+func operatorSelectivity(call *scalar.Expr, in scope) float64 {
+	// What a search of an array, a document or a text finds, as PostgreSQL guesses it.
+	const found = 0.01
+	switch f := call.Func(); {
+	case f.Syntax == "":
+	case f.Name == function.MemberName && call.Arg(0).Cols().Empty():
+		return found
+	case f.Name == function.MemberName:
+		sought := expression(call.Arg(0), in, maxRows)
+		return min(1, lengthOf(call.Arg(1))/sought.choices()) * (1 - sought.nulls)
+	case slices.Contains([]string{"@>", "<@", "&&", "?", "?|", "?&", "@@", "@?"}, f.Name):
+		return found
 	}
 	return defaultCondition
 }

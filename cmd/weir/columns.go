@@ -15,11 +15,14 @@ func columnsRead(queries []*logical.Query) map[*catalog.Table]map[int]bool {
 		var calls []logical.Call
 		var read scalar.ColSet
 		logical.Walk(q.Root, func(op logical.Operator) {
+			if scan, ok := logical.ScanIn(op); ok {
+				scans = append(scans, scan)
+			}
 			switch op := op.(type) {
 			case logical.Aggregate:
 				read, calls = read.Union(op.Keys), append(calls, op.Calls...)
-			case logical.Scan:
-				scans = append(scans, op)
+			case logical.Modify:
+				read = read.Union(scalar.ColsOf(op.On...))
 			case logical.Consumer:
 				read = read.Union(scalar.Cols(op.From...))
 			default:
@@ -38,12 +41,13 @@ func columnsRead(queries []*logical.Query) map[*catalog.Table]map[int]bool {
 		}
 		read = read.Union(q.Order.Cols())
 		for _, scan := range scans {
-			if found[scan.Table] == nil {
-				found[scan.Table] = map[int]bool{}
+			t := scan.Table.Declared()
+			if found[t] == nil {
+				found[t] = map[int]bool{}
 			}
 			for i, col := range scan.Cols {
-				if read.Has(col) {
-					found[scan.Table][scan.Ordinals[i]] = true
+				if read.Has(col) && scan.Ordinals[i] < len(t.Columns) {
+					found[t][scan.Ordinals[i]] = true
 				}
 			}
 		}

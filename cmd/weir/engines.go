@@ -98,14 +98,14 @@ func (j *job) statement(ctx context.Context, engineName string, params []scalar.
 	return sqlgen.GenerateContext(ctx, plan, dialect, params...)
 }
 
-// rows plans and runs the query on an engine.
+// rows plans and runs the query on an engine. The tables in memory are changed by the reference engine alone.
 func (j *job) rows(ctx context.Context, engineName string) (engine.Rows, error) {
 	for _, t := range j.Tables {
 		if _, err := j.source.declared.Relation(t.FullName()); err == nil && j.inMemory(t) && j.source.Len(t) == 0 {
 			return nil, fmt.Errorf("table %q is in the schema, but not in the data", t.FullName())
 		}
 	}
-	if engineName == referenceEngine {
+	if engineName == referenceEngine || j.Writes() {
 		return j.referenceRows(ctx)
 	}
 	db, err := j.host(ctx, engineName)
@@ -153,8 +153,8 @@ func (s *source) copyToDuckDB(ctx context.Context, tables []*catalog.Table) (_ *
 		}
 	}
 	for _, t := range tables {
-		// Rows are only ever added, and a table that is made anew is another value.
-		if count, ok := s.copied[t]; ok && count == s.Len(t) {
+		// A table that is made anew is another value.
+		if version, ok := s.copied[t]; ok && version == s.Version(t) {
 			continue
 		}
 		rows, err := s.AllRows(ctx, t)
@@ -164,7 +164,7 @@ func (s *source) copyToDuckDB(ctx context.Context, tables []*catalog.Table) (_ *
 		if err != nil {
 			return nil, err
 		}
-		s.copied[t] = len(rows)
+		s.copied[t] = s.Version(t)
 	}
 	return s.scratch, nil
 }
@@ -188,6 +188,9 @@ func (j *job) referenceRows(ctx context.Context) (engine.Rows, error) {
 }
 
 func (j *job) runOnReference(ctx context.Context, plan *physical.Plan) (*reference.Result, error) {
+	if err := j.source.CheckWritable(j.Query.Query); err != nil {
+		return nil, fmt.Errorf("%w; weir sql prints the statement for you to run", err)
+	}
 	params, err := j.Params(j.params)
 	err = cmp.Or(err, j.CheckOrders())
 	if err != nil {

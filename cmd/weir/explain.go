@@ -218,7 +218,7 @@ func (f *explainFlags) showPlan(
 
 func (f *explainFlags) measure(ctx context.Context, j *job, plan *physical.Plan) (measure.Result, error) {
 	engineName := j.engineFor(f.engine)
-	if f.analyze != onOwnEngine || engineName == referenceEngine {
+	if f.analyze != onOwnEngine || engineName == referenceEngine || j.Writes() {
 		result, err := j.runOnReference(ctx, plan)
 		if err != nil {
 			return measure.Result{}, err

@@ -31,7 +31,8 @@ func (f *queryFlags) register(cmd *cobra.Command) {
 	f.plan.register(cmd)
 	cmd.Flags().StringVarP(&f.command, "command", "c", "", "`SQL` to read after the files, if any")
 	cmd.Flags().StringVar(&f.substrait, "substrait", "", "`FILE` with a binary Substrait plan, to read after any SQL")
-	cmd.Flags().StringArrayVar(&f.params, "param", nil, "`VALUE` of $1; repeat it for $2 and so on; NULL is NULL")
+	cmd.Flags().StringArrayVar(&f.params, "param", nil,
+		"`VALUE` of $1, which estimates use too; repeat it for $2 and so on; NULL is NULL")
 	cmd.Flags().StringArrayVar(&f.hints, "hint", nil,
 		"`HINTS` for every query, as in a /*+ ... */ comment: 'Leading(a b c) HashJoin(a b) Rows(a #10)'")
 }
@@ -43,6 +44,7 @@ type job struct {
 	// sql is the query's text, and number counts queries from 1.
 	sql        string
 	number     int
+	isLast     bool
 	options    weir.Options
 	optimizers map[string]*weir.Optimizer
 	params     []string
@@ -91,6 +93,8 @@ func (f *queryFlags) eachQuery(
 	}
 	for _, s := range scripts {
 		for _, statement := range frontend.Split(s.text) {
+			all = all[1:]
+			j.isLast = len(all) == 0 && f.substrait == ""
 			err := j.exec(cmd.Context(), statement, handle)
 			if _, wrong := errors.AsType[wrongCall](err); wrong {
 				return err
@@ -114,7 +118,11 @@ func (j *job) exec(
 	statement frontend.Statement,
 	handle func(context.Context, *job) error,
 ) (err error) {
-	j.Query, err = j.source.Exec(ctx, statement)
+	exec := j.source.Exec
+	if j.isLast { // an INSERT there fills no table for a query, so it is what the user asks about
+		exec = j.source.Bind
+	}
+	j.Query, err = exec(ctx, statement)
 	if err != nil || j.Query == nil {
 		return err
 	}
@@ -127,6 +135,9 @@ func (j *job) deal(ctx context.Context, sql string, handle func(context.Context,
 		return err
 	}
 	j.Hints = append(j.Hints, j.hints...)
+	if values, err := j.Params(j.params); err == nil && len(values) > 0 { // whoever needs them reports an error
+		j.Query.Query = j.Expecting(values...)
+	}
 	j.sql, j.number = sql, j.number+1
 	return errors.Join(handle(ctx, j), j.out.Flush())
 }

@@ -26,7 +26,7 @@ func runCommand() *cobra.Command {
 func (j *job) run(ctx context.Context, engineName, format string) error {
 	engineName = j.engineFor(engineName)
 	rows, err := j.rows(ctx, engineName)
-	if err != nil {
+	if err != nil || len(j.Output) == 0 && j.Writes() {
 		return err
 	}
 	names := make([]string, len(j.Output))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
@@ -64,11 +65,11 @@ func (s *survey) visit(n *physical.Node, at place) outline {
 		o.shape = addShapes(o.shape, op.Conds)
 	case physical.Limit:
 		below.cutShort = at.cutShort || len(op.Order) == 0
-	case physical.Apply, physical.RecursiveUnion:
+	case physical.Apply, physical.RecursiveUnion, logical.Host:
 		repeatsSecond = true
 	}
 	for i, input := range n.Inputs {
-		below.perRow = at.perRow || repeatsSecond && i == 1
+		below.perRow = at.perRow || repeatsSecond && i > 0
 		part := s.visit(input, below)
 		o.nodes, o.scanned = o.nodes+part.nodes, o.scanned+part.scanned
 		o.shape, o.opaque = o.shape.Add(uint64(part.shape)), o.opaque || part.opaque

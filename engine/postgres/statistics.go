@@ -20,7 +20,7 @@ FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace JOIN pg_stats s ON
 	AND s.tablename = c.relname
 JOIN pg_attribute a ON a.attrelid = c.oid AND a.attname = s.attname JOIN pg_type t ON t.oid = a.atttypid,
 set_config('DateStyle', 'ISO', true) AS dates, set_config('IntervalStyle', 'postgres', true) AS intervals
-WHERE c.oid = to_regclass($1) AND t.typcategory <> 'A' ORDER BY s.attname, s.inherited DESC`
+WHERE c.oid = to_regclass($1) AND t.typdelim = ',' ORDER BY s.attname, s.inherited DESC`
 
 func (db *DB) readStatistics(t *catalog.Table) (*stats.Table, error) {
 	// The planner's count covers views, partitions, and growth since the last ANALYZE.

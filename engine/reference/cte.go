@@ -16,7 +16,7 @@ func (s *scope) sequence(producer, body *physical.Node) partitions {
 	if !ok {
 		failf("a Sequence starts with a %s", producer.Op.Name())
 	}
-	endless, produced := s.isEndless(producer), s.open(producer)
+	endless, produced := s.isEndless(producer) && !producer.Writes(), s.open(producer)
 	spools := sync.OnceValue(func() []*spool {
 		spools := make([]*spool, s.workers)
 		for worker := range spools {

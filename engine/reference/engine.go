@@ -49,7 +49,8 @@ type Result struct {
 	Measured map[*physical.Node]physical.Measurement
 }
 
-// Run runs a plan. The parameters must have the types that the query gives them.
+// Run runs a plan. The parameters must have the types that the query gives them. If it changes tables, the Source must
+// be a Writer, and has all the changes once it ends, or none.
 func (e *Engine) Run(ctx context.Context, plan *physical.Plan, params ...scalar.Value) (*Result, error) {
 	x := e.begin(ctx, plan.Columns, plan.Workers, params)
 	result, err := x.answer(plan.Output, func(s *scope) Rows {
@@ -90,6 +91,7 @@ type execution struct {
 	work     int64
 	physical map[*physical.Node]*nodeState
 	logical  map[*logical.Node]*nodeState
+	drafts   []*draft
 	// published has what the latest evaluation of each node publishes, by its number.
 	published map[int]publication
 }
@@ -142,6 +144,7 @@ func (x *execution) answer(output []logical.Output, root func(*scope) Rows) (res
 	for row := range (&scope{execution: x}).nested(nil, root) {
 		result.Rows = append(result.Rows, row.pick(cols))
 	}
+	x.commit()
 	return result, nil
 }
 

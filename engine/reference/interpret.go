@@ -2,6 +2,7 @@ package reference
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/weir/weir/logical"
@@ -34,6 +35,12 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 		return s.series(op)
 	case logical.TableFunction:
 		return s.tableFunction(op)
+	case logical.Sample:
+		return s.sample(s.stateOf(n), op)
+	case logical.Modify:
+		return s.modify(op, sorted(input(0), op.Order))
+	case logical.Lock:
+		return s.lock(op, input(0))
 	case logical.Filter:
 		return filter(input(0), op.Conds)
 	case logical.Project:
@@ -59,7 +66,11 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 	case logical.UnionAll:
 		return s.union(op, input)
 	case logical.With:
-		return second(s.storing(storedRelation{storedName: storedName{cte: op.CTE.ID}, rows: onFirst(s.spool(input(0)).all)}))
+		rows := s.spool(input(0))
+		if logical.Writes(n.Inputs[0]) {
+			rows.at(math.MaxInt)
+		}
+		return second(s.storing(storedRelation{storedName: storedName{cte: op.CTE.ID}, rows: onFirst(rows.all)}))
 	case logical.Consumer:
 		return s.consume(op, n.Props().Cols, 0)
 	case logical.Recursive:
@@ -73,11 +84,15 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 
 // Subquery implements scalar.SubqueryEnv, by interpreting the relation anew for this row.
 func (r *Row) Subquery(e *scalar.Expr) (scalar.Value, error) {
-	n, ok := e.Relation().(*logical.Node)
-	if !ok {
-		return scalar.Null, fmt.Errorf("a subquery of type %T cannot be evaluated here", e.Relation())
+	var rows Rows
+	switch relation := e.Relation().(type) {
+	case *logical.Node:
+		rows = r.scope.nested(r, func(s *scope) Rows { return s.interpret(relation) })
+	case *planned:
+		rows = relation.rowsFor(r)
+	default:
+		return scalar.Null, fmt.Errorf("a subquery of type %T cannot be evaluated here", relation)
 	}
-	rows := r.scope.nested(r, func(s *scope) Rows { return s.interpret(n) })
 	switch e.Op() {
 	case scalar.OpExists:
 		return anyOf(rows, nil), nil

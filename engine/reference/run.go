@@ -29,6 +29,12 @@ func (s *scope) openOperator(n *physical.Node) partitions {
 		return onFirst(s.series(op.Series))
 	case physical.TableFunction:
 		return onFirst(s.tableFunction(op.TableFunction))
+	case physical.SampleScan:
+		return onFirst(s.sample(stateOf(s.physical, n, n.Cols), op.Sample))
+	case physical.Modify:
+		return onFirst(s.modify(s.withSubqueries(n, op.Modify, op.Subqueries).(logical.Modify), s.open(n.Inputs[0])(0)))
+	case physical.Lock:
+		return onFirst(s.lock(s.withSubqueries(n, op.Lock, op.Subqueries).(logical.Lock), s.open(n.Inputs[0])(0)))
 	case physical.Exchange:
 		return s.exchange(op, s.open(n.Inputs[0]))
 	case physical.Sequence:

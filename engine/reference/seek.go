@@ -79,14 +79,11 @@ func (t *table) find(outer *Row, seeks []physical.Seek, reverse bool, worker int
 // search yields the positions of the rows that start with prefix and whose next columns lie in the ranges of conds.
 // A range may still hold rows with a NULL, which do not pass.
 func (x *index) search(outer *Row, prefix []scalar.Value, conds []*scalar.Expr, reverse bool) iter.Seq[int] {
-	if len(conds) == 0 || !slices.Contains([]scalar.Op{scalar.OpEq, scalar.OpIn, scalar.OpIsNull}, conds[0].Op()) {
+	if len(conds) == 0 || !slices.Contains([]scalar.Op{scalar.OpEq, scalar.OpIn, scalar.OpCall, scalar.OpIsNull}, conds[0].Op()) {
 		from, to := x.limits(outer, prefix, conds)
 		return x.between(from, to, reverse)
 	}
-	values := slices.DeleteFunc(outer.evalAll(conds[0].Args()[1:]), scalar.Value.IsNull)
-	if conds[0].Op() == scalar.OpIsNull {
-		values = []scalar.Value{scalar.Null}
-	}
+	values := soughtValues(outer, conds[0])
 	points := mapped(values, func(v scalar.Value) place { return place{values: append(slices.Clip(prefix), v)} })
 	slices.SortFunc(points, x.compare)
 	points = slices.CompactFunc(points, func(a, b place) bool { return x.compare(a, b) == 0 })
@@ -102,6 +99,19 @@ func (x *index) search(outer *Row, prefix []scalar.Value, conds []*scalar.Expr, 
 			}
 		}
 	}
+}
+
+// soughtValues returns those that a condition allows its column.
+func soughtValues(outer *Row, cond *scalar.Expr) []scalar.Value {
+	values := outer.evalAll(cond.Args()[1:])
+	switch cond.Op() {
+	case scalar.OpIsNull:
+		return []scalar.Value{scalar.Null}
+	case scalar.OpCall:
+		array := cond.Arg(1).Type()
+		values = mapped(must(array.Array(values[0])).Elements, array.Element().Unpad)
+	}
+	return slices.DeleteFunc(values, scalar.Value.IsNull)
 }
 
 // limits returns where the range starts and ends that bounds pick among the keys with a prefix.

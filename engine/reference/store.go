@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,14 +18,22 @@ type Store struct {
 	// Settings are those under which checks are evaluated.
 	Settings *scalar.Settings
 
-	catalog catalog.Catalog
-	tables  map[catalog.Name]*storedTable
+	catalog  catalog.Catalog
+	tables   map[catalog.Name]*storedTable
+	counters map[counterName]int64
 }
 
 type storedTable struct {
 	rows [][]scalar.Value
 	// keys holds the values under each list of columns that a constraint has asked about.
 	keys []*storedKey
+	// indexes holds the rows under each unique index that is more than a key.
+	indexes map[*catalog.Index]*storedIndex
+}
+
+type storedIndex struct {
+	*uniqueKey
+	rows int
 }
 
 type storedKey struct {
@@ -36,16 +45,24 @@ type storedKey struct {
 
 // NewStore returns an empty store, whose foreign keys refer to the tables of c.
 func NewStore(c catalog.Catalog) *Store {
-	return &Store{catalog: c, tables: map[catalog.Name]*storedTable{}}
+	return &Store{catalog: c, tables: map[catalog.Name]*storedTable{}, counters: map[counterName]int64{}}
 }
 
 // Rows implements Source.
 func (s *Store) Rows(_ context.Context, table *catalog.Table, ordinals []int) ([][]scalar.Value, error) {
 	stored, err := s.stored(table)
 	if err != nil || len(stored.rows) == 0 {
-		return nil, err
+		return nil, cmp.Or(err, checkIsTable(table))
 	}
 	return mapped(stored.rows, func(row []scalar.Value) []scalar.Value { return valuesAt(row, ordinals) }), nil
+}
+
+// checkIsTable fails for what a plan has made of a view in order to change or lock its rows.
+func checkIsTable(t *catalog.Table) error {
+	if t.Virtual {
+		return fmt.Errorf("the reference engine cannot change or lock rows through view %q", t.Name)
+	}
+	return nil
 }
 
 // Len returns the number of rows in a table.
@@ -66,11 +83,11 @@ func (s *Store) Insert(table *catalog.Table, rows [][]scalar.Value) error {
 				len(row))
 		}
 		converted[i] = make([]scalar.Value, len(row))
-		for k, column := range table.Columns {
+		for k := range table.Columns {
 			var err error
-			converted[i][k], err = scalar.Store(row[k], column.Type)
+			converted[i][k], err = storable(table, k, row[k])
 			if err != nil {
-				return fmt.Errorf("column %q of relation %q: %w", column.Name, table.Name, err)
+				return err
 			}
 		}
 	}
@@ -89,6 +106,32 @@ func (s *Store) Insert(table *catalog.Table, rows [][]scalar.Value) error {
 	return nil
 }
 
+// storable converts a value for a column.
+func storable(t *catalog.Table, ordinal int, v scalar.Value) (scalar.Value, error) {
+	v, err := scalar.Store(v, t.Columns[ordinal].Type)
+	if err != nil {
+		return v, fmt.Errorf("column %q of relation %q: %w", t.Columns[ordinal].Name, t.Name, err)
+	}
+	return v, nil
+}
+
+// generate computes the generated columns of a row.
+func generate(t *catalog.Table, row []scalar.Value, in *scalar.Settings) error {
+	for i, c := range t.Columns {
+		if c.Generated == nil {
+			continue
+		}
+		v, err := scalar.Eval(c.Generated, scalar.TableRow{Values: row, In: in})
+		if err == nil {
+			row[i], err = storable(t, i, v)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Verify checks the stored rows against a table's constraints. Call it before the catalog gains a new one.
 func (s *Store) Verify(table *catalog.Table) error {
 	stored, err := s.stored(table)
@@ -99,7 +142,10 @@ func (s *Store) Verify(table *catalog.Table) error {
 }
 
 // Drop forgets a table's rows. The caller must see to it that no foreign key refers to them.
-func (s *Store) Drop(name catalog.Name) { delete(s.tables, name) }
+func (s *Store) Drop(name catalog.Name) {
+	delete(s.tables, name)
+	maps.DeleteFunc(s.counters, func(counter counterName, _ int64) bool { return counter.table == name })
+}
 
 func (s *Store) table(name catalog.Name) *storedTable {
 	if s.tables[name] == nil {
@@ -112,17 +158,13 @@ func (s *Store) table(name catalog.Name) *storedTable {
 func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Value) (err error) {
 	defer func() { err = cmp.Or(failureOf(recover()), err) }()
 	for _, row := range rows {
-		for i, column := range table.Columns {
-			if column.NotNull && row[i].IsNull() {
-				return fmt.Errorf("null value in column %q of relation %q violates not-null constraint", column.Name,
-					table.Name)
-			}
+		if err := checkRow(table, row, s.Settings); err != nil {
+			return err
 		}
-		for _, c := range table.Checks {
-			holds := must(scalar.Eval(c.Cond, scalar.TableRow{Values: row, In: s.Settings}))
-			if !holds.IsNull() && !holds.Bool() {
-				return fmt.Errorf("a row of relation %q violates check constraint %q", table.Name, c.Name)
-			}
+	}
+	for _, index := range slices.Concat(table.Indexes, table.SpecialIndexes) {
+		if index.NullsEqual || index.Unique && slices.Contains(table.SpecialIndexes, index) && isComputable(table, index) {
+			s.admitToIndex(table, index, old, rows)
 		}
 	}
 	for _, key := range table.Keys {
@@ -142,6 +184,22 @@ func (s *Store) admit(table *catalog.Table, old *storedTable, rows [][]scalar.Va
 	}
 	if table.Partitioning != nil {
 		return s.admitToPartitions(table, old, rows)
+	}
+	return nil
+}
+
+// checkRow tests what needs no other row.
+func checkRow(t *catalog.Table, row []scalar.Value, in *scalar.Settings) error {
+	for i, column := range t.Columns {
+		if column.NotNull && row[i].IsNull() {
+			return fmt.Errorf("null value in column %q of relation %q violates not-null constraint", column.Name, t.Name)
+		}
+	}
+	for _, c := range t.Checks {
+		holds, err := scalar.Eval(c.Cond, scalar.TableRow{Values: row, In: in})
+		if err != nil || !holds.IsNull() && !holds.Bool() {
+			return cmp.Or(err, fmt.Errorf("a row of relation %q violates check constraint %q", t.Name, c.Name))
+		}
 	}
 	return nil
 }

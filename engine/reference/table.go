@@ -47,7 +47,7 @@ func (x *execution) load(scan logical.Scan, wanted scalar.ColSet, indexes []*cat
 	for _, def := range indexes {
 		t.readColumnsOf(def)
 	}
-	rows := must(x.Source.Rows(x.ctx, scan.Table, t.ordinals))
+	rows := x.rowsOf(scan.Table, t.ordinals)
 	t.rows = make([]placedRow, len(rows))
 	placingTypes := typesAt(scan.Table, scan.Table.DistributedBy)
 	for i, values := range rows {
@@ -62,6 +62,32 @@ func (x *execution) load(scan logical.Scan, wanted scalar.ColSet, indexes []*cat
 		}
 	}
 	return t
+}
+
+// rowsOf returns some columns of a table, which may be system columns.
+func (x *execution) rowsOf(t *catalog.Table, ordinals []int) [][]scalar.Value {
+	if t == t.Declared() {
+		return must(x.Source.Rows(x.ctx, t, ordinals))
+	}
+	whole := must(x.Source.Rows(x.ctx, t.Declared(), AllOrdinals(t.Declared())))
+	rows := make([][]scalar.Value, len(whole))
+	for at, values := range whole {
+		rows[at] = imageOf(t, ordinals, values, at)
+	}
+	return rows
+}
+
+// imageOf returns some columns of the row at a position of its table.
+func imageOf(t *catalog.Table, ordinals []int, values []scalar.Value, at int) []scalar.Value {
+	return mapped(ordinals, func(ordinal int) scalar.Value {
+		if ordinal > t.RowID() {
+			failf("the reference engine has no system column %s", t.Columns[ordinal].Name)
+		}
+		if ordinal == t.RowID() {
+			return scalar.IntValue(int64(at))
+		}
+		return values[ordinal]
+	})
 }
 
 // position returns where the rows hold a column of the table, which is read from now on if it was not.

@@ -35,7 +35,7 @@ func (s *Session) inExternal(t *catalog.Table) bool {
 	return err == nil
 }
 
-// change carries out DDL or an INSERT. If it fails, nothing has changed.
+// change carries out DDL. If it fails, nothing has changed.
 func (s *Session) change(ctx context.Context, statement frontend.Statement) error {
 	result, err := s.loader.RunContext(ctx, statement)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/weir/weir"
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine/reference"
 	"github.com/weir/weir/frontend"
 	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
@@ -49,11 +50,12 @@ func (s *Session) fill(ctx context.Context, result frontend.Result) error {
 		}
 		rows = computed.Rows
 	}
-	old, err := s.store.Rows(ctx, t, allOrdinals(t))
+	old, err := s.store.Rows(ctx, t, reference.AllOrdinals(t))
 	if err != nil {
 		return err
 	}
 	s.store.Drop(name)
+	s.versions[name]++
 	if err := s.store.Insert(t, rows); err != nil {
 		return errors.Join(err, s.store.Insert(t, old))
 	}

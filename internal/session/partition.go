@@ -5,6 +5,7 @@ import "github.com/weir/weir/catalog"
 // changed forgets what was derived from the rows of a table, which its ancestors and its partitions share.
 func (s *Session) changed(t *catalog.Table) {
 	forget := func(name catalog.Name) {
+		s.versions[name]++
 		s.collected.Put(name, nil)
 		s.loader.Catalog.Changed(name)
 	}

@@ -53,8 +53,8 @@ func (q *Query) SearchesText() (found bool) {
 // appendTables appends the tables that q reads and the list lacks.
 func appendTables(tables []*catalog.Table, q *logical.Query) []*catalog.Table {
 	logical.Walk(q.Root, func(op logical.Operator) {
-		if scan, ok := op.(logical.Scan); ok && !slices.Contains(tables, scan.Table) {
-			tables = append(tables, scan.Table)
+		if scan, ok := logical.ScanIn(op); ok && !slices.Contains(tables, scan.Table.Declared()) {
+			tables = append(tables, scan.Table.Declared())
 		}
 	}, func(*scalar.Expr) {})
 	return tables
@@ -102,6 +102,8 @@ func (q *Query) CheckOrders() (err error) {
 			checkKeys(op.Order)
 		case logical.Limit:
 			checkKeys(op.Order)
+		case logical.Lock:
+			checkKeys(op.Limit.Order)
 		case logical.PartitionLimit:
 			checkKeys(op.Order)
 		case logical.Aggregate:

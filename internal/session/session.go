@@ -52,12 +52,14 @@ type Session struct {
 	unpopulated map[catalog.Name]bool
 	// collected lacks the tables that have changed since a query last read them.
 	collected stats.Set
-	inserts   *weir.Optimizer
+	// versions counts the changes of each table.
+	versions map[catalog.Name]int
+	inserts  *weir.Optimizer
 }
 
 // New returns a session with no tables of its own.
 func New(o Options) *Session {
-	s := &Session{options: o, own: map[catalog.Name]bool{}, unpopulated: map[catalog.Name]bool{}}
+	s := &Session{options: o, own: map[catalog.Name]bool{}, unpopulated: map[catalog.Name]bool{}, versions: map[catalog.Name]int{}}
 	s.loader.Catalog = catalog.NewMemory()
 	if o.External != nil {
 		s.loader.Base, s.loader.Overlay = o.External.Catalog(), true
@@ -105,14 +107,28 @@ func QueryOf(bound *logical.Query) *Query {
 	return &Query{Query: bound, Tables: appendTables(nil, bound)}
 }
 
-// Exec binds and returns a query, or carries out any other statement and returns nil.
+// Exec binds and returns a query or a change. It carries out DDL, and an INSERT that only fills one of the session's own
+// tables, and returns nil.
 func (s *Session) Exec(ctx context.Context, statement frontend.Statement) (*Query, error) {
-	if !statement.IsQuery() {
+	return s.exec(ctx, statement, true)
+}
+
+// Bind is Exec that returns every INSERT.
+func (s *Session) Bind(ctx context.Context, statement frontend.Statement) (*Query, error) {
+	return s.exec(ctx, statement, false)
+}
+
+func (s *Session) exec(ctx context.Context, statement frontend.Statement, fills bool) (*Query, error) {
+	if !statement.IsQuery() && !statement.IsChange() {
 		return nil, s.change(ctx, statement)
 	}
 	start := time.Now()
 	bound, err := statement.BindContext(ctx, s.Catalog())
 	if err != nil {
+		return nil, err
+	}
+	if fills && s.onlyFills(bound) {
+		_, err := s.compute(ctx, bound)
 		return nil, err
 	}
 	return s.Adopt(ctx, bound, time.Since(start))
@@ -193,15 +209,7 @@ func (s *Session) Rows(ctx context.Context, t *catalog.Table, ordinals []int) ([
 
 // AllRows returns a table's rows with all their columns.
 func (s *Session) AllRows(ctx context.Context, t *catalog.Table) ([][]scalar.Value, error) {
-	return s.Rows(ctx, t, allOrdinals(t))
-}
-
-func allOrdinals(t *catalog.Table) []int {
-	ordinals := make([]int, len(t.Columns))
-	for i := range ordinals {
-		ordinals[i] = i
-	}
-	return ordinals
+	return s.Rows(ctx, t, reference.AllOrdinals(t))
 }
 
 // Run runs a plan on the reference engine.

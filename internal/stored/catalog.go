@@ -17,6 +17,9 @@ func (d *decoder) useCatalog() {
 	live := map[any]any{}
 	for position := range d.doc.Shared[tables] {
 		old := d.listed(forms()[reflect.TypeFor[*catalog.Table]()], position).Interface().(*catalog.Table)
+		if old.Virtual {
+			continue
+		}
 		relation, err := d.Catalog.Relation(old.FullName())
 		if errors.Is(err, catalog.ErrNotFound) {
 			err = fmt.Errorf("%w: %w", ErrStale, err)
@@ -26,8 +29,11 @@ func (d *decoder) useCatalog() {
 		if !isTable {
 			d.fail("%w: %q is no longer a table", ErrStale, old.FullName())
 		}
+		d.match(old.Declared(), now, live)
+		if old.Original != nil {
+			now = now.WithSystemColumns()
+		}
 		live[old] = now
-		d.match(old, now, live)
 	}
 	for at, v := range d.shared {
 		if now, ok := live[v.Interface()]; ok {
@@ -37,7 +43,7 @@ func (d *decoder) useCatalog() {
 }
 
 // mayGrow lists the fields of a table that may have gained elements, since no plan relies on what they lack.
-var mayGrow = []string{"Keys", "ForeignKeys", "Indexes", "SpecialIndexes", "Checks"}
+var mayGrow = []string{"Keys", "ForeignKeys", "LooseForeignKeys", "Indexes", "SpecialIndexes", "Checks"}
 
 // match fails unless a table is all that it was. It records in live what has become of its indexes and partitions.
 func (d *decoder) match(old, now *catalog.Table, live map[any]any) {
@@ -60,7 +66,7 @@ func (d *decoder) match(old, now *catalog.Table, live map[any]any) {
 func matchElements(before, after reflect.Value, live map[any]any) bool {
 	for _, old := range before.Seq2() {
 		at := 0
-		for at < after.Len() && !isAlike(old, after.Index(at)) {
+		for at < after.Len() && !isAlike(withPromisesOf(old, after.Index(at)), after.Index(at)) {
 			at++
 		}
 		if at == after.Len() {
@@ -71,6 +77,17 @@ func matchElements(before, after reflect.Value, live map[any]any) bool {
 		}
 	}
 	return true
+}
+
+// withPromisesOf returns a stored element as it may be now: an index may have become unique.
+func withPromisesOf(old, now reflect.Value) reflect.Value {
+	index, ok := old.Interface().(*catalog.Index)
+	if !ok || index.Unique {
+		return old
+	}
+	promised := *index
+	promised.Unique = now.Interface().(*catalog.Index).Unique
+	return reflect.ValueOf(&promised)
 }
 
 // isAlike reports whether two values would be stored alike.

@@ -119,6 +119,7 @@ type columnsForm struct {
 	Columns []columnForm
 	// Reads and CTEs are how many of each have an ID.
 	Reads, CTEs logical.ID
+	Expected    []scalar.Value
 }
 
 type columnForm struct {
@@ -126,8 +127,11 @@ type columnForm struct {
 	Type   scalar.Type
 }
 
-func columnsFormOf(_ *encoder, c *logical.Columns) columnsForm {
+func columnsFormOf(e *encoder, c *logical.Columns) columnsForm {
 	f := columnsForm{Reads: c.Fork().NewRead() - 1, CTEs: c.CTEs()}
+	if e.format == queryFormat { // a finished plan has no use for them
+		f.Expected = c.Expected
+	}
 	for id := range scalar.ColID(c.Len()) {
 		f.Columns = append(f.Columns, columnForm{*c.Get(id + 1), c.Get(id + 1).Type()})
 	}
@@ -137,7 +141,7 @@ func columnsFormOf(_ *encoder, c *logical.Columns) columnsForm {
 func (d *decoder) queryColumns(f columnsForm) *logical.Columns {
 	const most = 1 << 20
 	d.need(f.Reads <= most && f.CTEs <= most, "there are too many reads or CTEs")
-	c := &logical.Columns{}
+	c := &logical.Columns{Expected: f.Expected}
 	for _, column := range f.Columns {
 		if t := column.Column.Table; t != nil {
 			d.ordinals(t, []int{int(column.Column.Ordinal)})

@@ -11,7 +11,8 @@ func LogicalOperators() []any {
 		logical.Scan{}, logical.Values{}, logical.Series{}, logical.Filter{}, logical.Project{}, logical.Join{},
 		logical.Apply{}, logical.Aggregate{}, logical.GroupingSets{}, logical.Window{}, logical.Limit{},
 		logical.PartitionLimit{}, logical.Sort{}, logical.Fence{}, logical.UnionAll{}, logical.With{}, logical.Consumer{},
-		logical.Recursive{}, logical.WorkTable{}, logical.TableFunction{},
+		logical.Recursive{}, logical.WorkTable{}, logical.TableFunction{}, logical.Sample{}, logical.Modify{},
+		logical.Lock{},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 // Tune gives options an engine's profile, unless they have a cost model, and switches off the rules that it lacks.
+// An engine that runs SQL finds the rows that it changes or locks by itself.
 func Tune(o *weir.Options, profile *cost.Profile, lacks ...string) {
 	if o.CostModel == nil {
 		o.CostModel = profile
@@ -18,7 +19,7 @@ func Tune(o *weir.Options, profile *cost.Profile, lacks ...string) {
 		o.Rules = weir.DefaultRules()
 	}
 	o.UnorderedHashJoins, o.Disable = true, slices.Clip(o.Disable)
-	for _, name := range slices.Concat(lacks, beyondSQL) {
+	for _, name := range slices.Concat(lacks, beyondSQL, []string{"PlanTarget", "PlanLocked"}) {
 		if slices.ContainsFunc(o.Rules, func(r *rules.Rule) bool { return r.Name() == name }) {
 			o.Disable = append(o.Disable, name)
 		}

@@ -59,7 +59,8 @@ func outline(columns *logical.Columns, n *logical.Node, inRecursion bool) (err e
 // arity returns how many inputs an operator has, or -1 for any number.
 func arity(op logical.Operator) int {
 	switch op := op.(type) {
-	case logical.Scan, logical.Values, logical.Series, logical.TableFunction, logical.Consumer, logical.WorkTable:
+	case logical.Scan, logical.Values, logical.Series, logical.TableFunction, logical.Consumer, logical.WorkTable,
+		logical.Sample:
 		return 0
 	case logical.Filter, logical.Project, logical.Aggregate, logical.GroupingSets, logical.Window, logical.Limit,
 		logical.PartitionLimit, logical.Sort, logical.Fence:
@@ -68,6 +69,9 @@ func arity(op logical.Operator) int {
 		return 2
 	case logical.UnionAll:
 		return len(op.From)
+	case logical.Host:
+		subqueries, _ := op.Hosted()
+		return 1 + len(subqueries)
 	}
 	return -1
 }

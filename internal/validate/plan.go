@@ -71,6 +71,9 @@ func (c *checker) node(n *physical.Node, outer scalar.ColSet) (*stream, error) {
 
 // input checks the i-th input of n, with what n and its first input bring into its reach.
 func (c *checker) input(n *physical.Node, i int, first *stream, outer scalar.ColSet) (*stream, error) {
+	if _, hosts := n.Op.(logical.Host); hosts && i > 0 {
+		outer = outer.Union(first.Cols).Union(ownCols(n.Op))
+	}
 	if i == 1 {
 		switch op := n.Op.(type) {
 		case physical.Apply:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -44,7 +45,7 @@ func (t *tree) node(n *logical.Node, outer scalar.ColSet) error {
 		inputs[i] = input.Props()
 		below = below.Union(inputs[i].Cols)
 	}
-	visible := below.Union(outer)
+	visible := below.Union(outer).Union(ownCols(n.Op))
 	err := errors.Join(
 		provided(t.columns, n.Op.Reads(), visible), typedOperator(t.columns, n.Op, inputs), t.stored(n.Op),
 		t.define(n.Props().Cols.Minus(below)), t.subqueriesOf(n.Op, visible),
@@ -57,6 +58,9 @@ func (t *tree) node(n *logical.Node, outer scalar.ColSet) error {
 
 // input checks the i-th input of n, with what n brings into its reach.
 func (t *tree) input(n *logical.Node, i int, outer scalar.ColSet) error {
+	if _, hosts := n.Op.(logical.Host); hosts && i > 0 {
+		outer = outer.Union(n.Inputs[0].Props().Cols).Union(ownCols(n.Op))
+	}
 	if i == 1 {
 		switch op := n.Op.(type) {
 		case logical.Apply:
@@ -70,6 +74,14 @@ func (t *tree) input(n *logical.Node, i int, outer scalar.ColSet) error {
 		}
 	}
 	return t.node(n.Inputs[i], outer)
+}
+
+// ownCols returns the columns that an operator provides to its own subqueries.
+func ownCols(op physical.Operator) (own scalar.ColSet) {
+	if host, ok := op.(logical.Host); ok {
+		_, own = host.Hosted()
+	}
+	return own
 }
 
 func (t *tree) stored(op logical.Operator) error {

@@ -3,6 +3,7 @@ package access
 import (
 	"slices"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
 	"github.com/weir/weir/rules/internal/seek"
@@ -17,7 +18,7 @@ func overRanges(
 	return rules.Explore(name, func(b *rules.Builder, limit rules.Match[logical.Limit]) {
 		filter, ok := rules.First[logical.Filter](limit.Input(0))
 		if !ok || len(limit.Op.Order) == 0 || limit.Op.Phase != logical.Whole || limit.Expr.Settled ||
-			!slices.ContainsFunc(filter.Op.Conds, func(cond *scalar.Expr) bool { return cond.Op() == form }) {
+			!slices.ContainsFunc(filter.Op.Conds, func(cond *scalar.Expr) bool { return formOf(cond) == form }) {
 			return
 		}
 		t, ok := tableOf(limit.Input(0))
@@ -28,6 +29,14 @@ func overRanges(
 			apply(b, &t, limit.Op, pushed)
 		}
 	})
+}
+
+// formOf takes x = ANY (array) for the list that it is.
+func formOf(cond *scalar.Expr) scalar.Op {
+	if function.Is(cond, function.MemberName) {
+		return scalar.OpIn
+	}
+	return cond.Op()
 }
 
 // limitEachValue takes the first rows for each value of a list.
@@ -55,6 +64,9 @@ func limitValues(b *rules.Builder, t *table, limit, pushed logical.Limit) {
 
 // distinctValues returns the list of an IN as a relation that has each value once, or nil.
 func distinctValues(b *rules.Builder, in *scalar.Expr) (values *logical.Node, value *scalar.Expr) {
+	if in.Op() != scalar.OpIn {
+		return distinctElements(b, in.Arg(0), in.Arg(1))
+	}
 	list, t := in.Args()[1:], in.Arg(0).Type().Unsized()
 	if t.IsInteger() {
 		t = scalar.BigInt
@@ -125,4 +137,15 @@ func (t table) hasInOrder(c *rules.Context, arm, others []*scalar.Expr, sorted s
 		within, _ := t.WithinLists(&p)
 		return !p.Used.Empty() && (t.Leading(&p) == sorted || within == sorted)
 	})
+}
+
+// distinctElements is distinctValues for x = ANY (array).
+func distinctElements(b *rules.Builder, x, array *scalar.Expr) (values *logical.Node, value *scalar.Expr) {
+	if array.Traits().Has(scalar.Fallible) || !b.Has("TableFunction") || x.Type().Collation() != nil && x.Type().Collation().Name != "" {
+		return nil, nil
+	}
+	col := b.Columns.New("value", array.Type().Element().Collated(x.Type().Collation()))
+	call := logical.SetCall{Func: function.Unnest(array.Type()), Args: []*scalar.Expr{array}, Cols: []scalar.ColID{col}}
+	elements := logical.New(logical.TableFunction{Calls: []logical.SetCall{call}})
+	return logical.Distinct(elements, scalar.Cols(col)), b.Columns.Ref(col)
 }

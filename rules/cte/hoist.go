@@ -52,16 +52,15 @@ func (h *hoister) lift(n *logical.Node, atTop bool) *logical.Node {
 			return h.lift(n.Inputs[1], atTop)
 		}
 		return h.relink(n)
-	case logical.Apply, logical.Recursive:
-		left, right := h.lift(n.Inputs[0], false), h.relink(n.Inputs[1])
-		if left != n.Inputs[0] || right != n.Inputs[1] {
-			return logical.New(op, left, right)
-		}
-		return n
 	case logical.Consumer:
 		return h.relink(n)
 	}
-	return n.MapInputs(func(input *logical.Node) *logical.Node { return h.lift(input, false) })
+	return n.MapInputs(func(input *logical.Node) *logical.Node {
+		if input != n.Inputs[0] && logical.RepeatsInput(n.Op, 1) {
+			return h.relink(input)
+		}
+		return h.lift(input, false)
+	})
 }
 
 // relink points the consumers in n at the CTEs' new definitions, and lifts nothing.

@@ -13,12 +13,12 @@ import (
 func Rules() []*rules.Rule {
 	return []*rules.Rule{
 		splitIndexFilter,
-		tableScan, indexScan, indexSeek, indexRangeScan, valuesRule, seriesRule, functionRule,
+		tableScan, indexScan, indexSeek, indexRangeScan, valuesRule, seriesRule, functionRule, sampleScan,
 		filterRule, projectRule, fence, unionAll, windowRule,
 		indexLookupJoin, indexRangeJoin, hashJoin, mergeJoin, nestedLoopJoin, applyRule,
 		hashAggregate, streamAggregate, groupingSets,
 		topN, limitRule, topNAggregate, partitionTopN,
-		recursiveUnion, workTableScan,
+		recursiveUnion, workTableScan, modifyRule, lockRule,
 		sortRule, partialSort, gather, mergeGather, hashExchange, broadcast,
 	}
 }

@@ -3,6 +3,7 @@ package join
 import (
 	"slices"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/group"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/rules"
@@ -81,7 +82,8 @@ func findsRows(b *rules.Builder, r *group.Region, cond *scalar.Expr) bool {
 		return edge != nil && edge.Op.Mark == cond.Col()
 	case inputs.Len() > 1:
 		return op == scalar.OpEq && !r.Owners(cond.Arg(0).Cols()).Intersects(r.Owners(cond.Arg(1).Cols()))
-	case op.IsComparison() && op != scalar.OpNe || op == scalar.OpIn || op == scalar.OpLike || op == scalar.OpIsNull:
+	case op.IsComparison() && op != scalar.OpNe || op == scalar.OpIn || op == scalar.OpLike || op == scalar.OpIsNull,
+		function.Is(cond, function.MemberName):
 		col := cond.Arg(0).Cols().First()
 		return col != 0 && b.Has("IndexScan") && b.Columns.Get(col).IsIndexed()
 	}

@@ -44,12 +44,14 @@ func redefined(cte *logical.CTE, definition *logical.Node) *logical.CTE {
 // countReads counts the readers of each CTE that is defined in n, leaving out those in unread definitions.
 func (z *normalizer) countReads(n *logical.Node, loops int) {
 	z.poll()
-	repeatsRight := false
 	switch op := n.Op.(type) {
 	case logical.With:
 		state := z.track(op.CTE)
 		state.loops = loops
 		z.countReads(n.Inputs[1], loops)
+		if z.hasEffects && logical.Writes(n.Inputs[0]) {
+			state.reads++ // by the statement itself
+		}
 		if state.reads > 0 || !z.Enabled(dropUnreadCTE) {
 			z.countReads(n.Inputs[0], loops)
 		}
@@ -59,14 +61,12 @@ func (z *normalizer) countReads(n *logical.Node, loops int) {
 			state.reads++
 			state.inLoop = state.inLoop || loops > state.loops
 		}
-	case logical.Apply, logical.Recursive:
-		repeatsRight = true
 	}
 	if z.hasSubqueries && n.Props().Traits.Has(scalar.HasSubquery) {
 		eachExpr(n.Op, func(e *scalar.Expr) { z.countReadsIn(e, loops+1) })
 	}
 	for i, input := range n.Inputs {
-		if i == 1 && repeatsRight {
+		if i == 1 && logical.RepeatsInput(n.Op, i) {
 			loops++
 		}
 		z.countReads(input, loops)

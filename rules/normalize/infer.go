@@ -3,6 +3,7 @@ package normalize
 import (
 	"slices"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -20,7 +21,7 @@ func (z *normalizer) inferred(conds []*scalar.Expr, inputs ...*logical.Node) []*
 	pairs := make([][2]scalar.ColID, 0, 32)
 	for _, cond := range conds {
 		a, b, ok := cond.EquatedCols()
-		if ok && !cond.Cols().Intersects(z.outer) && cond.Arg(0).Type().Kind != scalar.KindOpaque {
+		if ok && !cond.Cols().Intersects(z.outer) && hasKnownEquality(cond.Arg(0).Type()) {
 			pairs = append(pairs, [2]scalar.ColID{a, b})
 		}
 	}
@@ -50,6 +51,11 @@ func (z *normalizer) inferred(conds []*scalar.Expr, inputs ...*logical.Node) []*
 	}
 	return found
 }
+
+// hasKnownEquality leaves out the engine's own types, but for the one that many keys have.
+func hasKnownEquality(t scalar.Type) bool { return t.Kind != scalar.KindOpaque || t == uuid }
+
+var uuid = scalar.Opaque("uuid")
 
 // inferredFor returns the conditions on cols that the rows of one input of a join must pass to match the other.
 func (z *normalizer) inferredFor(cols scalar.ColSet, conds []*scalar.Expr, other *logical.Node) []*scalar.Expr {
@@ -113,7 +119,7 @@ func onlyCompares(e *scalar.Expr) bool {
 	switch op := e.Op(); {
 	case op == scalar.OpAnd || op == scalar.OpOr || op == scalar.OpNot:
 		return !slices.ContainsFunc(e.Args(), func(arg *scalar.Expr) bool { return !onlyCompares(arg) })
-	case op.IsComparison() || op == scalar.OpIn || op == scalar.OpLike:
+	case op.IsComparison() || op == scalar.OpIn || op == scalar.OpLike || function.Is(e, function.MemberName):
 		return e.Arg(0).Col() != 0 && scalar.ColsOf(e.Args()[1:]...).Empty()
 	}
 	return false

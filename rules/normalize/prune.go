@@ -136,6 +136,8 @@ func (z *normalizer) prune(n *logical.Node, dups duplicates) *logical.Node {
 	case logical.Consumer:
 		return z.pruneConsumer(n, op, dups)
 	case logical.Limit, logical.PartitionLimit, logical.Recursive:
+	case logical.Host:
+		return z.pruneHost(n)
 	case logical.OutputPruner:
 		pruned := logical.New(op.PruneOutput(z.Live(n.Props().Cols)))
 		if pruned.Props().Cols != n.Props().Cols && z.prunes {

@@ -64,6 +64,8 @@ func (z *normalizer) push(n *logical.Node, conds []*scalar.Expr, rejected scalar
 			op.CTE = state.cte
 			n = logical.New(op)
 		}
+	case logical.Host:
+		return z.where(z.pushWithinHost(n, op), conds)
 	case logical.FilterPasser:
 		return z.pushPasser(n, op, conds)
 	}

@@ -44,5 +44,6 @@ func Rules() []*rules.Rule {
 		semiToInnerJoin, innerToSemiJoin,
 		dropUnreadCTE, inlineSingleRead, inlineRequested,
 		mergeLimits, removeLimit, removePartition, reduceOrder, dropCountArgument, boundCount,
+		planTarget, planLocked,
 	}
 }

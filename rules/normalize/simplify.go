@@ -88,6 +88,10 @@ func (z *normalizer) simplifyOperator(n *logical.Node) (*logical.Node, logical.O
 		return z.simplifyWindow(n, op)
 	case logical.PartitionLimit:
 		return z.simplifyPartitionLimit(n, op), nil
+	case logical.Modify:
+		return z.simplifyModify(n, op), nil
+	case logical.Lock:
+		return z.simplifyLock(n, op)
 	case logical.Recursive:
 		z.recursions++
 		defer func() { z.recursions-- }()

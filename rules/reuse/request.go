@@ -41,7 +41,7 @@ func noteRequests(c *rules.Context, n *logical.Node, live scalar.ColSet, changes
 		return s.note(c, n, live)
 	}
 	switch op := n.Op.(type) {
-	case logical.With, logical.Recursive, logical.Join, logical.Apply, logical.Filter:
+	case logical.With, logical.Recursive, logical.Join, logical.Apply, logical.Filter, logical.Host:
 		// CTEs point to their definitions, and a projection would divide a region of joins.
 		changes = false
 	case logical.Project:

@@ -65,13 +65,8 @@ func findFamilies(c *rules.Context, root *logical.Node) {
 // endsScope reports whether an input is evaluated apart from n: for each row or round, or as the definition or in the
 // reach of a CTE, which may enter the memo only once.
 func endsScope(n *logical.Node, input int) bool {
-	switch n.Op.(type) {
-	case logical.With:
-		return true
-	case logical.Apply, logical.Recursive:
-		return input == 1
-	}
-	return false
+	_, defines := n.Op.(logical.With)
+	return defines || logical.RepeatsInput(n.Op, input)
 }
 
 func isCandidate(n *logical.Node) bool {

@@ -3,6 +3,7 @@ package runtimefilter
 import (
 	"slices"
 
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
@@ -66,8 +67,8 @@ func storedAs(consumer physical.CTEConsumer, col scalar.ColID) scalar.ColID {
 func repeatedIn(n *physical.Node) (repeated []*physical.Node) {
 	for n := range n.All() {
 		switch n.Op.(type) {
-		case physical.Apply, physical.RecursiveUnion:
-			repeated = append(repeated, n.Inputs[1])
+		case physical.Apply, physical.RecursiveUnion, logical.Host:
+			repeated = append(repeated, n.Inputs[1:]...)
 		}
 	}
 	return repeated

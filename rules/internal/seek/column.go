@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/internal/ranges"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
@@ -102,6 +103,11 @@ func (r *reading) read(cond *scalar.Expr) {
 	case r.key(cond) != nil:
 		r.comparison(term{op: scalar.OpEq, from: r.number, exact: true}, cond, scalar.True)
 	case r.Plain:
+	case function.Is(cond, function.MemberName):
+		if x, array, ok := function.Membership(cond); ok && r.key(x) != nil && !r.point.found() && r.fixed(array) {
+			t.op, t.cond = scalar.OpIn, cond.WithArgs(r.key(x), array)
+			r.point = t
+		}
 	case op == scalar.OpLike, op == scalar.OpCall && cond.Func().IsBuiltin() && cond.Func().Name == "starts_with":
 		r.prefix(cond)
 	case op == scalar.OpOr && !r.columns[0].Pattern:

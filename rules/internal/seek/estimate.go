@@ -52,7 +52,7 @@ func Clustered(table *group.Group, scan logical.Scan, index *catalog.Index, cond
 	known, ok := table.Estimate().(interface{ Correlation(scalar.ColID) float64 })
 	first := scan.Col(index.Columns[0].Ordinal)
 	if !ok || first == 0 || index.Where != nil ||
-		len(conds) > 0 && slices.Contains([]scalar.Op{scalar.OpEq, scalar.OpIn, scalar.OpIsNull}, conds[0].Op()) {
+		len(conds) > 0 && slices.Contains([]scalar.Op{scalar.OpEq, scalar.OpIn, scalar.OpCall, scalar.OpIsNull}, conds[0].Op()) {
 		return 0
 	}
 	return known.Correlation(first) * known.Correlation(first)

@@ -175,7 +175,7 @@ func (s *Search) isPlain(p *Path, terms []term) bool {
 	}
 	for i := range terms {
 		op := terms[i].op
-		if op != scalar.OpEq && s.Joins || op == scalar.OpIn && i < len(terms)-1 ||
+		if op != scalar.OpEq && s.Joins || op == scalar.OpIn && (i < len(terms)-1 || terms[i].cond.Op() != op) ||
 			op == scalar.OpIsNull || op == scalar.OpLike || op == scalar.OpOr {
 			return false
 		}
