@@ -68,6 +68,9 @@ func NewDialect(def Definition) (*Dialect, error) {
 		return nil, errors.New("a dialect needs a name")
 	}
 	for _, key := range slices.Sorted(maps.Keys(def.Functions)) {
+		if key == "" {
+			return nil, fmt.Errorf("dialect %s: a function has no name", def.Name)
+		}
 		if err := checkTemplate(def.Functions[key]); err != nil {
 			return nil, fmt.Errorf("dialect %s: the template of %q %w", def.Name, key, err)
 		}
@@ -111,7 +114,7 @@ func overlay[K comparable](base, own map[K]string) map[K]string {
 func withoutOverloads(base spellings, own map[string]string) spellings {
 	rest := maps.Clone(base)
 	maps.DeleteFunc(rest, func(key, _ string) bool {
-		at := strings.IndexAny(key[1:], ":/") + 1 // the name itself may be "/"
+		at := strings.IndexAny(key[1:], ":/ ") + 1 // the name itself may be "/"
 		_, named := own[key[:at]]
 		return at > 0 && named
 	})
