@@ -184,13 +184,45 @@ func partsOf(op Operator) (aggregate logical.Aggregate, limit logical.Limit) {
 
 // EachFunc visits the function of each call in op: scalar, aggregate or window.
 func EachFunc(op Operator, visit func(*scalar.Func)) {
-	var inExprs logical.Mapper
-	inExprs.ExprFunc = func(e *scalar.Expr) *scalar.Expr {
+	// The search asks this of every offer, so the commonest operators are spared the copy that Remap makes.
+	switch op := op.(type) {
+	case TableScan, Sort:
+	case Filter:
+		eachFuncIn(visit, op.Conds...)
+	case HashJoin:
+		eachFuncOfJoin(visit, op.Join)
+	case NestedLoopJoin:
+		eachFuncOfJoin(visit, op.Join)
+	case Project:
+		for _, item := range op.Items {
+			eachFuncIn(visit, item.Expr)
+		}
+	default:
+		eachFuncByRemap(op, visit)
+	}
+}
+
+func eachFuncOfJoin(visit func(*scalar.Func), join logical.Join) {
+	eachFuncIn(visit, join.Conds...)
+	if join.Test != nil {
+		eachFuncIn(visit, join.Test)
+	}
+}
+
+func eachFuncIn(visit func(*scalar.Func), exprs ...*scalar.Expr) {
+	for _, e := range exprs {
 		if e.Op() == scalar.OpCall {
 			visit(e.Func())
 		}
-		return e.MapArgs(inExprs.ExprFunc)
+		eachFuncIn(visit, e.Args()...)
 	}
+}
+
+func eachFuncByRemap(op Operator, visit func(*scalar.Func)) {
+	inExprs := logical.Mapper{ExprFunc: func(e *scalar.Expr) *scalar.Expr {
+		eachFuncIn(visit, e)
+		return e
+	}}
 	aggregate, _ := partsOf(op)
 	for _, call := range aggregate.Calls {
 		visit(call.Func)
