@@ -43,6 +43,7 @@ func storedOperators() map[int][]any {
 			physical.TableScan{}, physical.IndexScan{}, physical.IndexRangeScan{}, physical.IndexSkipScan{},
 			physical.SourceScan{}, physical.Values{}, physical.Series{}, physical.TableFunction{}, physical.CTEConsumer{},
 			physical.WorkTableScan{}, physical.SampleScan{}, fulltext.ScoredTableScan{}, fulltext.IndexScan{},
+			physical.SourceQuery{},
 		},
 		1: {
 			physical.Filter{}, physical.Project{}, physical.Sort{}, physical.Limit{}, physical.TopN{},
@@ -58,11 +59,16 @@ func storedOperators() map[int][]any {
 	}
 }
 
+// sourceOperators are those in the tree of a SourceQuery.
+func sourceOperators() []any {
+	return []any{logical.Scan{}, logical.Filter{}, logical.Project{}, logical.Join{}, logical.Aggregate{}}
+}
+
 // DecodePlan reads a plan that json.Marshal has written, in this release or an earlier one. It checks that the plan is
 // well formed. A plan may hold SQL, so read only those that you would trust as queries.
 func DecodePlan(data []byte, o DecodeOptions) (*physical.Plan, error) {
 	known := stored.Known{
-		Types: slices.Clone(o.Types), Functions: slices.Concat(o.Functions, fulltext.Functions()),
+		Types: slices.Concat(o.Types, sourceOperators()), Functions: slices.Concat(o.Functions, fulltext.Functions()),
 		Collations: o.Collations, Catalog: o.Catalog,
 	}
 	inputs := map[reflect.Type]int{}
@@ -108,6 +114,9 @@ func checkStored(plan *physical.Plan, inputs map[reflect.Type]int) (err error) {
 		if builtIn && want != anyNumber && want != len(n.Inputs) {
 			return fmt.Errorf("%s has %d inputs, and takes %d", n.Op.Name(), len(n.Inputs), want)
 		}
+		if err := checkSourceQuery(n, plan.Columns); err != nil {
+			return err
+		}
 		if skip, ok := n.Op.(physical.IndexSkipScan); ok && !skipsByIndex(skip) {
 			return errors.New("the key of an IndexSkipScan is not in its index")
 		}
@@ -119,6 +128,17 @@ func checkStored(plan *physical.Plan, inputs map[reflect.Type]int) (err error) {
 	}
 	part = "an operator"
 	return validate.Plan(plan)
+}
+
+// checkSourceQuery checks that logical operators stand only within a SourceQuery, and are well formed there.
+func checkSourceQuery(n *physical.Node, columns *logical.Columns) error {
+	if slices.ContainsFunc(sourceOperators(), func(op any) bool { return reflect.TypeOf(op) == reflect.TypeOf(n.Op) }) {
+		return fmt.Errorf("%T is no physical operator", n.Op)
+	}
+	if query, ok := n.Op.(physical.SourceQuery); ok {
+		return validate.Query(&logical.Query{Root: query.Root, Columns: columns})
+	}
+	return nil
 }
 
 func skipsByIndex(s physical.IndexSkipScan) bool {

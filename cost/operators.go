@@ -24,6 +24,8 @@ func (p *Profile) Cost(op physical.Operator, size *Size) float64 {
 			price += p.TopN(Flow{op.Ranked, size.Width}, size.Rows)
 		}
 		return price
+	case physical.SourceQuery:
+		return p.sourceQuery(op, size.Flow)
 	case physical.IndexScan:
 		return p.indexScan(op, size.Flow)
 	case physical.IndexRangeScan:
@@ -158,4 +160,11 @@ func (p *Profile) calls(calls []logical.Call, rows float64) float64 {
 // kept is the size of a top-N's heap, which holds the skipped rows too.
 func kept(limit logical.Limit, yielded, read float64) float64 {
 	return max(yielded, limit.Count.Guess(read)) + limit.Offset.Guess(read)
+}
+
+// sourceQuery charges for the work that the source does, and then for delivering the result alone.
+func (p *Profile) sourceQuery(op physical.SourceQuery, out Flow) float64 {
+	extra := max(op.Answer.RowCost, 0)
+	work := op.Examined*(p.ScanRow+extra) + op.Combined*(p.HashProbe+extra) + out.Rows*p.Emit
+	return work + out.Rows*(p.ExchangeRow+out.Width*p.CopyColumn)
 }

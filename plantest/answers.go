@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -11,6 +13,9 @@ import (
 type recordedSource struct {
 	Table   catalog.Name
 	Answers map[string]catalog.Answer
+	// Name and Queries are those of a logical.QuerySource.
+	Name    string                         `json:",omitempty"`
+	Queries map[string]logical.QueryAnswer `json:",omitempty"`
 	// live, during a capture, is the table whose source is asked.
 	live *catalog.Table
 }
@@ -31,4 +36,18 @@ func (s *recordedSource) Offer(r catalog.Request) catalog.Answer {
 		s.Answers[question] = s.live.Source.Offer(r)
 	}
 	return s.Answers[question]
+}
+
+// recordedQuerySource is a recordedSource that also takes joins and aggregates.
+type recordedQuerySource struct{ *recordedSource }
+
+func (s recordedQuerySource) SourceName() string { return s.Name }
+
+func (s recordedQuerySource) OfferQuery(root *logical.Node, columns *logical.Columns) logical.QueryAnswer {
+	d := logical.Description{ColName: func(col scalar.ColID) string { return columns.Get(col).Name }}
+	physical.SourceQuery{Root: root}.Describe(&d)
+	if s.live != nil {
+		s.Queries[d.String()] = s.live.Source.(logical.QuerySource).OfferQuery(root, columns)
+	}
+	return s.Queries[d.String()]
 }

@@ -97,10 +97,14 @@ func (r *runner) giveSources(text string) error {
 
 func (r *runner) attach(source *recordedSource) error {
 	t, err := r.tableNamed(source.Table)
-	if err == nil {
-		t.Source = source
+	if err != nil {
+		return err
 	}
-	return err
+	t.Source = source
+	if source.Name != "" {
+		t.Source = recordedQuerySource{source}
+	}
+	return nil
 }
 
 // giveQuery reads a bound query, and declares its tables.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
 )
 
 // rehearsal is a run of a replay in which the captured estimates and the live sources fill in for what the file lacks.
@@ -28,6 +29,9 @@ func (h *rehearsal) listen(c *capture) func(*runner) error {
 				continue
 			}
 			source := &recordedSource{Table: t.FullName(), Answers: map[string]catalog.Answer{}, live: t}
+			if queried, ok := t.Source.(logical.QuerySource); ok {
+				source.Name, source.Queries = queried.SourceName(), map[string]logical.QueryAnswer{}
+			}
 			h.sources = append(h.sources, source)
 			if err := r.attach(source); err != nil {
 				return err

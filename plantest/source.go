@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -17,6 +18,17 @@ type scriptedSource struct {
 	topN   catalog.Support
 	// A filter gets the support of the first of these that has all its columns.
 	guaranteed, bestEffort scalar.ColSet
+	// The tables with one name are joined and aggregated together, if that is allowed.
+	name              string
+	joins, aggregates bool
+}
+
+func (s *scriptedSource) SourceName() string { return s.name }
+
+func (s *scriptedSource) OfferQuery(root *logical.Node, _ *logical.Columns) logical.QueryAnswer {
+	accepted := (s.joins || !logical.Contains[logical.Join](root)) &&
+		(s.aggregates || !logical.Contains[logical.Aggregate](root))
+	return logical.QueryAnswer{Accepted: accepted, RowCost: s.answer.RowCost}
 }
 
 func (s *scriptedSource) Offer(r catalog.Request) catalog.Answer {
@@ -48,7 +60,7 @@ func (r *runner) setSource(args []string) error {
 	if !ok {
 		return fmt.Errorf("%q is a view", args[0])
 	}
-	source := &scriptedSource{}
+	source := &scriptedSource{name: t.Name}
 	for _, word := range args[1:] {
 		if err := source.set(t, word); err != nil {
 			return err
@@ -75,10 +87,17 @@ func (s *scriptedSource) set(t *catalog.Table, word string) (err error) {
 		s.answer.Limit, err = support(value)
 	case "top-n":
 		s.topN, err = support(value)
+	case "in":
+		s.name = value
+	case "joins":
+		s.joins = true
+	case "aggregates":
+		s.aggregates = true
 	case "cost":
 		s.answer.RowCost, err = strconv.ParseFloat(value, 64)
 	default:
-		err = fmt.Errorf("%q is none of columns, guaranteed, best-effort, limit, top-n, sorted and cost", name)
+		err = fmt.Errorf("%q is none of columns, guaranteed, best-effort, limit, top-n, sorted, "+
+			"in, joins, aggregates and cost", name)
 	}
 	return err
 }

@@ -79,6 +79,8 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 		return s.fullTextScan(s.physical[n], op, worker)
 	case physical.SourceScan:
 		return s.sourceScan(s.physical[n], op, worker)
+	case physical.SourceQuery:
+		return onFirst(s.interpret(op.Root))(worker)
 	case physical.CTEProducer:
 		return in[0]
 	case physical.CTEConsumer:

@@ -37,6 +37,13 @@ func (m moody) Offer(r catalog.Request) catalog.Answer {
 	return answer
 }
 
+// SourceName puts the tables in one source or in two.
+func (m moody) SourceName() string { return fmt.Sprint("source ", m/3%2) }
+
+func (m moody) OfferQuery(root *logical.Node, _ *logical.Columns) logical.QueryAnswer {
+	return logical.QueryAnswer{Accepted: root.Op.Hash().Add(uint64(m))>>32%4 > 0}
+}
+
 func TestSourcesChangeNoAnswer(t *testing.T) {
 	cases, checker := casesInMemory(weir.DefaultRules()), Checker{Rules: weir.DefaultRules()}
 	for number := range *queries / 5 {
@@ -50,6 +57,8 @@ func TestSourcesChangeNoAnswer(t *testing.T) {
 	}
 	assert.Positive(t, checker.Fired["FilterToSource"])
 	assert.Positive(t, checker.Fired["LimitToSource"])
+	assert.Positive(t, checker.Fired["JoinToSource"])
+	assert.Positive(t, checker.Fired["AggregateToSource"])
 }
 
 func TestHintsAreObeyedOrRefusedAndChangeNoAnswer(t *testing.T) {

@@ -143,6 +143,8 @@ func (c *checker) columns(n *physical.Node, outer scalar.ColSet) error {
 		output = logical.Derive(op, inputs[0], &logical.Props{Cols: own}).Cols
 	case physical.SourceScan:
 		own, output = scalar.Cols(op.Cols...), scalar.Cols(op.Cols...)
+	case physical.SourceQuery:
+		own, output = op.Root.Props().Cols, op.Root.Props().Cols
 	case physical.IndexLookupJoin:
 		own = scalar.Cols(op.Scan.Cols...)
 		output = logical.Derive(op, inputs[0], &logical.Props{Cols: own}).Cols

@@ -103,7 +103,8 @@ func (c *checker) derive(n *physical.Node, in []*stream) (*stream, error) {
 		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
 	case physical.SourceScan:
 		out.spreads[0], out.orders = placement(op.Scan), []logical.Ordering{op.Order()}
-	case physical.Values, physical.Series, physical.TableFunction, physical.WorkTableScan, physical.IndexSkipScan:
+	case physical.Values, physical.Series, physical.TableFunction, physical.WorkTableScan, physical.IndexSkipScan,
+		physical.SourceQuery:
 		out.spreads[0] = single
 	case physical.CTEConsumer:
 		out.spreads = append(out.spreads, c.consumed(op)...)

@@ -8,6 +8,8 @@
 //	   └─ Scan t                         └─ SourceScan t where a = 1
 //
 // This source is not offered the limit, since the filter above it would leave too few rows.
+//
+// A [logical.QuerySource] is also offered the joins and aggregates of its tables.
 package source
 
 import (
@@ -21,8 +23,10 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// Rules returns the package's rules. Switching SourceScan off switches them all off.
-func Rules() []*rules.Rule { return []*rules.Rule{pushFilter, pushLimit, pushColumns, sourceScan} }
+// Rules returns the package's rules. Switching SourceScan and SourceQuery off switches them all off.
+func Rules() []*rules.Rule {
+	return []*rules.Rule{pushFilter, pushLimit, pushJoin, pushAggregate, pushColumns, sourceScan, sourceQuery}
+}
 
 var pushFilter = rules.Explore("FilterToSource", func(b *rules.Builder, filter rules.Match[logical.Filter]) {
 	scan, ok := rules.First[logical.Scan](filter.Input(0))
