@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,7 +49,7 @@ func (t term) floated() term {
 	if t.scale == floating {
 		return t
 	}
-	return t.as("DOUBLE").scaled(floating)
+	return cmp.Or(t.integer, &t).as("DOUBLE").scaled(floating)
 }
 
 func (g *generator) decimal(v scalar.Value) term {
@@ -72,7 +73,9 @@ func (g *generator) toDecimal(t term, from scalar.Type) term {
 	case scalar.KindDecimal:
 		return t
 	case scalar.KindSmallInt, scalar.KindInt:
-		return t.as(decimalType(10, 0))
+		decimal := t.as(decimalType(10, 0))
+		decimal.integer = &t
+		return decimal
 	case scalar.KindBigInt:
 		return t.as(decimalType(19, 0))
 	case scalar.KindReal, scalar.KindDouble:

@@ -93,6 +93,11 @@ func (g *generator) test(template string, b *block, arg *scalar.Expr) term {
 
 func (g *generator) comparison(b *block, e *scalar.Expr) term {
 	sides := each(b, g.comparedBare(operandsOf(e)), g.side)
+	for i, side := range sides {
+		if side.integer != nil && sides[1-i].scale == floating { // the way through a decimal is slow
+			sides[i] = side.floated()
+		}
+	}
 	switch {
 	case e.Op() == scalar.OpNotDistinct:
 		return g.notDistinct(sides[0], sides[1], e.Arg(0).Type())

@@ -55,6 +55,8 @@ func TestLargeQueriesStayCheapForTheEngine(t *testing.T) {
 				strings.Repeat(") s", 4), "CASE", 8},
 		"a macro does not double its text": {sqlgen.DuckDB,
 			"SELECT split_part(split_part(split_part(note, '/', 3), '?', 1), '.', -1) FROM sale", "lambda", 2},
+		"an integer becomes a double in one step": {sqlgen.DuckDB,
+			"SELECT id FROM sale WHERE price > (SELECT avg(price) FROM item)", "DECIMAL", 0},
 		"a rounded quotient is computed once": {sqlgen.DuckDB,
 			"SELECT round(round(price * 0.5 / id, 2) / item, 2) FROM sale", "AS rounded", 1},
 	} {

@@ -18,6 +18,8 @@ type term struct {
 	folded int
 	// local, if set, is the timestamp that this instant was made from, in the session's zone.
 	local *term
+	// integer, if set, is the integer that this decimal was cast from, which a double holds as it is.
+	integer *term
 	// fraction, if set, is the same decimal in whole numbers.
 	fraction *fraction
 }
