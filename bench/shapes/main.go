@@ -33,7 +33,7 @@ var (
 	verbose = flag.Bool("v", false, "print the SQL of each plan, with -execute")
 	script  = flag.Bool("script", false, "only print the shapes' SQL")
 	profile = flag.String("cpuprofile", "", "write a profile of the planning of the last shape to this file")
-	alone   = flag.Bool("alone", false, "measure one shape in this process, and print JSON")
+	alone   = flag.Bool("alone", false, "measure one shape in this process")
 )
 
 var errMissed = errors.New("some goals are missed")
@@ -60,6 +60,8 @@ func benchmark(ctx context.Context) error {
 			fmt.Printf("%s\n%s;\n", ddl, query)
 		}
 		return nil
+	case *alone && *execute:
+		return reportOneRun(ctx, chosen[0], *engines)
 	case *alone:
 		return printPlanning(ctx, chosen[0], *engines)
 	case *execute:

@@ -3,10 +3,14 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
+	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -57,11 +61,42 @@ func reportRuns(ctx context.Context, chosen []sized, engines []string) error {
 	var g goals
 	fmt.Printf("%-26s %-9s %10s %10s %8s\n", "", "", "written ms", "Weir's ms", "ratio")
 	for _, name := range engines {
-		if err := reportRunsOn(ctx, &g, chosen, name); err != nil {
+		report := reportRunsOn
+		if name == "duckdb" {
+			report = reportRunsInChildren
+		}
+		if err := report(ctx, &g, chosen, name); err != nil {
 			return err
 		}
 	}
 	return g.err()
+}
+
+// reportRunsInChildren gives each shape a process of its own, as an embedded engine keeps the memory that it has mapped.
+func reportRunsInChildren(ctx context.Context, g *goals, chosen []sized, engineName string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	ownFlags := os.Args[1 : len(os.Args)-flag.NArg()]
+	for _, s := range chosen {
+		args := append(slices.Clip(ownFlags), "-alone", "-engine", engineName, s.String())
+		out, err := exec.CommandContext(ctx, self, args...).Output()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if err != nil && !bytes.HasSuffix(out, []byte("\n")) {
+			out = fmt.Appendln(out, g.failure(err))
+		}
+		g.missed = g.missed || err != nil
+		fmt.Print(string(out))
+	}
+	return nil
+}
+
+func reportOneRun(ctx context.Context, s sized, engineName string) error {
+	var g goals
+	return cmp.Or(reportRunsOn(ctx, &g, []sized{s}, engineName), g.err())
 }
 
 func reportRunsOn(ctx context.Context, g *goals, chosen []sized, engineName string) error {
