@@ -27,7 +27,7 @@ func (p *Pruning) read(env scalar.Env, more []*scalar.Expr) prune.Read {
 	return prune.Read{
 		Table: p.Scan.Table, Cols: p.Scan.Cols, Ordinals: p.Scan.Ordinals,
 		Conds: slices.Concat(p.Conds, more), Env: env, UnorderedText: p.UnorderedText,
-	}
+	}.WithLists()
 }
 
 // SkipsTable reports whether no row of the table can be wanted, by its checks or by a condition on no column of it.

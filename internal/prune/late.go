@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/internal/ranges"
 	"github.com/weir/weir/scalar"
 )
@@ -109,13 +110,15 @@ func (r Read) leftAtRunTime(p *catalog.Partitioning, keys []ranges.Key, parts fl
 func (r Read) confining(key ranges.Key, all bool) (values, bounds float64) {
 	values = math.Inf(1)
 	for _, cond := range r.Conds {
-		op := cond.Op()
-		if key.Expr == nil || !op.IsComparison() && op != scalar.OpIn || !all && !r.IsLate(cond) ||
+		op, isMember := cond.Op(), function.Is(cond, function.MemberName)
+		if key.Expr == nil || !op.IsComparison() && op != scalar.OpIn && !isMember || !all && !r.IsLate(cond) ||
 			cond.Traits().Has(scalar.Volatile) || scalar.ColsOf(cond.Args()[1:]...).Intersects(key.Row) {
 			continue
 		}
 		switch {
 		case !ranges.Bare(cond.Arg(0)).Equal(ranges.Bare(key.Expr)), op == scalar.OpNe:
+		case isMember:
+			values = min(values, arrayLength)
 		case op == scalar.OpEq, op == scalar.OpIn:
 			values = min(values, float64(len(cond.Args())-1))
 		default:
