@@ -168,7 +168,7 @@ var passes = term{}
 func (g *generator) guardsOf(i int, conds []*scalar.Expr, written []term) (guards []int) {
 	unseen := g.boundedBy(conds[i])
 	for k := range i {
-		if logical.Guarded(conds[i], conds[k:k+1], unseen) && !written[k].volatile {
+		if logical.Guarded(conds[i], conds[k:k+1], unseen) && failsAfter(conds[k], conds[i]) && !written[k].volatile {
 			guards = append(guards, k)
 		}
 	}
