@@ -144,7 +144,23 @@ func TestOnTrino(t *testing.T) {
 	checkFunctions(t, db, 3)
 	checkValuesOn(t, db)
 	checkTrinoValues(t, db)
+	checkAnalysis(t, db)
 	checkCluster(t, db)
+}
+
+// checkAnalysis samples a table of which the connector knows only the size.
+func checkAnalysis(t *testing.T, db *trino.DB) {
+	_, err := engine.Query(t.Context(), db,
+		"CREATE TABLE sampled AS SELECT o_orderkey, o_orderstatus, ARRAY[1] AS list FROM tpch.tiny.orders")
+	require.NoError(t, err)
+	table, err := db.Relation(catalog.Name{Name: "sampled"})
+	require.NoError(t, err)
+	collected, err := db.Analyze(t.Context(), table.(*catalog.Table))
+	require.NoError(t, err)
+	assert.InDelta(t, 15000, collected.Rows, 0)
+	assert.InEpsilon(t, 15000, collected.Columns["o_orderkey"].Distinct, 0.1)
+	assert.Len(t, collected.Columns["o_orderstatus"].Frequent, 3)
+	assert.NotContains(t, collected.Columns, "list")
 }
 
 func checkCluster(t *testing.T, db *trino.DB) {

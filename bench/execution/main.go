@@ -28,6 +28,7 @@ type options struct {
 	server             string
 	timeout            time.Duration
 	cpu, plans         bool
+	unanalyzed         bool
 	chart              string
 }
 
@@ -43,6 +44,7 @@ func main() {
 		"the time at which a query is cancelled, and counted (default 30s, or 10s for application)")
 	flag.BoolVar(&o.cpu, "cpu", false,
 		"on DuckDB, measure processor time, which other work on the machine disturbs less")
+	flag.BoolVar(&o.unanalyzed, "unanalyzed", false, "on Trino, plan from the server's row counts alone")
 	flag.BoolVar(&o.plans, "plans", false, "print each plan and its SQL")
 	flag.StringVar(&o.chart, "chart", "", "the file to draw an SVG chart in")
 	flag.Parse()

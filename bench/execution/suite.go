@@ -149,7 +149,8 @@ func (s *suite) openPostgres(ctx context.Context) (stats.Source, error) {
 	return db, nil
 }
 
-// openTrino takes the keys from the schema and the statistics from the server, where the tables are in memory.
+// openTrino takes the keys from the schema and the statistics as weir analyze does. The tables are in memory, where
+// Trino knows only their sizes.
 func (s *suite) openTrino(ctx context.Context) (stats.Source, error) {
 	declared, err := frontend.Schema(s.Schema)
 	if err != nil {
@@ -171,7 +172,18 @@ func (s *suite) openTrino(ctx context.Context) (stats.Source, error) {
 	db, err := trino.Open(ctx, url)
 	// Trino's average has only the places of its argument.
 	s.db, s.catalog, s.rounding = db, declared, 0.005
-	return db, err
+	if err != nil || s.options.unanalyzed {
+		return db, err
+	}
+	set := &stats.Set{}
+	for _, t := range declared.Tables() {
+		collected, err := db.Analyze(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		set.Put(t.FullName(), collected)
+	}
+	return set, nil
 }
 
 // asWritten returns the query for an engine to plan by itself, with only what it takes to mean the same there.

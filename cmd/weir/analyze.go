@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/weir/weir/catalog"
+	"github.com/weir/weir/engine/trino"
 	"github.com/weir/weir/internal/printable"
+	"github.com/weir/weir/stats"
 )
 
 func analyzeCommand() *cobra.Command {
@@ -40,6 +43,9 @@ func analyzeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := src.database.sampleTrino(cmd.Context(), tables, set); err != nil {
+				return err
+			}
 			if err := set.Save(output); err != nil {
 				return err
 			}
@@ -52,6 +58,25 @@ func analyzeCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`FILE` to write")
 	cmd.Flags().Uint64Var(&seed, "seed", 0, "decides which rows are sampled")
 	return cmd
+}
+
+// sampleTrino adds what Trino's connectors do not know. It reads the tables, which planning a query must not do.
+func (d *database) sampleTrino(ctx context.Context, tables []*catalog.Table, set *stats.Set) error {
+	db, ok := d.Database.(*trino.DB)
+	if !ok {
+		return nil
+	}
+	report, finish := progressBar(d.progress)
+	defer finish()
+	for i, t := range tables {
+		report(i, len(tables), "sample of "+t.FullName().String())
+		collected, err := db.Analyze(ctx, t)
+		if err != nil {
+			return fmt.Errorf("sampling %s: %w", t.FullName(), err)
+		}
+		set.Put(t.FullName(), collected)
+	}
+	return nil
 }
 
 func sameFile(a, b string) bool {

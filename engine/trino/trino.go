@@ -32,6 +32,8 @@ type DB struct {
 	stats   source.Statistics
 	workers int
 	zone    string
+	// hasSmallFilters says that the server has the setting for large dynamic filters, and that it is off.
+	hasSmallFilters bool
 }
 
 // Open connects to trino://user:password@host:port/catalog/schema. It speaks HTTPS if there is a password or the URL
@@ -69,20 +71,31 @@ func Open(ctx context.Context, address string) (*DB, error) {
 		return nil, err
 	}
 	db.workers, db.zone = int(nodes[0][0].Int()), nodes[0][1].Text()
+	settings, err := engine.Query(ctx, db, "SHOW SESSION LIKE '"+largeFilterSetting+"'")
+	if err != nil {
+		return nil, err
+	}
+	db.hasSmallFilters = len(settings) == 1 && settings[0][1].Text() == "false"
 	// The client reads a plain timestamp in its own zone, where some do not exist. So only the server gets the user's.
 	db.config.TimeZone = "UTC"
 	return db, nil
 }
 
 // Tune makes options plan for Trino: by its costs, and with only the operators that it has.
-func Tune(o *weir.Options) {
+// It leaves the size of dynamic filters alone, since a server fails a query with a setting that it does not have.
+func Tune(o *weir.Options) { tune(o, false) }
+
+func tune(o *weir.Options, hasSmallFilters bool) {
 	tuning.Tune(o, cost.Trino(), append(tuning.Indexed(), "FirstGroupsOnly", "FuseAggregates")...)
-	source.AddRules(o, finish, broadcastJoins)
+	source.AddRules(o, finish, broadcastJoins, largeFilters)
+	if !hasSmallFilters {
+		o.Disable = append(o.Disable, largeFilters.Name())
+	}
 }
 
 // Tune implements engine.Database. It sets the number of workers, unless the options have one.
 func (db *DB) Tune(o *weir.Options) {
-	Tune(o)
+	tune(o, db.hasSmallFilters)
 	o.Workers = cmp.Or(o.Workers, db.workers)
 }
 
