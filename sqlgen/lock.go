@@ -12,7 +12,7 @@ import (
 // holdsRows reports whether a plan changes or locks rows. The engine then runs its joins as it likes: settings would
 // reach into triggers, and a fence between a lock and its table would lock rows that are not asked for.
 func holdsRows(plan *physical.Plan) bool {
-	if !plan.Root.Props.Traits.Has(scalar.SideEffects) {
+	if p := plan.Root.Props; p != nil && !p.Traits.Has(scalar.SideEffects) {
 		return false
 	}
 	return contains[physical.Modify](plan.Root) || contains[physical.Lock](plan.Root)
