@@ -20,7 +20,7 @@ var rollUp = rules.Explore("RollUpGroupingSets", func(b *rules.Builder, sets rul
 	if b.Unless(b.Exhaustive || input.Estimate().Distinct(keys) < input.Rows(), mergesNothing) {
 		return
 	}
-	phases := partial.Split(b.Columns, op.Calls)
+	phases := partial.SplitAll(b.Context, op.Calls)
 	op.Calls = phases.Merge
 	merged := b.AddSettled(op, b.Add(logical.Aggregate{Keys: keys, Calls: phases.Partial}, input))
 	merged.SetRows(sets.Group().Rows())
@@ -46,7 +46,7 @@ var belowProject = rules.Explore("AggregateBelowProject", func(b *rules.Builder,
 		b.Unless(b.Exhaustive || input.Estimate().Distinct(keys) < input.Rows(), mergesNothing) {
 		return
 	}
-	phases := partial.Split(b.Columns, agg.Op.Calls)
+	phases := partial.SplitAll(b.Context, agg.Op.Calls)
 	groups := b.Add(logical.Aggregate{Keys: keys, Calls: phases.Partial}, input)
 	computed := b.Add(logical.Project{Pass: groups.Props.Cols, Items: project.Op.Items}, groups)
 	yieldMerged(b, agg, phases, logical.Whole, computed)

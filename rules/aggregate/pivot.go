@@ -57,9 +57,9 @@ func withoutCondition(c logical.Call) (logical.Call, pivot) {
 // split divides the calls, and gives each pivot to the calls that merge.
 func (p *pusher) split() partial.Phases {
 	if p.pivots == nil {
-		return partial.Split(p.b.Columns, p.calls)
+		return partial.SplitAll(p.b.Context, p.calls)
 	}
-	return partial.SplitApart(p.b.Columns, p.calls, func(i int, merge *logical.Call) {
+	return partial.SplitApart(p.b.Context, p.calls, func(i int, merge *logical.Call) {
 		cond, t := p.pivots[i].cond, merge.Args[0].Type()
 		if !p.pivots[i].orZero {
 			merge.Filter = cond

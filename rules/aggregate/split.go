@@ -20,7 +20,7 @@ var twoPhase = rules.Explore("TwoPhaseAggregate", func(b *rules.Builder, agg rul
 		b.Unless(partial.Splittable(agg.Op.Calls...), cannotSplit) {
 		return
 	}
-	s := partial.Split(b.Columns, agg.Op.Calls)
+	s := partial.SplitAll(b.Context, agg.Op.Calls)
 	local := b.AddSettled(logical.Aggregate{Keys: agg.Op.Keys, Calls: s.Partial, Phase: logical.Local}, input)
 	local.SetRows(pieces)
 	yieldMerged(b, agg, s, logical.Global, local)

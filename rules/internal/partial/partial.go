@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/rules"
 	"github.com/weir/weir/scalar"
 )
 
@@ -37,12 +38,29 @@ func Split(columns *logical.Columns, calls []logical.Call, computed ...logical.C
 	return s.Phases
 }
 
-// SplitApart is Split for calls that must not share the calls that merge. It has adjust change each of those, given the
+// SplitAll is Split for all the calls of an aggregate. Those may be many thousand, so it heeds a cancellation.
+func SplitAll(ctx *rules.Context, calls []logical.Call) Phases {
+	s := splitter{columns: ctx.Columns}
+	for _, c := range calls {
+		poll(ctx)
+		s.add(c)
+	}
+	return s.Phases
+}
+
+func poll(ctx *rules.Context) {
+	if err := ctx.Err(); err != nil {
+		panic(rules.Abort{Err: err})
+	}
+}
+
+// SplitApart is SplitAll for calls that must not share the calls that merge. It has adjust change each of those, given the
 // position of the call that it belongs to.
-func SplitApart(columns *logical.Columns, calls []logical.Call, adjust func(i int, merge *logical.Call)) Phases {
-	s := splitter{columns: columns}
+func SplitApart(ctx *rules.Context, calls []logical.Call, adjust func(i int, merge *logical.Call)) Phases {
+	s := splitter{columns: ctx.Columns}
 	var merges []logical.Call
 	for i, c := range calls {
+		poll(ctx)
 		s.Merge, s.merges = nil, logical.CallIndex{}
 		s.add(c)
 		for k := range s.Merge {
