@@ -1,9 +1,11 @@
 package search
 
 import (
+	"math"
 	"strings"
 
 	"github.com/weir/weir/logical"
+	"github.com/weir/weir/physical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -28,7 +30,13 @@ func (e *NoPlanError) Error() string {
 
 // noPlan follows the inputs that had no plan down to the cause.
 func (s *search) noPlan(w *winner) error {
+	if s.restriction != nil {
+		w = s.lowestUnplanned(w)
+	}
 	for seen := map[*winner]bool{w: true}; w.blocked != nil && !w.blocked.Found() && !seen[w.blocked]; seen[w] = true {
+		if s.restriction != nil && s.restriction.lacked[w.Group] != "" && !w.blocked.Group.Exprs[0].Fallback {
+			break
+		}
 		w = w.blocked
 	}
 	name := func(col scalar.ColID) string { return s.context.Columns.Get(col).Name }
@@ -43,4 +51,16 @@ func (s *search) noPlan(w *winner) error {
 		err.Lacks = s.restriction.lacked[w.Group]
 	}
 	return err
+}
+
+// lowestUnplanned descends the query's own operators, as long as an input has no plan at all. What the engine lacks for
+// an alternative that some rule has merely tried is not the cause.
+func (s *search) lowestUnplanned(w *winner) *winner {
+	for _, g := range w.Group.Exprs[0].Inputs {
+		input := s.optimize(g, s.require(g, &physical.Required{}, 0, g.Props.Producers.Full()), math.Inf(1))
+		if !input.Found() {
+			return s.lowestUnplanned(input)
+		}
+	}
+	return w
 }
