@@ -42,7 +42,7 @@ func (s *scope) interpretOperator(n *logical.Node) Rows {
 	case logical.Lock:
 		return s.lock(op, input(0))
 	case logical.Filter:
-		return filter(input(0), op.Conds)
+		return s.gated(input(0), op.Conds, n.Inputs[0].Props().Cols)
 	case logical.Project:
 		return project(input(0), op)
 	case logical.Join:

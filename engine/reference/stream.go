@@ -67,6 +67,18 @@ func runs(input Rows, order logical.Ordering) iter.Seq[[]*Row] {
 	}
 }
 
+// gated does not read its input if a condition that is the same for all rows, and cannot fail, is not TRUE.
+func (s *scope) gated(input Rows, conds []*scalar.Expr, cols scalar.ColSet) Rows {
+	closes := func(cond *scalar.Expr) bool {
+		return !cond.Cols().Intersects(cols) && cond.Traits()&^scalar.Stable == 0 && !s.eval(cond).Bool()
+	}
+	return func(yield func(*Row) bool) {
+		if !slices.ContainsFunc(conds, closes) {
+			filter(input, conds)(yield)
+		}
+	}
+}
+
 func filter(input Rows, conds []*scalar.Expr) Rows {
 	return keep(input, func(row *Row) bool { return row.satisfies(conds) })
 }

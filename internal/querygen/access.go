@@ -151,7 +151,9 @@ func (g *generator) value(k kind, values scope) string {
 }
 
 func (g *generator) point(key term, values scope) string {
-	switch g.weighted(3, 4, 1) {
+	switch g.weighted(3, 4, 1, only(key.kind == integer, 1)) {
+	case 3:
+		return key.sql + " = ANY (" + g.array(g.value(integer, values)) + ")"
 	case 1:
 		return fmt.Sprintf("%s IN (%s, %s, %s)", key.sql,
 			g.value(key.kind, values), g.value(key.kind, values), g.constant(key.kind))
@@ -159,6 +161,11 @@ func (g *generator) point(key term, values scope) string {
 		return key.sql + " IS NULL"
 	}
 	return key.sql + " = " + g.value(key.kind, values)
+}
+
+// array returns one of integers that ends in a value, and whose elements the binder does not list.
+func (g *generator) array(last string) string {
+	return fmt.Sprintf("array_append(CAST(%s AS bigint[]), CAST(%s AS bigint))", pick(g, "'{1,2,1}'", "'{NULL,0}'", "NULL"), last)
 }
 
 // bound confines the first of some keys to a range, or all of them by a comparison of rows.

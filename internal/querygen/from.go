@@ -86,6 +86,10 @@ func (g *generator) source(e env) source {
 			relation{cols: []term{{sql: "v"}, {sql: "s", kind: text}}})
 	case 4:
 		alias := g.name("x")
+		if g.chance(30) {
+			elements := "unnest(" + g.array(g.leaf(scope{env: e}, integer).sql) + ") WITH ORDINALITY " + alias + " (v, n)"
+			return qualified(elements, alias, relation{cols: []term{{sql: "v"}, {sql: "n"}}, key: []int{1}})
+		}
 		series := fmt.Sprintf("generate_series(%d, %s) %s (n)", g.below(3), g.leaf(scope{env: e}, integer).sql, alias)
 		return qualified(series, alias, relation{cols: []term{{sql: "n"}}, key: []int{0}})
 	case 5:

@@ -141,7 +141,8 @@ func (t table) hasInOrder(c *rules.Context, arm, others []*scalar.Expr, sorted s
 
 // distinctElements is distinctValues for x = ANY (array).
 func distinctElements(b *rules.Builder, x, array *scalar.Expr) (values *logical.Node, value *scalar.Expr) {
-	if array.Traits().Has(scalar.Fallible) || !b.Has("TableFunction") || x.Type().Collation() != nil && x.Type().Collation().Name != "" {
+	if array.Traits().Has(scalar.Fallible) || !b.Has("TableFunction") || !b.Engine.Calls(function.UnnestName) ||
+		x.Type().Collation() != nil && x.Type().Collation().Name != "" {
 		return nil, nil
 	}
 	col := b.Columns.New("value", array.Type().Element().Collated(x.Type().Collation()))
