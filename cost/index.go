@@ -34,7 +34,7 @@ func (p *Profile) lookupJoin(op physical.IndexLookupJoin, lookups, rows float64)
 		fetched = max(fetched, rows) // skewed keys match more rows than the average one
 	}
 	each := p.indexRow(covers(op.Index, op.Scan), 0) + p.conditions(op.Filter)
-	return p.IndexLookups(lookups, op.TableRows, 0) + fetched*each + rows*p.Emit
+	return p.IndexLookups(lookups*max(op.Partitions, 1), op.TableRows, 0) + fetched*each + rows*p.Emit
 }
 
 func (p *Profile) rangeJoin(op physical.IndexRangeJoin, lookups, rows float64) float64 {
@@ -43,7 +43,7 @@ func (p *Profile) rangeJoin(op physical.IndexRangeJoin, lookups, rows float64) f
 	if op.Kind.KeepsRight() && fetched*lookups < rows && fetched*lookups > 0 {
 		reading *= rows / (fetched * lookups)
 	}
-	return lookups*searching + reading + rows*p.Emit
+	return lookups*max(op.Partitions, 1)*searching + reading + rows*p.Emit
 }
 
 // seeks prices finding the ranges of some seeks, and reading and filtering all their rows.

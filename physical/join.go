@@ -130,6 +130,8 @@ type IndexLookupJoin struct {
 	Filter []*scalar.Expr
 	// TableRows is the estimated size of the table, and Fetched how many of its rows have each value of Keys.
 	TableRows, Fetched float64
+	// Partitions, unless zero, estimates how many partitions' indexes each lookup searches.
+	Partitions float64
 }
 
 // Name implements Operator.

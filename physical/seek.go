@@ -108,6 +108,8 @@ type IndexRangeJoin struct {
 	Filter []*scalar.Expr
 	// TableRows is the estimated size of the table.
 	TableRows float64
+	// Partitions, unless zero, estimates how many partitions' indexes each lookup searches.
+	Partitions float64
 }
 
 // Name implements Operator.

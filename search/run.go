@@ -138,7 +138,7 @@ func (s *search) start(ctx context.Context, written *logical.Query) *logical.Que
 	q.Columns = written.Columns.Fork()
 	s.ctx, s.context, s.builder.Context = ctx, s.config.Context, &s.context
 	s.context.Host, s.context.Query, s.context.Columns, s.context.Thorough = s, &q, q.Columns, s.context.Exhaustive
-	s.finishers, s.groups, s.counts = nil, s.groups[:0], Counts{}
+	s.finishers, s.groups, s.counts = s.finishers[:0], s.groups[:0], Counts{}
 	s.work, s.budget, s.rewrites = 0, math.MaxInt, 0
 	s.restrict(written)
 	s.requirements.reset()

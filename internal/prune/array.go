@@ -5,9 +5,6 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// arrayLength is the guess for an array whose value is not known.
-const arrayLength = 10
-
 // WithLists returns the read with an IN list for each x = ANY (array) whose array Env can compute.
 func (r Read) WithLists() Read {
 	if r.Env != nil {

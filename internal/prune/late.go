@@ -110,6 +110,9 @@ func (r Read) leftAtRunTime(p *catalog.Partitioning, keys []ranges.Key, parts fl
 func (r Read) confining(key ranges.Key, all bool) (values, bounds float64) {
 	values = math.Inf(1)
 	for _, cond := range r.Conds {
+		if cond.Op().IsComparison() && !cond.Arg(0).Cols().Intersects(key.Row) {
+			cond = scalar.Compare(cond.Op().Mirror(), cond.Arg(1), cond.Arg(0))
+		}
 		op, isMember := cond.Op(), function.Is(cond, function.MemberName)
 		if key.Expr == nil || !op.IsComparison() && op != scalar.OpIn && !isMember || !all && !r.IsLate(cond) ||
 			cond.Traits().Has(scalar.Volatile) || scalar.ColsOf(cond.Args()[1:]...).Intersects(key.Row) {
@@ -118,7 +121,7 @@ func (r Read) confining(key ranges.Key, all bool) (values, bounds float64) {
 		switch {
 		case !ranges.Bare(cond.Arg(0)).Equal(ranges.Bare(key.Expr)), op == scalar.OpNe:
 		case isMember:
-			values = min(values, arrayLength)
+			values = min(values, function.UsualLength)
 		case op == scalar.OpEq, op == scalar.OpIn:
 			values = min(values, float64(len(cond.Args())-1))
 		default:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/weir/weir/group"
+	"github.com/weir/weir/internal/prune"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
@@ -105,9 +106,11 @@ func (l *lookups) find(c *rules.Context, join logical.Join, table *group.Group) 
 		Scan: scan.Op, Own: table.Props.Cols, Conds: l.conds, Filter: filter, Given: l.keys,
 		Joins: true, Plain: !a.rangeJoins, UnorderedText: c.UnorderedText,
 	}
+	partitions := l.partitionsSearched(c, scan.Op, filter)
 	byRanges := func(seeks ...physical.Seek) {
-		op := physical.IndexRangeJoin{Join: join, Scan: scan.Op, Seeks: seeks, Filter: filter, TableRows: all.Rows()}
-		l.ops = append(l.ops, op)
+		l.ops = append(l.ops, physical.IndexRangeJoin{
+			Join: join, Scan: scan.Op, Seeks: seeks, Filter: filter, TableRows: all.Rows(), Partitions: partitions,
+		})
 	}
 	l.ops = l.room[:0]
 	paths := search.Paths(make([]seek.Path, 0, 4))
@@ -123,6 +126,7 @@ func (l *lookups) find(c *rules.Context, join logical.Join, table *group.Group) 
 		}
 		op := physical.IndexLookupJoin{
 			Join: join, Scan: scan.Op, Index: p.Index, Filter: filter, TableRows: all.Rows(), Fetched: fetched,
+			Partitions: partitions,
 		}
 		if l.join != nil {
 			op.Keys = p.Values()
@@ -134,6 +138,22 @@ func (l *lookups) find(c *rules.Context, join logical.Join, table *group.Group) 
 			byRanges(union.Seeks...)
 		}
 	}
+}
+
+// partitionsSearched estimates the partitions that one outer row leaves. Each has an index of its own.
+func (l *lookups) partitionsSearched(c *rules.Context, scan logical.Scan, filter []*scalar.Expr) float64 {
+	if scan.Table.Partitioning == nil {
+		return 0
+	}
+	read := prune.Read{
+		Table: scan.Table, Cols: scan.Cols, Ordinals: scan.Ordinals,
+		Conds: slices.Concat(filter, l.conds), UnorderedText: c.UnorderedText,
+	}
+	for col := range l.keys.All() {
+		key := c.Columns.Ref(col)
+		read.Conds = append(read.Conds, scalar.Eq(key, scalar.Param(1, key.Type()))) // any value of run time
+	}
+	return read.Estimate().Leaves
 }
 
 // untilFirstMatch returns how many of a key's rows are fetched until one passes the table's filter and the join's other
