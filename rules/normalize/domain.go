@@ -49,6 +49,10 @@ func (d *decorrelator) newDomain(outer scalar.ColSet) (*domain, *logical.Node) {
 		n, col = d.compute(n, "spelling", key)
 		dom.cols = append(dom.cols, col)
 	}
+	if len(dom.cols) > len(cols) {
+		// Any member's spelling may stand for a group, so a second evaluation might not match the first.
+		d.source.cte.Materialization = logical.Materialized
+	}
 	return dom, logical.New(logical.Aggregate{Keys: scalar.Cols(dom.cols...)}, n)
 }
 
