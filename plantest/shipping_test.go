@@ -65,7 +65,7 @@ func (r *runner) ship(record *slt.Record) error {
 	if err := compare(&slt.Record{Kind: slt.Plan, Expected: planLines(plan)}, planLines(back)); err != nil {
 		return err
 	}
-	if record.Kind == slt.Query && !q.Root.Props().Traits.Has(scalar.Volatile|scalar.Stable) {
+	if record.Kind == slt.Query && !q.Writes() && !q.Root.Props().Traits.Has(scalar.Volatile|scalar.Stable) {
 		want, got := r.outcome(q, plan), r.outcome(q, back)
 		if want != got {
 			return fmt.Errorf("it gave %.200s, and gives %.200s", want, got)

@@ -91,7 +91,7 @@ type writer struct {
 func (w *writer) count() {
 	w.written++
 	if w.written > maxWritten {
-		refuse("a plan of over %d relations and expressions", maxWritten)
+		refuse("a plan of over %d relations and expressions, with the copies that Options.Share avoids,", maxWritten)
 	}
 }
 

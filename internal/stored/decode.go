@@ -11,6 +11,7 @@ import (
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/internal/pghash"
+	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
 
@@ -38,6 +39,7 @@ func unmarshal(format string, data []byte, known Known, content any) (err error)
 	d := &decoder{
 		Known: known, doc: doc, types: map[string]reflect.Type{}, shared: map[place]reflect.Value{},
 		exprs: map[scalar.Hash][]*scalar.Expr{}, spellings: map[*scalar.Func]map[int]string{}, size: len(data),
+		nodes: map[*logical.Node]int{},
 	}
 	defer d.catch(&err)
 	for _, example := range append([]any{false, 0, int64(0), 0.0, "", pghash.Key{}}, known.Types...) {
@@ -71,6 +73,8 @@ type decoder struct {
 	foreign int
 	// size is that of the document, in bytes.
 	size int
+	// nodes has the number of operators in the tree of each logical node.
+	nodes map[*logical.Node]int
 }
 
 func (d *decoder) register(t reflect.Type) {

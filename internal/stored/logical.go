@@ -83,5 +83,11 @@ func (d *decoder) node(f nodeForm) *logical.Node {
 	d.need(f.Op != nil, "a node has no operator")
 	n := logical.New(f.Op, f.Inputs...)
 	n.Source = f.Source
+	// Nodes that share their inputs could stand for a tree too large to walk.
+	d.nodes[n] = 1
+	for _, input := range f.Inputs {
+		d.nodes[n] += d.nodes[input]
+	}
+	d.need(d.nodes[n] <= d.size, "a node is the input of too many others")
 	return n
 }

@@ -234,6 +234,17 @@ func TestAMalformedPlanGetsAClearError(t *testing.T) {
 	}
 }
 
+func TestSharedNodesCannotMultiply(t *testing.T) {
+	nodes := `{"Op":{"Is":"logical.Join"}}`
+	for i := range 60 {
+		nodes += fmt.Sprintf(`,{"Op":{"Is":"logical.Join"},"Inputs":[%d,%[1]d]}`, i)
+	}
+	data := `{"Format":"weir plan","Version":1,"Shared":{"Nodes":[` + nodes + `]},
+		"Content":{"Root":{"Op":{"Is":"physical.SourceQuery","With":{"Root":60}}}}}`
+	_, err := weir.DecodePlan([]byte(data), weir.DecodeOptions{})
+	assert.ErrorContains(t, err, "the input of too many others")
+}
+
 func TestAPlanIsNotReadAmiss(t *testing.T) {
 	data := store(t, openShop(t), "SELECT 1")
 	require.ErrorContains(t, json.Unmarshal(data, &physical.Plan{}), "weir.DecodePlan")
