@@ -3,9 +3,9 @@ package plantest
 import (
 	"encoding/base64"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/weir/weir/catalog"
 	"github.com/weir/weir/stats"
@@ -36,8 +36,12 @@ func (c *capture) statistics() (string, error) {
 	return strings.Join(lines, "\n"), err
 }
 
-// isWord matches the names that a stats record can have as they are.
-var isWord = regexp.MustCompile(`^[\pL\pN_$-]*$`).MatchString
+// isWord reports whether a stats record can have a name as it is.
+func isWord(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_$-", r)
+	})
+}
 
 // countsOf returns a stats record with none of the table's values. The given estimates make up for what it lacks.
 func countsOf(t *catalog.Table, known *stats.Table) string {

@@ -7,14 +7,15 @@ import (
 	"github.com/weir/weir/scalar"
 )
 
-// fullJoin gives PostgreSQL, which cannot run a full join by nested loops, a key that is the same in every row. Only an
-// equality of plain keys is sure to serve as it is: PostgreSQL may simplify any other away.
+// fullJoin gives PostgreSQL, which cannot run a full join by nested loops, a key that is the same in every row. Only
+// equalities of plain keys are sure to serve as they are: PostgreSQL may simplify any other away. Beside another
+// condition not even those are, since it drops an equality whose two sides a filter above sets to a constant.
 func (g *generator) fullJoin(left, right *block, conds []*scalar.Expr) *block {
-	hasKey := slices.ContainsFunc(conds, func(cond *scalar.Expr) bool {
+	hasOther := slices.ContainsFunc(conds, func(cond *scalar.Expr) bool {
 		key, ok := logical.EqualityBetween(cond, left.among(cond.Cols()), right.among(cond.Cols()))
-		return ok && !key.NullSafe && isPlainKey(key.Left) && isPlainKey(key.Right)
+		return !ok || key.NullSafe || !isPlainKey(key.Left) || !isPlainKey(key.Right)
 	})
-	if hasKey || !g.dialect.native {
+	if len(conds) > 0 && !hasOther || !g.dialect.native {
 		return g.link(left, "FULL JOIN", right, conds)
 	}
 	left, leftKey := g.withConstantKey(left)

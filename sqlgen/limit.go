@@ -62,6 +62,9 @@ func (g *generator) limit(b *block, l logical.Limit) *block {
 	// PostgreSQL plans for few rows only under its own clause, which takes no NULL.
 	if n, _ := l.Count.Const(); l.Ties && n > 0 && g.dialect.native && g.dialect.limit == nil {
 		b = g.upTo(windowing, b)
+		if b.oneGroup {
+			b = g.nest(b) // PostgreSQL would keep the ties in its own search of an index for a min or max, and fail
+		}
 		if keys := g.orderBy(b, l.Order); keys != "" {
 			b.stage, b.order, b.orderBy = limiting, l.Order, keys
 			b.limit = "OFFSET " + cmp.Or(offset, "0") + " FETCH FIRST " + count + " ROWS WITH TIES"

@@ -187,7 +187,7 @@ func (g *generator) unnested(t logical.TableFunction) *block {
 func (g *generator) listOf(c logical.SetCall) term {
 	args := g.exprs(&block{}, c.Args)
 	if g.dialect.hasLists && c.Func.Name == "generate_series" && c.Func.Result.IsInteger() {
-		return g.expand("generate_series($*)", args...).as(g.typeName(c.Func.Result) + "[]")
+		return g.seriesCall(c.Func.Result, args).as(g.typeName(c.Func.Result) + "[]")
 	}
 	return g.nestedCall(c.Func, args)
 }

@@ -76,8 +76,16 @@ func (g *generator) values(v logical.Values) *block {
 }
 
 func (g *generator) series(s logical.Series) *block {
-	call := g.spell("generate_series", g.typeOf(s.Col), g.exprs(&block{}, []*scalar.Expr{s.Start, s.Stop, s.Step}))
+	call := g.seriesCall(g.typeOf(s.Col), g.exprs(&block{}, []*scalar.Expr{s.Start, s.Stop, s.Step}))
 	return g.table(call.sql, "series", []scalar.ColID{s.Col}, []term{{}})
+}
+
+func (g *generator) seriesCall(t scalar.Type, args []term) term {
+	if g.dialect.hasLists && t.Kind == scalar.KindBigInt {
+		// DuckDB's sum of integers has 128 bits, of which it makes no series.
+		args = scalar.Map(args, func(arg term) term { return arg.as("BIGINT") })
+	}
+	return g.spell("generate_series", t, args)
 }
 
 // arm returns an input of a union, and its terms for the union's columns.

@@ -47,7 +47,7 @@ func newColumn(name string, declared *catalog.Table) *column {
 	if at := source.Ordinal(declared, name); at >= 0 {
 		c.Name, c.Type, c.declared = declared.Columns[at].Name, declared.Columns[at].Type, true
 	}
-	c.fitting = slices.DeleteFunc(slices.Clone(spellings), func(p spelling) bool { return !p.suits(c.Type) })
+	c.fitting = slices.DeleteFunc(slices.Clone(spellings()), func(p spelling) bool { return !p.suits(c.Type) })
 	c.settled = c.Type.Kind == scalar.KindText || c.Type.Kind == scalar.KindOpaque
 	return c
 }

@@ -62,7 +62,7 @@ func isOnlyName(declared *catalog.Table, cell string) bool {
 // isDataBelow reports whether a row with a number makes what seemed a title, such as "amount,", the header.
 func isDataBelow(title, row record) bool {
 	return title.line == row.line-1 && len(title.cells) == len(row.cells) && slices.ContainsFunc(row.cells,
-		func(cell string) bool { return spellings[0].pattern.MatchString(cell) && !yearName.MatchString(cell) })
+		func(cell string) bool { return spellings()[0].pattern.MatchString(cell) && !yearName.MatchString(cell) })
 }
 
 // checkHeader refuses a header that may be data, unless a name is declared or stands above values of another kind.

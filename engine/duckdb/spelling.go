@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/weir/weir/scalar"
 )
@@ -26,9 +27,10 @@ const (
 	clock   = `\d\d?:\d\d(:\d\d(\.\d{1,6})?)?` // DuckDB would cut off any more digits
 )
 
-var (
-	// spellings lists the preferred ones first. Four groups between dots are an address, not a number.
-	spellings = slices.Concat([]spelling{
+// spellings lists the preferred ones first. Four groups between dots are an address, not a number. Compiling them would
+// slow the start of every program.
+var spellings = sync.OnceValue(func() []spelling {
+	return slices.Concat([]spelling{
 		{scalar.KindDecimal, whole(integer + `(\.\d*)?|-?\.\d+`), "@", "."},
 		{scalar.KindDecimal, whole(`(` + integer + `|` + groups + `([, \x{a0}\x{202f}'’]\d{3})+)(\.\d+)?`),
 			`regexp_replace(@, '[^-0-9.]', '', 'g')`, "."},
@@ -47,7 +49,9 @@ var (
 	}, dates(`\d\d?_`+month+`_\d{4}`, "%d_%m_%Y"), dates(month+`_\d\d?_\d{4}`, "%m_%d_%Y"),
 		dates(`\d{4}_`+month+`_\d\d?`, "%Y_%m_%d"),
 		dates(`(\d\d?_`+monthName+`|`+monthName+`_\d\d?)_\d{4}`, "%d_%b_%Y", "%d_%B_%Y", "%b_%d_%Y", "%B_%d_%Y"))
+})
 
+var (
 	monthName = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
 	missing   = whole(`|NULL|NA|#?N/A|\\N`)
 	dateLike  = whole(`(\d\d?[-/. ](\d\d?|[a-z]{3})[-/. ]\d\d(\d\d)?|\d{4}[-/.]\d\d?[-/.]\d\d?)([ T]\d\d?:.*)?`)
@@ -87,7 +91,7 @@ func (c *column) checkText() error {
 	numbers, strays, stray := 0, 0, c.misfit
 	for _, e := range slices.Backward(c.examples) {
 		switch {
-		case slices.ContainsFunc(spellings[:3], func(p spelling) bool { return p.pattern.MatchString(e.cell) }):
+		case slices.ContainsFunc(spellings()[:3], func(p spelling) bool { return p.pattern.MatchString(e.cell) }):
 			numbers += e.count
 		case codeLike.MatchString(e.cell):
 			return nil
