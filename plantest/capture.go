@@ -34,8 +34,8 @@ type Case struct {
 // the schema, the statistics, the options, the query and the plan, and has been run once to make sure.
 //
 // The command "weir test" runs the file, unless the plan depends on code of yours: a rule, a cost model that is not a
-// profile, an enumerator, an operator, or a function that is computed while planning. Then [Run] does, with the same
-// options but for the estimator.
+// profile, an enumerator, an operator, or a function or collation that is used while planning. Then o must have that
+// code, and [Run] runs the file with the same options but for the estimator.
 func Capture(ctx context.Context, query Case, o Options) ([]byte, error) {
 	c := &capture{Case: query, ctx: ctx, options: o, heard: estimates{}}
 	if err := c.optimize(); err != nil {
@@ -54,7 +54,7 @@ func Capture(ctx context.Context, query Case, o Options) ([]byte, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("the plan cannot be replayed: %w", err)
+	return nil, fmt.Errorf("the plan cannot be replayed; the options may lack a function or collation of yours: %w", err)
 }
 
 // capture is the state of one call of Capture.

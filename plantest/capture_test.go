@@ -168,6 +168,22 @@ func TestAReplaySaysWhenItNeedsCode(t *testing.T) {
 	assert.Contains(t, report.Failures[0].Message, "a file with rules of your own runs from Go")
 }
 
+func TestAReplayTakesACollationWithCode(t *testing.T) {
+	caseless := &scalar.Collation{Name: "caseless", Compare: func(a, b string) int {
+		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+	}}
+	cat := catalog.NewMemory(&catalog.Table{Name: "t", Columns: []catalog.Column{{Name: "s", Type: scalar.Text.Collated(caseless)}}})
+	own := plantest.Options{Collations: []*scalar.Collation{caseless}}
+	for sql, runner := range map[string]string{
+		"SELECT DISTINCT s FROM t":                  "weir test",
+		"SELECT s FROM t WHERE s = 'a' AND s = 'A'": "plantest.Run",
+	} {
+		q, err := frontend.Bind(cat, sql)
+		require.NoError(t, err)
+		assert.Contains(t, captured(t, plantest.Case{Query: q}, own, own), runner)
+	}
+}
+
 // Whatever a replay is changed into fails as a test does, and never panics.
 func FuzzReplay(f *testing.F) {
 	for _, sql := range []string{wellPaid, "SELECT id FROM rich WHERE EXISTS (SELECT FROM part WHERE id = team)"} {

@@ -117,6 +117,7 @@ func (r *runner) giveQuery(text string) (err error) {
 	}()
 	known := stored.Known{
 		Types: slices.Concat(r.options.Types, []any{fulltext.Scan{}}), Functions: fulltext.Functions(),
+		Collations: r.options.Collations,
 	}
 	for _, f := range r.options.Functions {
 		known.Functions = append(known.Functions, f.Func)

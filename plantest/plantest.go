@@ -16,6 +16,7 @@ import (
 	"github.com/weir/weir/internal/atomicfile"
 	"github.com/weir/weir/internal/slt"
 	"github.com/weir/weir/rules"
+	"github.com/weir/weir/scalar"
 	"github.com/weir/weir/stats"
 )
 
@@ -31,6 +32,8 @@ type Options struct {
 	MoreRules []*rules.Rule
 	// Types has a value of each logical operator of yours that a captured query may hold.
 	Types []any
+	// Collations are those with a Compare of your own that it may hold.
+	Collations []*scalar.Collation
 	// Extensions run your own physical operators.
 	Extensions []reference.Extension
 	// ResultWorkers lists more numbers of workers on which each query must give its answer.

@@ -26,12 +26,14 @@ func TestGeneratedPlansAreReplayed(t *testing.T) {
 		options, err := r.options(trial)
 		require.NoError(t, err)
 		query := plantest.Case{Query: r.query, SQL: r.Query.SQL, Stats: byName{trial.Stats}, Samples: number%5 == 0}
-		file, err := plantest.Capture(t.Context(), query, plantest.Options{Optimizer: options})
+		own := plantest.Options{Optimizer: options, Collations: collationsIn(r.catalog)}
+		file, err := plantest.Capture(t.Context(), query, own)
 		if errors.As(err, new(*search.NoPlanError)) && len(trial.Disable) > 0 {
 			continue
 		}
 		if assert.NoError(t, err, "-first %d: %s", number, r.Query.SQL) {
-			assert.True(t, strings.Contains(string(file), "weir test reproduces it"), "-first %d needs code", number)
+			needsCode := !strings.Contains(string(file), "weir test reproduces it")
+			assert.True(t, !needsCode || strings.Contains(string(file), `"Order":"code"`), "-first %d needs code", number)
 			files++
 		}
 		if !strings.Contains(string(file), "\ngiven query\n") {
