@@ -21,11 +21,22 @@ func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
 	if d.alterPartitions(stmt) {
 		return
 	}
+	if slices.ContainsFunc(stmt.Cmds, takesAway) {
+		d.settleForeignKeys()
+	}
 	t := d.draftOf(d.findTable(stmt.Relation))
-	for _, n := range stmt.Cmds {
-		d.alter(t, n.GetAlterTableCmd())
+	// As in PostgreSQL, what is dropped goes first.
+	for _, first := range []bool{true, false} {
+		for _, n := range stmt.Cmds {
+			if takesAway(n) == first {
+				d.alter(t, n.GetAlterTableCmd())
+			}
+		}
 	}
 	d.commit(t)
+	if slices.ContainsFunc(stmt.Cmds, takesAway) {
+		d.forgetBrokenReferences()
+	}
 }
 
 func addsConstraint(stmt *ast.AlterTableStmt) bool {
@@ -59,6 +70,9 @@ func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
 		d.setOptions(t, cmd.Def.GetList().GetItems())
 	case ast.AlterTableType_AT_AddColumn:
 		d.skip("ADD COLUMN outside a schema")
+		if _, exists := t.lookup(cmd.Def.GetColumnDef().Colname); exists && cmd.MissingOk {
+			return
+		}
 		d.declareColumn(t, cmd.Def.GetColumnDef(), len(t.Columns))
 		d.constrainColumn(t, cmd.Def.GetColumnDef())
 	case ast.AlterTableType_AT_AddInherit:
@@ -66,7 +80,7 @@ func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
 		d.markParent(cmd.Def.GetRangeVar())
 	case ast.AlterTableType_AT_DropColumn, ast.AlterTableType_AT_DropConstraint, ast.AlterTableType_AT_AlterColumnType,
 		ast.AlterTableType_AT_AlterConstraint:
-		unsupported(d.here(), "dropping or changing a column or constraint")
+		d.migrate(t, cmd)
 	default:
 		d.skip("this form of ALTER TABLE")
 	}

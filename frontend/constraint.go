@@ -54,6 +54,9 @@ func (d *definer) constrain(t *draft, c *ast.Constraint, column []string) {
 	holds := !c.Deferrable && !c.Initdeferred && !c.SkipValidation && !c.WithoutOverlaps && !c.FkWithPeriod
 	switch c.Contype {
 	case ast.ConstrType_CONSTR_NOTNULL:
+		if c.Conname != "" {
+			d.namedNotNull = append(d.namedNotNull, c.Conname)
+		}
 		t.Columns[columns[0]].NotNull = t.Columns[columns[0]].NotNull || holds && !c.IsNoInherit
 	case ast.ConstrType_CONSTR_CHECK:
 		if holds {

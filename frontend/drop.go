@@ -128,9 +128,8 @@ func (d *definer) dropIndexes(stmt *ast.DropStmt) {
 	for _, name := range names {
 		owner := d.indexes[name]
 		t := d.draftOf(d.existing(owner.table).(*catalog.Table))
-		isNamed := func(index *catalog.Index) bool { return index.Name == name.Name }
-		t.Indexes = slices.DeleteFunc(t.Indexes, isNamed)
-		t.SpecialIndexes = slices.DeleteFunc(t.SpecialIndexes, isNamed)
+		t.Indexes = slices.DeleteFunc(t.Indexes, isNamed(name.Name))
+		t.SpecialIndexes = slices.DeleteFunc(t.SpecialIndexes, isNamed(name.Name))
 		t.Keys = slices.DeleteFunc(t.Keys, func(k catalog.Key) bool {
 			return !k.Primary && slices.Equal(k.Columns, owner.key)
 		})

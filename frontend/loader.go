@@ -28,6 +28,10 @@ type Loader struct {
 	Settings *scalar.Settings
 
 	created map[catalog.Name]bool
+	// pending are the statements of a schema that have something left to do.
+	pending []*definer
+	// namedNotNull has the names that NOT NULL constraints were given.
+	namedNotNull []string
 	// parents are the tables that others inherit from.
 	parents map[catalog.Name]bool
 	// folded finds the other source's relations by their names in lower case.
@@ -64,7 +68,7 @@ func Schema(ddl string) (*catalog.Memory, error) {
 // Load reads the description of a database, such as pg_dump --schema-only writes. It skips the statements that do not
 // bear on planning, and a view that cannot be bound fails only when it is used. Any error is an *Error.
 func (l *Loader) Load(ddl string) error {
-	var pending []*definer
+	defer func() { l.pending = nil }()
 	for _, s := range Split(ddl) {
 		d := &definer{Loader: l, statement: s}
 		if err := s.try(func() { d.run(context.Background(), true) }); err != nil {
@@ -74,10 +78,10 @@ func (l *Loader) Load(ddl string) error {
 			d.later = d.addForeignKeys
 		}
 		if d.later != nil {
-			pending = append(pending, d)
+			l.pending = append(l.pending, d)
 		}
 	}
-	for _, d := range pending {
+	for _, d := range l.pending {
 		if err := d.statement.try(d.later); err != nil {
 			return err
 		}
@@ -149,9 +153,10 @@ func (d *definer) run(ctx context.Context, lenient bool) {
 	case *ast.Node_CreateEnumStmt:
 		d.createType(n.CreateEnumStmt.TypeName, &ast.TypeName{Names: n.CreateEnumStmt.TypeName}, nil)
 	case *ast.Node_DropStmt:
+		d.settleForeignKeys()
 		d.drop(n.DropStmt)
 	case *ast.Node_RenameStmt:
-		unsupported(d.here(), "RENAME")
+		d.rename(n.RenameStmt)
 	case *ast.Node_CreateSchemaStmt, *ast.Node_CommentStmt, *ast.Node_GrantStmt, *ast.Node_VacuumStmt:
 	default:
 		l := lexer{text: d.statement.Text()}
