@@ -47,11 +47,14 @@ type binder struct {
 
 	// paramTypes holds the types that an earlier binding of the statement has settled.
 	paramTypes map[int]scalar.Type
-	// castTypes holds those that this one has seen parameters cast to, and untypedUses where they have asked for none.
-	castTypes    map[int]scalar.Type
+	// seenTypes holds those that this one has seen parameters with, and untypedUses where they have asked for none.
+	seenTypes    []scalar.Type
 	untypedUses  []int
 	lastParam    int
 	repeatsParam bool
+	// lateUses are those in the SET of an UPDATE, which PostgreSQL reads last. They are noted while settingParams.
+	lateUses      []int
+	settingParams bool
 }
 
 func newBinder(ctx context.Context, cat catalog.Catalog, src *source) *binder {

@@ -52,6 +52,9 @@ func (b *binder) call(s *scope, n *ast.FuncCall) *scalar.Expr {
 	if t, ok := scalar.TypeNamed(name); ok && len(n.Args) == 1 && scalar.Overloads(name) == nil {
 		return b.convert(b.expr(s, n.Args[0]), t, t)
 	}
+	if t := scalar.Opaque(name); !known && len(n.Args) == 1 && function.Knows(t) {
+		return b.convert(b.expr(s, n.Args[0]), t, t)
+	}
 	return b.resolvedCall(s, n, nil)
 }
 
@@ -65,6 +68,7 @@ func (b *binder) resolvedCall(s *scope, n *ast.FuncCall, declared []*scalar.Func
 	pos := b.pos(n.Location)
 	choice, own := b.overload(written, declared, call)
 	f := choice.Func
+	choice.Args = scalar.Map(choice.Args, b.asNamedRow)
 	switch {
 	case f.Kind == scalar.SetFunc && n == s.fromCall:
 		s.fromBody = b.expansionOf(s, own, choice, operands)

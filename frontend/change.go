@@ -60,7 +60,9 @@ func (b *binder) statement(parent *scope, n *ast.Node, boundary logical.Boundary
 		b.insert(c, stmt)
 	case *ast.UpdateStmt:
 		s := b.pair(c, stmt.FromClause, stmt.WhereClause)
+		b.settingParams = true
 		c.Actions = []logical.Action{{Verb: verb, Set: b.assignments(s, c.target.table, stmt.TargetList)}}
+		b.settingParams = false
 	case *ast.DeleteStmt:
 		b.pair(c, stmt.UsingClause, stmt.WhereClause)
 		c.Actions = []logical.Action{{Verb: verb}}
@@ -139,13 +141,21 @@ func (b *binder) assignments(s *scope, t *catalog.Table, list []*ast.Node) (set 
 			value = row.Args[several.Colno-1]
 		case several.Source.GetSubLink().GetSubLinkType() != ast.SubLinkType_EXPR_SUBLINK:
 			fail(b.here(), "%d columns must be set to as many values, or to a subquery", several.Ncolumns)
+		case n.GetResTarget().Indirection != nil:
+			unsupported(b.here(), "setting a subscript or a field from a subquery of several columns")
 		case several.Colno == 1:
 			set = append(set, b.assignedRow(s, t, ordinals[i:i+int(several.Ncolumns)], several.Source.GetSubLink()))
 			continue
 		default:
 			continue
 		}
-		set = append(set, logical.Assignment{Ordinals: []int{at}, Value: b.columnValue(s, value, t.Columns[at])})
+		assignment := logical.Assignment{Ordinals: []int{at}}
+		if steps := n.GetResTarget().Indirection; steps != nil {
+			assignment.Value = b.partValue(s, value, t.Columns[at], steps)
+		} else {
+			assignment.Value = b.columnValue(s, value, t.Columns[at])
+		}
+		set = append(set, assignment)
 	}
 	return set
 }
@@ -167,19 +177,20 @@ func (b *binder) assignedRow(s *scope, t *catalog.Table, ordinals []int, link *a
 
 // targetColumns returns the ordinals of those that a list names.
 func (b *binder) targetColumns(t *catalog.Table, list []*ast.Node) []int {
-	names, ordinals := make([]string, len(list)), make([]int, len(list))
+	var names []string
+	ordinals := make([]int, len(list))
 	items := []*item{{table: t}}
 	for i, n := range list {
 		target := n.GetResTarget()
 		pos := b.pos(target.Location)
-		if target.Indirection != nil {
-			unsupported(pos, "an assignment to a subscript or a field")
-		}
 		f := b.findField(items, target.Name, true, pos)
 		if f.item == nil {
 			failUnknown(pos, target.Name, fieldNames(items), "column %q of table %q does not exist", target.Name, t.Name)
 		}
-		names[i], ordinals[i] = f.name(), f.at
+		ordinals[i] = f.at
+		if target.Indirection == nil {
+			names = append(names, f.name())
+		}
 	}
 	requireDistinct(names, b.here())
 	return ordinals
@@ -198,6 +209,7 @@ func (b *binder) assigned(e *scalar.Expr, c catalog.Column) *scalar.Expr {
 	converted, err := function.Assign(e, keepingCollation(c.Type, e.Type()))
 	switch {
 	case err == nil:
+		b.noteParams(converted, paramDepth)
 		return converted
 	case isTyped(e) && b.resolver != nil && (!function.Knows(c.Type) || !function.Knows(e.Type())):
 		return e

@@ -1,8 +1,10 @@
 package frontend
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/sqlc-dev/oliphant"
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
@@ -57,6 +59,8 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 		b.searched(len(owner.items))
 		if f := b.findField(items, r.name, qualified, r.pos); f.item != nil {
 			return b.read(s, owner, f, r.pos)
+		} else if qualified && items != nil && b.takesRow(r.name) {
+			return b.callOnRow(s, r)
 		} else if qualified && items != nil {
 			b.lacksSystem = catalog.IsSystemColumn(r.name)
 			failUnknown(r.pos, r.name, fieldNames(items), "column %s.%s does not exist", r.table.Name, r.name)
@@ -91,6 +95,23 @@ func (b *binder) resolve(s *scope, r reference) *scalar.Expr {
 	b.lacksSystem = catalog.IsSystemColumn(r.name)
 	failUnknown(r.pos, r.name, known, "column %q does not exist", r.name)
 	return nil
+}
+
+// takesRow reports whether a name is that of a user's function which t.name may call, as name(t) does.
+func (b *binder) takesRow(name string) bool {
+	if slices.ContainsFunc(b.declared(name), func(f *scalar.Func) bool { return len(f.Params) == 1 && f.Params[0].IsRow() }) {
+		return true
+	}
+	if b.resolver == nil {
+		return false
+	}
+	kind, own, err := b.resolver.Kind(catalog.Name{Name: name}, 1)
+	return err == nil && own && kind == scalar.ScalarFunc
+}
+
+func (b *binder) callOnRow(s *scope, r reference) *scalar.Expr {
+	row := oliphant.MakeColumnRefNode([]*ast.Node{oliphant.MakeStrNode(r.table.Name), oliphant.MakeAStarNode()}, b.location)
+	return b.call(s, &ast.FuncCall{Funcname: []*ast.Node{oliphant.MakeStrNode(r.name)}, Args: []*ast.Node{row}, Location: b.location})
 }
 
 // itemNamed returns the table of t.* as a list of one, and the scope that has it.

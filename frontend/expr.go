@@ -16,6 +16,7 @@ func (b *binder) expr(s *scope, n *ast.Node) *scalar.Expr {
 	b.descend()
 	b.grow(1)
 	e := b.dispatch(s, n)
+	b.noteParams(e, paramDepth)
 	b.depth--
 	return e
 }
@@ -119,13 +120,15 @@ func (b *binder) coerce(e *scalar.Expr, t scalar.Type) *scalar.Expr {
 	if converted == e && err == nil {
 		return e
 	}
-	return b.must(converted, err)
+	converted = b.must(converted, err)
+	b.noteParams(converted, paramDepth)
+	return converted
 }
 
 // typed makes text of a literal or parameter whose context gives it no type.
 func (b *binder) typed(e *scalar.Expr) *scalar.Expr {
 	if e.Type() == scalar.Unknown {
-		return b.coerce(e, scalar.Text)
+		return b.must(scalar.Coerce(e, scalar.Text))
 	}
 	return e
 }
@@ -156,7 +159,7 @@ func (b *binder) literal(c *ast.A_Const) *scalar.Expr {
 	case *ast.A_Const_Fval:
 		return b.must(scalar.Number(decimalDigits(v.Fval.Fval)))
 	}
-	return scalar.Const(scalar.TextValue(bitString(c.GetBsval().GetBsval())), scalar.Opaque("bit varying"))
+	return scalar.Const(scalar.TextValue(bitString(c.GetBsval().GetBsval())), scalar.Opaque(`"bit"`))
 }
 
 // bitString returns the binary digits of a literal, which the parser gives after a b, or in hexadecimal after an x.
@@ -229,6 +232,7 @@ func (b *binder) caseExpr(s *scope, c *ast.CaseExpr) *scalar.Expr {
 	}
 	s.guards = s.guards[:guards]
 	b.pos(c.Location)
+	b.shareType((len(args)+1)/2, func(i int) **scalar.Expr { return &args[min(2*i+1, len(args)-1)] })
 	return b.must(scalar.Case(args...))
 }
 
@@ -240,6 +244,7 @@ func (b *binder) coalesce(s *scope, c *ast.CoalesceExpr) *scalar.Expr {
 	}
 	s.guards = s.guards[:guards]
 	b.pos(c.Location)
+	b.shareType(len(args), func(i int) **scalar.Expr { return &args[i] })
 	return b.must(scalar.Coalesce(args...))
 }
 

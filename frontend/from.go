@@ -54,15 +54,13 @@ func (b *binder) singleItem(s *scope, n *ast.Node) *logical.Node {
 	case *ast.Node_RangeVar:
 		return b.namedRelation(s, n.RangeVar)
 	case *ast.Node_RangeSubselect:
-		if _, locked := s.lockOn(n.RangeSubselect.Alias.GetAliasname()); locked {
-			unsupported(b.here(), "locking the rows of a subquery from outside it")
-		}
+		query := b.lockedWithin(s, b.selectOf(n.RangeSubselect.Subquery), n.RangeSubselect.Alias.GetAliasname())
 		if !n.RangeSubselect.Lateral {
 			s.visible = len(s.items)
 		}
-		r := b.query(s, b.selectOf(n.RangeSubselect.Subquery), logical.SubqueryBoundary)
+		r := b.query(s, query, logical.SubqueryBoundary)
 		s.visible = 0
-		b.addItem(s, &item{outputs: r.outputs}, n.RangeSubselect.Alias)
+		b.addItem(s, &item{outputs: r.outputs, locks: r.locks}, n.RangeSubselect.Alias)
 		return r.node
 	case *ast.Node_RangeTableSample:
 		return b.sample(s, n.RangeTableSample)

@@ -56,6 +56,9 @@ func overriding(kind ast.OverridingKind) string {
 
 // insertAction returns one without rows, for so many values.
 func (b *binder) insertAction(t *catalog.Table, cols []*ast.Node, given int) logical.Action {
+	if slices.ContainsFunc(cols, func(n *ast.Node) bool { return n.GetResTarget().Indirection != nil }) {
+		unsupported(b.here(), "an INSERT into a subscript or a field")
+	}
 	action := logical.Action{Match: logical.OnlyInSource, Verb: logical.Inserts, Ordinals: b.targetColumns(t, cols)}
 	for i := 0; cols == nil && i < min(given, len(t.Declared().Columns)); i++ {
 		action.Ordinals = append(action.Ordinals, i)

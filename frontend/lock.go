@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-dev/oliphant/ast"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/weir/weir/logical"
 )
@@ -23,12 +24,31 @@ func (s *scope) lockOn(name string) (lock logical.Locked, found bool) {
 	return lock, found
 }
 
+// lockedWithin returns a subquery in FROM with the lock that the scope's SELECT takes on it. That is how PostgreSQL
+// locks one with a limit. Any other it may merge with the query, and then locks only the rows that the query yields.
+func (b *binder) lockedWithin(s *scope, query *ast.SelectStmt, alias string) *ast.SelectStmt {
+	lock, locked := s.lockOn(alias)
+	if !locked {
+		return query
+	}
+	if query.LimitCount == nil && query.LimitOffset == nil {
+		unsupported(b.here(), "locking the rows of a subquery without a limit from outside it")
+	}
+	b.grow(proto.Size(query) / 16)
+	query = proto.CloneOf(query) // the tree of a view is shared
+	query.LockingClause = append(query.LockingClause, &ast.Node{Node: &ast.Node_LockingClause{LockingClause: &ast.LockingClause{
+		Strength:   ast.LockClauseStrength_LCS_FORKEYSHARE + ast.LockClauseStrength(lock.Strength),
+		WaitPolicy: ast.LockWaitPolicy_LockWaitBlock + ast.LockWaitPolicy(lock.Wait),
+	}}})
+	return query
+}
+
 // checkLocking fails unless each row of a SELECT comes from one row of each table that it locks.
 func (b *binder) checkLocking(s *scope, stmt *ast.SelectStmt) {
 	for _, clause := range s.locking {
 		for _, n := range clause.GetLockingClause().LockedRels {
 			v := n.GetRangeVar()
-			if !slices.ContainsFunc(s.items, func(it *item) bool { return it.name == v.Relname && it.table != nil }) {
+			if !slices.ContainsFunc(s.items, func(it *item) bool { return it.name == v.Relname && (it.table != nil || it.locks) }) {
 				fail(b.pos(v.Location), "%q is not a table in FROM, and so cannot be locked", v.Relname)
 			}
 		}

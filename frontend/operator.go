@@ -100,7 +100,10 @@ func (b *binder) betweenOtherTypes(name catalog.Name, left, right *scalar.Expr, 
 	op, compares := scalar.ComparisonNamed(name.Name)
 	if compares && choice.Signature != nil && choice.Params[0].Type == choice.Params[1].Type &&
 		!function.IsPolymorphic(choice.Params[0].Type) {
-		return b.must(scalar.Comparison(op, choice.Args[0], choice.Args[1]))
+		// One type may go by two names, as varbit and timetz do.
+		if e, err := scalar.Comparison(op, choice.Args[0], choice.Args[1]); err == nil {
+			return b.defaulted(e)
+		}
 	}
 	return b.plainCall(choice.Func, choice.Args, b.here())
 }

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -24,6 +25,12 @@ func (b *binder) param(s *scope, p *ast.ParamRef) *scalar.Expr {
 	case n > maxParams:
 		fail(pos, "$%d is past the limit of %d parameters", n, maxParams)
 	}
+	if missing := n - len(b.seenTypes); missing > 0 {
+		b.seenTypes = append(b.seenTypes, make([]scalar.Type, missing)...)
+	}
+	if b.settingParams {
+		b.lateUses = append(b.lateUses, pos)
+	}
 	// Parameters that only ever rise have one occurrence each.
 	b.repeatsParam, b.lastParam = b.repeatsParam || n <= b.lastParam, n
 	return b.withDefault(scalar.Param(n, b.paramTypes[n]).At(pos))
@@ -36,16 +43,36 @@ func (b *binder) noteUntyped(e *scalar.Expr) {
 	}
 }
 
-// noteCast records the first type that a parameter is cast to.
-func (b *binder) noteCast(e *scalar.Expr, to scalar.Type) {
-	if e.Op() != scalar.OpParam || e.Type() != scalar.Unknown || b.castTypes[e.Param()] != scalar.Unknown {
-		return
+// paramDepth is how far below an expression lie the parameters that binding it can give a type: in a cast, in a list.
+const paramDepth = 3
+
+// noteParams records the first type that each parameter is seen with.
+func (b *binder) noteParams(e *scalar.Expr, depth int) {
+	switch {
+	case b.lastParam == 0, !e.Traits().Has(scalar.Stable):
+	case e.Op() == scalar.OpParam:
+		b.seenTypes[e.Param()-1] = cmp.Or(b.seenTypes[e.Param()-1], e.Type())
+	case depth > 0:
+		for _, arg := range e.Args() {
+			b.noteParams(arg, depth-1)
+		}
 	}
-	if b.castTypes == nil {
-		b.castTypes = map[int]scalar.Type{}
-	}
-	b.castTypes[e.Param()] = to.Base().Collated(nil)
 }
+
+// typesSeen returns what noteParams has recorded, as types for another attempt.
+func (b *binder) typesSeen() map[int]scalar.Type {
+	types := map[int]scalar.Type{}
+	maps.Copy(types, b.paramTypes)
+	for i, t := range b.seenTypes {
+		if t != scalar.Unknown {
+			types[i+1] = t
+		}
+	}
+	return types
+}
+
+// maxAttempts bounds how often a statement is bound again for the types of its parameters.
+const maxAttempts = 64
 
 // settleParams runs bind until each parameter has one type. As in PostgreSQL that is the type of its first use. If the
 // statement does not bind so, a later use that asks for another type than text decides.
@@ -62,23 +89,28 @@ func (b *binder) settleParams(bind func() *logical.Node) {
 		fresh.systemColumns = true
 		failed = attempt(nil)
 	}
-	// A use that needs a type to bind at all may follow a cast that gives one.
-	if failed != nil && b.repeatsParam && b.castTypes != nil && attempt(b.castTypes) == nil {
-		failed = nil
+	// A use that needs a type to bind at all may follow one that gives it.
+	for attempts := 0; failed != nil && b.repeatsParam && attempts < maxAttempts; attempts++ {
+		seen := b.typesSeen()
+		if len(seen) == len(b.paramTypes) {
+			break
+		}
+		failed = attempt(seen)
 	}
 	if failed != nil {
 		panic(failed)
 	}
-	if !b.repeatsParam {
-		return
+	if b.repeatsParam {
+		if first, other := b.typesOfUses(root); first != nil && attempt(first) != nil {
+			if failed := attempt(other); failed != nil {
+				panic(failed)
+			}
+		}
 	}
-	first, other := b.typesOfUses(root)
-	if first == nil || attempt(first) == nil {
-		return
+	if slices.Contains(b.seenTypes, scalar.Unknown) {
+		logical.Walk(root, func(logical.Operator) {}, func(e *scalar.Expr) { b.noteParams(e, 0) })
 	}
-	if failed := attempt(other); failed != nil {
-		panic(failed)
-	}
+	b.columns.Params = b.seenTypes
 }
 
 // typesOfUses returns the type of each parameter's first use that asks for one, and that of its first which asks for
@@ -91,14 +123,26 @@ func (b *binder) typesOfUses(root *logical.Node) (first, other map[int]scalar.Ty
 		}
 	})
 	slices.Sort(b.untypedUses)
+	slices.Sort(b.lateUses)
 	rank := func(e *scalar.Expr) int {
 		if _, untyped := slices.BinarySearch(b.untypedUses, e.Pos()); untyped {
 			return math.MaxInt
 		}
+		if _, late := slices.BinarySearch(b.lateUses, e.Pos()); late {
+			return math.MaxInt32/2 + e.Pos()
+		}
 		return e.Pos()
 	}
-	slices.SortFunc(uses, func(x, y *scalar.Expr) int { return cmp.Compare(rank(x), rank(y)) })
+	// A bare one in a select list is there twice, if an INSERT or a set operation has then given it a type.
+	asText := func(e *scalar.Expr) int {
+		if e.Type() == scalar.Text {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(uses, func(x, y *scalar.Expr) int { return cmp.Or(cmp.Compare(rank(x), rank(y)), asText(x)-asText(y)) })
 	first, other = map[int]scalar.Type{}, map[int]scalar.Type{}
+	maps.Copy(first, b.paramTypes)
 	differ := false
 	for _, e := range uses {
 		n := e.Param()

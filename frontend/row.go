@@ -84,6 +84,22 @@ func (b *binder) rowOf(t scalar.Type, values []*scalar.Expr) *scalar.Expr {
 	return function.Row(t, converted...)
 }
 
+// asNamedRow makes the row of a subquery that is cast to a named type one of that type from the start, as PostgreSQL
+// casts no record once it is made.
+func (b *binder) asNamedRow(e *scalar.Expr) *scalar.Expr {
+	if e.Op() != scalar.OpCast || !e.Type().IsRow() || !e.Arg(0).Type().IsRecord() {
+		return e
+	}
+	switch record := e.Arg(0); {
+	case function.Is(record, function.RowName):
+		return b.rowOf(e.Type(), record.Args())
+	case record.Op() == scalar.OpCase && len(record.Args()) == 3 && function.Is(record.Arg(1), function.RowName) &&
+		record.Arg(2).Equal(null(record.Type())):
+		return provided(record.Arg(0), b.rowOf(e.Type(), record.Arg(1).Args()))
+	}
+	return e
+}
+
 func (b *binder) fieldNamed(row *scalar.Expr, name string) *scalar.Expr {
 	var known []string
 	for i, f := range row.Type().Fields() {

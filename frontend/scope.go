@@ -77,6 +77,8 @@ type scope struct {
 
 // item is a table, subquery or function in FROM, or the merged columns of a USING.
 type item struct {
+	// locks says that it is a subquery that locks its rows.
+	locks        bool
 	schema, name string
 	// Its columns are named by outputs if there are any, and otherwise by table.
 	table   *catalog.Table

@@ -74,6 +74,7 @@ func (b *binder) combine(op logical.SetOp, all bool, operands ...relation) relat
 		}
 	}
 	for k := range names {
+		b.shareType(len(arms), func(i int) **scalar.Expr { return &arms[i].Values[k] })
 		b.shareCollation(len(arms), func(i int) **scalar.Expr { return &arms[i].Values[k] })
 	}
 	node, cols, err := b.columns.Combine(op, all, names, arms...)

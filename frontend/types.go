@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-dev/oliphant"
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/weir/weir/catalog"
@@ -29,7 +30,6 @@ func (b *binder) cast(s *scope, c *ast.TypeCast) *scalar.Expr {
 	default:
 		e = b.expr(s, c.Arg)
 	}
-	b.noteCast(e, value)
 	b.pos(locationOf(c.Arg))
 	if t.Kind != scalar.KindInterval || c.TypeName.Typmods == nil {
 		converted := b.convert(e, t, value)
@@ -90,7 +90,31 @@ func (b *binder) convert(e *scalar.Expr, named, value scalar.Type) *scalar.Expr 
 			}
 		}
 	}
-	return b.must(scalar.Cast(e, b.withDefaultType(keepingCollation(value, from))))
+	return b.asNamedRow(b.must(scalar.Cast(e, b.withDefaultType(keepingCollation(value, from)))))
+}
+
+// shareType prepares n values for a common type, by the implicit casts that scalar does not know: a citext beside a
+// text becomes one.
+func (b *binder) shareType(n int, at func(i int) **scalar.Expr) {
+	var common scalar.Type
+	mixed := false
+	for i := range n {
+		switch t := (*at(i)).Type(); {
+		case common == scalar.Unknown:
+			common = t
+		case common.IsArray():
+			*at(i) = b.asArray(*at(i))
+		case function.Yields(common, t):
+			common, mixed = t, true
+		case function.Yields(t, common):
+			mixed = true
+		}
+	}
+	for i := 0; mixed && i < n; i++ {
+		if e := at(i); function.Yields((*e).Type(), common) {
+			*e = b.convert(*e, common.Unsized(), common.Unsized())
+		}
+	}
 }
 
 // keepingCollation returns the type of a cast, which has the collation of its argument unless it names one itself.
@@ -168,6 +192,7 @@ func (b *binder) signatureType(n *ast.TypeName) scalar.Type { return b.typeOf(n)
 
 // namedType returns the type that a name spells, and the one that its values compute as.
 func (b *binder) namedType(n *ast.TypeName) (named, value scalar.Type) {
+	n = b.withBrackets(n)
 	named, value = b.elementType(n)
 	if n.ArrayBounds == nil {
 		return named, value
@@ -183,6 +208,19 @@ func (b *binder) namedType(n *ast.TypeName) (named, value scalar.Type) {
 		return array, array
 	}
 	return scalar.Opaque(named.String() + "[]"), array
+}
+
+// withBrackets returns text[] for _text, which is the catalog's name for it. A server knows such names itself.
+func (b *binder) withBrackets(n *ast.TypeName) *ast.TypeName {
+	element, isArray := strings.CutPrefix(stringOf(last(n.Names)), "_")
+	if !isArray || b.resolver != nil || b.findDomain(n.Names) != nil {
+		return n
+	}
+	names := append(slices.Clone(n.Names[:len(n.Names)-1]), oliphant.MakeStrNode(element))
+	if _, builtin := scalar.TypeNamed(element); !builtin && !function.Knows(scalar.Opaque(element)) && b.findDomain(names) == nil {
+		return n
+	}
+	return &ast.TypeName{Names: names, Typmods: n.Typmods, ArrayBounds: []*ast.Node{{}}, Location: n.Location}
 }
 
 // elementType is namedType without any brackets. A type that Weir does not know is opaque.
@@ -207,11 +245,14 @@ func (b *binder) elementType(n *ast.TypeName) (named, value scalar.Type) {
 			return f.Result, f.Result
 		}
 		if r, _ := b.catalog.Relation(name); r != nil && !function.Knows(scalar.Opaque(spell(name))) {
-			if t, isTable := r.(*catalog.Table); isTable {
+			if t := knownColumns(r); t != nil {
 				return rowType(t), rowType(t)
 			}
 		}
 		written, named = name, scalar.Opaque(spell(name))
+		if name == (catalog.Name{Name: jsonType.String()}) { // a keyword, which spell would quote
+			named = jsonType
+		}
 		value = named
 	}
 	if n.Typmods != nil {

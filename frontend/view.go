@@ -60,6 +60,24 @@ func NewView(name catalog.Name, sql string, columns ...string) *catalog.View {
 	}
 }
 
+// knownColumns returns a table as it is, one with the columns of a view that has been checked, or else nil.
+func knownColumns(r catalog.Relation) *catalog.Table {
+	view, isView := r.(*catalog.View)
+	if !isView {
+		t, _ := r.(*catalog.Table)
+		return t
+	}
+	body, ok := view.Definition.(*viewBody)
+	if !ok || body.types == nil {
+		return nil
+	}
+	t := &catalog.Table{Schema: view.Schema, Name: view.Name}
+	for i, name := range body.names {
+		t.Columns = append(t.Columns, catalog.Column{Name: name, Type: body.types[i]})
+	}
+	return t
+}
+
 // view expands a use of v.
 func (b *binder) view(v *catalog.View, pos int) (r relation) {
 	body, ok := v.Definition.(*viewBody)

@@ -2,6 +2,8 @@ package function
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/weir/weir/scalar"
 )
@@ -32,4 +34,15 @@ func Keyed(value, key *scalar.Expr) (*scalar.Expr, error) {
 		}
 	}
 	return call(f, value, key), nil
+}
+
+// SetPartName is the name of what SetPart calls.
+const SetPartName = "assignment to a subscript or a field"
+
+// SetPart returns the new value of a column of type t, of which an UPDATE sets a part. Path is what follows the column's
+// name, as in [$1].x, and has the subscripts as its operands. The call is written as the rest of the assignment.
+func SetPart(t scalar.Type, path string, subscripts []*scalar.Expr, value *scalar.Expr) *scalar.Expr {
+	args := append(slices.Clip(subscripts), value)
+	syntax := path + " = ($" + strconv.Itoa(len(args)) + ")"
+	return call(scalar.Func{Name: SetPartName, Syntax: syntax, Result: t, Traits: scalar.Stable | scalar.Fallible}, args...)
 }

@@ -115,6 +115,8 @@ func (b *bindings) concrete(t scalar.Type) scalar.Type {
 		return t
 	case element == scalar.Unknown:
 		return element
+	case shape == "array" && element.IsArray():
+		return scalar.Unknown
 	case shape == "array":
 		return scalar.ArrayOf(element)
 	case shape == "range", shape == "multirange":

@@ -106,6 +106,21 @@ func Knows(t scalar.Type) bool {
 	return t.Kind != scalar.KindOpaque || infoOf(t).category != unlistedCategory
 }
 
+// LacksEquality reports whether PostgreSQL can neither group nor join by values of a type.
+func LacksEquality(t scalar.Type) bool {
+	switch {
+	case t.Kind != scalar.KindOpaque:
+		return false
+	case t.IsArray():
+		return LacksEquality(t.Element())
+	case t.IsRow():
+		return slices.ContainsFunc(t.Fields(), func(f scalar.Field) bool { return LacksEquality(f.Type) })
+	}
+	const geometricCategory = 'G'
+	return infoOf(t).category == geometricCategory ||
+		slices.Contains([]string{"json", "jsonpath", "xml", "pg_snapshot", "txid_snapshot"}, nameOf(t))
+}
+
 // converts reports whether PostgreSQL converts one type to another unasked.
 func converts(from, to scalar.Type) bool {
 	switch {
@@ -117,6 +132,12 @@ func converts(from, to scalar.Type) bool {
 		return from.IsRow()
 	}
 	return from.IsRecord() && to.IsRow() || slices.Contains(infoOf(from).implicit, nameOf(to))
+}
+
+// Yields reports whether an opaque type gives way to another where values need a common one.
+func Yields(from, to scalar.Type) bool {
+	return from.Kind == scalar.KindOpaque && from != to && to != scalar.Unknown && !from.IsNested() &&
+		infoOf(from).category == infoOf(to).category && converts(from, to) && !converts(to, from)
 }
 
 // Assign is scalar.Assign, which also knows the casts of PostgreSQL's other types, such as that from json to jsonb.

@@ -42,6 +42,8 @@ type ID int32
 type Columns struct {
 	// Expected has the likely values of the first parameters, for an estimator. See Query.Expecting.
 	Expected []scalar.Value
+	// Params has the types of a statement's first parameters, where they are known. Its SQL keeps those that the plan drops.
+	Params []scalar.Type
 
 	// inherited is shared with the Columns that this one was forked from.
 	inherited, own []Column
@@ -50,7 +52,7 @@ type Columns struct {
 
 // Fork returns a table with the same columns, to which more can be added without changing c.
 func (c *Columns) Fork() *Columns {
-	fork := &Columns{Expected: c.Expected, inherited: c.own, ctes: c.ctes, reads: c.reads}
+	fork := &Columns{Expected: c.Expected, Params: c.Params, inherited: c.own, ctes: c.ctes, reads: c.reads}
 	if len(c.inherited) > 0 {
 		fork.inherited = slices.Concat(c.inherited, c.own)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/weir/weir/function"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
 )
@@ -33,6 +34,9 @@ func (g *generator) group(b *block, keys scalar.ColSet, calls []logical.Call) *b
 	cols := terms{}
 	for col := range keys.All() {
 		cols[col] = b.cols[col]
+		if g.groupsByText(col) {
+			cols[col] = g.groupKey(b, col).as(g.typeName(g.typeOf(col)))
+		}
 	}
 	var needed scalar.ColSetBuilder
 	b.stage = grouping
@@ -51,9 +55,23 @@ func (g *generator) group(b *block, keys scalar.ColSet, calls []logical.Call) *b
 func (g *generator) columnList(b *block, cols []scalar.ColID) string {
 	list := make([]string, len(cols))
 	for i, col := range cols {
-		list[i] = g.column(b, col).sql
+		list[i] = g.groupKey(b, col).sql
 	}
 	return strings.Join(list, ", ")
+}
+
+// groupKey returns what to group by for a column. One without an equality, such as a json that depends on a primary
+// key, is grouped by its text.
+func (g *generator) groupKey(b *block, col scalar.ColID) term {
+	if g.groupsByText(col) {
+		return g.column(b, col).as("TEXT")
+	}
+	return g.column(b, col)
+}
+
+func (g *generator) groupsByText(col scalar.ColID) bool {
+	t := g.typeOf(col)
+	return g.dialect.native && !t.IsRecord() && function.LacksEquality(t)
 }
 
 // aggregateCall writes the call of an aggregate or window function, followed by over.

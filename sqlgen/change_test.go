@@ -231,6 +231,38 @@ func TestChanges(t *testing.T) {
 	}
 }
 
+// The statements of server.sql need what only PostgreSQL computes. One with parameters must take the same ones.
+func TestStatementsForTheServer(t *testing.T) {
+	setup, statements := readChanges(t, "server.sql")
+	b := newChangeBench(t, testserver.Require(t, testserver.Postgres), setup)
+	for _, sql := range statements {
+		want, err := b.conn.Prepare(t.Context(), "", sql, nil)
+		require.NoError(t, err, sql)
+		for _, cat := range []catalog.Catalog{b.schema, b.server} {
+			statement, _, err := b.written(t, sql, cat, b.server)
+			require.NoError(t, err, sql)
+			got, err := b.conn.Prepare(t.Context(), "", statement.Query, nil)
+			require.NoError(t, err, statement.Query)
+			assert.Equal(t, want.ParamOIDs, got.ParamOIDs, statement.Query)
+			if len(want.ParamOIDs) == 0 {
+				asWritten := b.onPostgres(t, sql)
+				require.NoError(t, asWritten.failure, sql)
+				assert.Equal(t, asWritten, b.onPostgres(t, statement.Query), statement.Query)
+			}
+		}
+	}
+}
+
+func TestConditionsOfAChangeStayFitForAnIndex(t *testing.T) {
+	cat, err := frontend.Schema("CREATE TABLE t (a int, b text)")
+	require.NoError(t, err)
+	q, err := frontend.Bind(cat, "DELETE FROM t WHERE a IN (SELECT 1 FROM t) AND b::int = a")
+	require.NoError(t, err)
+	statement, err := sqlgen.Generate(validPlan(t, q, weir.Options{}, postgres.Tune), sqlgen.Postgres)
+	require.NoError(t, err)
+	assert.NotContains(t, statement.Query, "CASE")
+}
+
 func validPlan(t *testing.T, q *logical.Query, options weir.Options, tune func(*weir.Options)) *physical.Plan {
 	options.Validate = true
 	tune(&options)

@@ -40,6 +40,9 @@ func (g *generator) declare(cte *logical.CTE, cols []scalar.ColID, row []term) s
 func (g *generator) produced(producer *physical.Node) string {
 	op := producer.Op.(physical.CTEProducer)
 	cols := op.Cols.Slice()
+	if change, _ := wholeChange(producer.Inputs[0]); change != nil {
+		cols = op.Cols.Union(unreadEffects(producer.Inputs[0])).Slice()
+	}
 	definition, row := g.arm(producer.Inputs[0], cols)
 	text := g.declare(op.CTE, cols, row) + " AS "
 	if g.dialect.materializes {

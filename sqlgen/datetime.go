@@ -159,14 +159,13 @@ func (g *generator) zonedShift(at term, move string, by *scalar.Expr, interval t
 // datePart writes extract, date_part or date_trunc, whose first argument names a field.
 func (g *generator) datePart(e *scalar.Expr, args []term) term {
 	name, field, from := e.Func().Name, g.bind(e.Arg(0)), e.Arg(1).Type()
+	if g.dialect.native {
+		return g.expand("pg_catalog."+name+"($*)", args...)
+	}
 	if field.Op() != scalar.OpConst || field.Value().IsNull() {
 		return g.unsupported("%s of a field that is not a constant", name)
 	}
-	unit := strings.ToLower(field.Value().Text())
-	if g.dialect.native {
-		return g.expand("pg_catalog."+name+"($*)", append([]term{g.quoted(unit)}, args[1:]...)...)
-	}
-	unit = strings.TrimSuffix(unit, "s")
+	unit := strings.TrimSuffix(strings.ToLower(field.Value().Text()), "s")
 	switch {
 	case name == "date_trunc" && len(args) == 3:
 		return g.truncateInstant(unit, args[1], g.zoneOf(e.Arg(2), args[2]))

@@ -59,7 +59,8 @@ func (g *generator) statement() (Statement, error) {
 		list = append(list, item{g.result(root, out.Col), g.quote(cmp.Or(out.Name, "?column?"))})
 		statement.Types = append(statement.Types, g.typeOf(out.Col))
 	}
-	text := with(g.hoisted) + root.render(list)
+	text := root.render(list)
+	text = with(g.declaringParams(g.hoisted, text)) + text
 	if g.err != nil {
 		return Statement{}, g.err
 	}
@@ -184,6 +185,10 @@ func (g *generator) node(n *physical.Node) *block {
 		b.stage = sealed
 	}
 	g.poll()
+	if effects := unreadEffects(n); !effects.Empty() {
+		b.needed = n.Cols.Union(effects)
+		b = g.nest(b)
+	}
 	b.needed = n.Cols
 	if _, joins := n.Op.(physical.Joiner); joins {
 		b.joins++

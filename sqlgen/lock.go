@@ -28,7 +28,7 @@ func (g *generator) lock(op logical.Lock, n *physical.Node) *block {
 	g.locks--
 	b = g.upTo(filtering, b)
 	g.host(b, op.Subqueries, n.Inputs[1:])
-	b.where = append(b.where, g.conditions(b, op.Where)...)
+	b.where = append(b.where, g.engineConditions(b, op.Where)...)
 	for _, key := range op.Keys {
 		b.cols[key.Col] = g.expr(b, key.Expr)
 	}

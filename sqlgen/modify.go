@@ -127,7 +127,7 @@ func (g *generator) changeSource(op logical.Modify, n *physical.Node) *block {
 
 func (g *generator) changeText(op logical.Modify, target string, b *block) string {
 	pairing := func(keyword string) string {
-		return clause(keyword, b.from) + clause("WHERE ", conjunction(slices.Concat(b.where, g.conditions(b, op.On))))
+		return clause(keyword, b.from) + clause("WHERE ", conjunction(slices.Concat(b.where, g.engineConditions(b, op.On))))
 	}
 	switch op.Verb {
 	case logical.Updates:
@@ -137,7 +137,7 @@ func (g *generator) changeText(op logical.Modify, target string, b *block) strin
 	case logical.Inserts:
 		return "INSERT INTO " + target + g.inserted(op, op.Actions[0], b, !b.isImplied) + g.onConflict(op, b)
 	}
-	text := "MERGE INTO " + target + clause("USING ", b.from) + clause("ON ", cmp.Or(conjunction(g.conditions(b, op.On)), "TRUE"))
+	text := "MERGE INTO " + target + clause("USING ", b.from) + clause("ON ", cmp.Or(conjunction(g.engineConditions(b, op.On)), "TRUE"))
 	for i, a := range op.Actions {
 		if !g.dialect.native {
 			a = guardedAction(a, op.Actions[:i])
@@ -155,6 +155,15 @@ func (g *generator) changeText(op logical.Modify, target string, b *block) strin
 		}
 	}
 	return text
+}
+
+// engineConditions writes the conditions by which the engine finds the rows to change or lock. PostgreSQL gets them
+// without guards, as the statement had them: a guard would hide one from an index, and repeat a subquery.
+func (g *generator) engineConditions(b *block, conds []*scalar.Expr) []term {
+	if g.dialect.native {
+		return g.exprs(b, conds)
+	}
+	return g.conditions(b, conds)
 }
 
 // guardedAction keeps the values of a MERGE from failing on rows that take another action, as they may on DuckDB.
@@ -209,6 +218,10 @@ func (g *generator) setClause(op logical.Modify, a logical.Action, b *block) str
 	var list []string
 	for _, set := range a.Set {
 		names := g.targetNames(op, set.Ordinals)
+		if set.Value != nil && function.Is(set.Value, function.SetPartName) {
+			list = append(list, names+g.expr(b, set.Value).sql)
+			continue
+		}
 		if len(set.Ordinals) == 1 {
 			list = append(list, names+" = "+g.value(b, set.Value).operand())
 			continue

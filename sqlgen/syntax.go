@@ -15,13 +15,14 @@ func (g *generator) syntaxCall(f *scalar.Func, args []term) term {
 	if !g.dialect.native {
 		return g.nestedCall(f, args)
 	}
-	text := g.text(f.Write(len(args), func(i int, isOperand bool) string {
+	g.text(f.Syntax)
+	text := f.Write(len(args), func(i int, isOperand bool) string {
 		arg := g.typed(args[i], f.Params[min(i, len(f.Params)-1)])
 		if isOperand {
 			return arg.operand()
 		}
 		return arg.sql
-	}))
+	})
 	if f.Infix != "" {
 		return combine(text, infix, args...)
 	}

@@ -81,6 +81,9 @@ func (db *DB) serverCall(call catalog.Call, takers []routine) (*scalar.Func, err
 		f.Infix = f.Name
 	}
 	call.Args = withTexts(takers[0], call.Args)
+	if err := db.nameRecords(call, takers); err != nil {
+		return nil, err
+	}
 	if err := db.describeCall(call, f); err != nil {
 		if hasCode(err, undefinedFunction) {
 			return nil, nil
@@ -122,6 +125,23 @@ func withTexts(r routine, args []scalar.Type) []scalar.Type {
 		}
 	}
 	return args
+}
+
+// nameRecords gives each record among the arguments the row type that all the takers want there.
+func (db *DB) nameRecords(call catalog.Call, takers []routine) error {
+	for i, t := range call.Args {
+		if !t.IsRecord() || call.Prefixes != nil ||
+			slices.ContainsFunc(takers, func(r routine) bool { return i >= len(r.Params) || r.Params[i] != takers[0].Params[i] }) {
+			continue
+		}
+		if err := db.loadTypes(takers[0].Params[i]); err != nil {
+			return err
+		}
+		if want := db.typeOf(takers[0].Params[i], ""); want.IsRow() {
+			call.Args[i] = want
+		}
+	}
+	return nil
 }
 
 const anyOID = 2276

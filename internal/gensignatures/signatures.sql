@@ -22,7 +22,8 @@ WITH type_name (oid, name) AS (
 	FROM pg_operator o LEFT JOIN extension e ON e.class = 'pg_operator'::regclass AND e.oid = o.oid
 )
 SELECT concat_ws(E'\t', r.name,
-	concat(prokind, provolatile, CASE WHEN proisstrict THEN '!' END, CASE WHEN provariadic <> 0 THEN '*' END,
+	concat(prokind, provolatile, CASE WHEN proisstrict THEN '!' END,
+		CASE WHEN provariadic <> 0 AND r.name = proname THEN '*' END, -- an operator takes the array
 		CASE WHEN cannot_fail OR proleakproof THEN '+' END),
 	coalesce((SELECT string_agg(concat(nullif(name, '') || ':', type), ',' ORDER BY place)
 		FROM argument WHERE oid = p.oid AND mode IN ('i', 'b', 'v')), ''),

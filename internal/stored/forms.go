@@ -120,6 +120,7 @@ type columnsForm struct {
 	// Reads and CTEs are how many of each have an ID.
 	Reads, CTEs logical.ID
 	Expected    []scalar.Value
+	Params      []scalar.Type
 }
 
 type columnForm struct {
@@ -128,7 +129,7 @@ type columnForm struct {
 }
 
 func columnsFormOf(e *encoder, c *logical.Columns) columnsForm {
-	f := columnsForm{Reads: c.Fork().NewRead() - 1, CTEs: c.CTEs()}
+	f := columnsForm{Reads: c.Fork().NewRead() - 1, CTEs: c.CTEs(), Params: c.Params}
 	if e.format == queryFormat { // a finished plan has no use for them
 		f.Expected = c.Expected
 	}
@@ -141,7 +142,7 @@ func columnsFormOf(e *encoder, c *logical.Columns) columnsForm {
 func (d *decoder) queryColumns(f columnsForm) *logical.Columns {
 	const most = 1 << 20
 	d.need(f.Reads <= most && f.CTEs <= most, "there are too many reads or CTEs")
-	c := &logical.Columns{Expected: f.Expected}
+	c := &logical.Columns{Expected: f.Expected, Params: f.Params}
 	for _, column := range f.Columns {
 		if t := column.Column.Table; t != nil {
 			d.ordinals(t, []int{int(column.Column.Ordinal)})

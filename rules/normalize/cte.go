@@ -1,6 +1,8 @@
 package normalize
 
 import (
+	"slices"
+
 	"github.com/weir/weir/hint"
 	"github.com/weir/weir/logical"
 	"github.com/weir/weir/scalar"
@@ -143,11 +145,23 @@ func (z *normalizer) simplifyConsumer(n *logical.Node, op logical.Consumer) (*lo
 		definition, op.From = copier.Node(definition), scalar.Map(op.From, copier.Col)
 		order = logical.Mapper{ColFunc: copier.Col}.Order(order)
 	case !state.moved:
-		return logical.New(op), nil
+		return z.readInOrder(op, order)
 	}
 	read := renaming(z.Columns, op.Cols, op.From)
 	read.Pass = order.Cols()
 	return z.project(z.withoutRenames(read, definition), definition), order
+}
+
+// readInOrder returns a read of a shared CTE that has the columns of the definition's order, and that order in them.
+func (z *normalizer) readInOrder(op logical.Consumer, order logical.Ordering) (*logical.Node, logical.Ordering) {
+	order = slices.Clone(order)
+	for i, key := range order {
+		if !slices.Contains(op.From, key.Col) {
+			op.Cols, op.From = append(slices.Clip(op.Cols), z.Columns.Like(key.Col)), append(slices.Clip(op.From), key.Col)
+		}
+		order[i].Col = op.Cols[slices.Index(op.From, key.Col)]
+	}
+	return logical.New(op), order
 }
 
 // shared is a relation that is evaluated once, as a new CTE, for several readers.
