@@ -42,8 +42,12 @@ func (b *binder) partValue(s *scope, value *ast.Node, c catalog.Column, steps []
 			}
 			part = element
 		default:
-			part = b.keyed(s, part, steps[:1])
-			path += "[" + operand(part.Arg(1)) + "]"
+			if indices.IsSlice {
+				fail(b.here(), "type %s has no slices", part.Type())
+			}
+			member, err := function.Keyed(part, b.expr(s, indices.Uidx))
+			check(b.here(), err)
+			part, path = null(member.Type()), path+"["+operand(member.Arg(1))+"]"
 		}
 		steps = steps[taken:]
 	}

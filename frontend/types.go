@@ -104,10 +104,10 @@ func (b *binder) shareType(n int, at func(i int) **scalar.Expr) {
 			common = t
 		case common.IsArray():
 			*at(i) = b.asArray(*at(i))
-		case function.Yields(common, t):
-			common, mixed = t, true
 		case function.Yields(t, common):
 			mixed = true
+		case function.Yields(common, t):
+			common, mixed = t, true
 		}
 	}
 	for i := 0; mixed && i < n; i++ {

@@ -134,10 +134,10 @@ func converts(from, to scalar.Type) bool {
 	return from.IsRecord() && to.IsRow() || slices.Contains(infoOf(from).implicit, nameOf(to))
 }
 
-// Yields reports whether an opaque type gives way to another where values need a common one.
+// Yields reports whether an opaque type may give way to another where values need a common one.
 func Yields(from, to scalar.Type) bool {
 	return from.Kind == scalar.KindOpaque && from != to && to != scalar.Unknown && !from.IsNested() &&
-		infoOf(from).category == infoOf(to).category && converts(from, to) && !converts(to, from)
+		infoOf(from).category == infoOf(to).category && converts(from, to)
 }
 
 // Assign is scalar.Assign, which also knows the casts of PostgreSQL's other types, such as that from json to jsonb.

@@ -1,8 +1,9 @@
 CREATE EXTENSION citext;
+CREATE EXTENSION hstore;
 CREATE TYPE phase AS ENUM ('new', 'done');
 CREATE TYPE spot AS (x int, marks text[]);
 CREATE TABLE task (id bigint PRIMARY KEY, rank int, phase phase, title text, owner citext, doc json, args jsonb,
-  steps int[], spot spot, due timestamp);
+  steps int[], spot spot, due timestamp, labels hstore);
 CREATE TABLE trail (task bigint);
 CREATE FUNCTION note(id bigint) RETURNS int LANGUAGE plpgsql AS 'BEGIN INSERT INTO trail VALUES (id); RETURN 1; END';
 CREATE FUNCTION label(task) RETURNS text STABLE LANGUAGE sql AS 'SELECT $1.title || $1.id';
@@ -25,6 +26,7 @@ SELECT t.*, count(*) FROM task t, task other WHERE other.rank <= t.rank GROUP BY
 SELECT t.doc, count(*) FROM task t GROUP BY t.id, ROLLUP (t.rank)
 SELECT coalesce(owner, title), CASE WHEN id = 1 THEN title ELSE owner END FROM task
 SELECT x'1f'::int, id::bit(2) & b'01', b'10' = '10'::varbit, b'1' || '01'::varbit FROM task
+SELECT coalesce(NULL::varbit, b'10'), coalesce(b'1', '01'::varbit), coalesce(NULL::oid, 'task'::regclass)
 SELECT owner FROM task UNION SELECT title FROM task
 SELECT date_trunc(unit, due), date_part(unit, due) FROM task, (VALUES ('month'), ('year')) u (unit)
 SELECT t.label, jsonb(doc::text), ARRAY[title]::pg_catalog._text || title, '{new}'::_phase || phase FROM task t
@@ -37,7 +39,7 @@ SELECT * FROM (SELECT id FROM task ORDER BY rank LIMIT 2) t FOR UPDATE OF t SKIP
 
 UPDATE task SET steps[1] = rank, steps[rank + 1] = (SELECT max(rank) FROM task) RETURNING steps
 UPDATE task SET steps[2:3] = '{8,9}', spot.x = 1.6, spot.marks[2] = title WHERE id = 1
-UPDATE task SET args['a']['c'] = to_jsonb(id), args[title] = '1'
+UPDATE task SET args['a']['c'] = to_jsonb(id), args[title] = '1', labels['k'] = title
 INSERT INTO task (id) VALUES (1) ON CONFLICT (id) DO UPDATE SET steps[1] = excluded.id + 5
 
 SELECT id FROM task LIMIT CASE WHEN $1 < 1 THEN NULL ELSE $1 END
