@@ -37,6 +37,9 @@ func (d *definer) alterTable(stmt *ast.AlterTableStmt) {
 	if slices.ContainsFunc(stmt.Cmds, takesAway) {
 		d.forgetBrokenReferences()
 	}
+	if stmt.Relation.Inh && !t.foreign {
+		d.passDown(t.Table, stmt.Cmds)
+	}
 }
 
 func addsConstraint(stmt *ast.AlterTableStmt) bool {
@@ -76,8 +79,7 @@ func (d *definer) alter(t *draft, cmd *ast.AlterTableCmd) {
 		d.declareColumn(t, cmd.Def.GetColumnDef(), len(t.Columns))
 		d.constrainColumn(t, cmd.Def.GetColumnDef())
 	case ast.AlterTableType_AT_AddInherit:
-		d.skip("inheritance outside a schema")
-		d.markParent(cmd.Def.GetRangeVar())
+		d.inherit(t, cmd.Def.GetRangeVar())
 	case ast.AlterTableType_AT_DropColumn, ast.AlterTableType_AT_DropConstraint, ast.AlterTableType_AT_AlterColumnType,
 		ast.AlterTableType_AT_AlterConstraint:
 		d.migrate(t, cmd)

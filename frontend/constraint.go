@@ -135,7 +135,7 @@ func (d *definer) addForeignKey(t *draft, fk foreignKey) {
 	if d.nameOf(c.Pktable) != t.FullName() {
 		target = d.draftOf(d.findTable(c.Pktable))
 	}
-	if d.parents[target.FullName()] {
+	if d.hasHeirs(target.FullName()) {
 		return
 	}
 	pos, referenced := d.pos(c.Pktable.Location), primaryKey(target.Table)

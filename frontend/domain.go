@@ -67,6 +67,16 @@ func (d *definer) constrainDomain(name []*ast.Node, constraints ...*ast.Node) {
 	d.Catalog.PutFunction(&catalog.Function{Func: f.Func, Body: body})
 }
 
+// alterDomain refuses to drop a constraint, on which the tables that use the domain have come to rely.
+func (d *definer) alterDomain(stmt *ast.AlterDomainStmt) {
+	const dropConstraint, dropNotNull = "X", "N"
+	d.skip("ALTER DOMAIN")
+	if stmt.Subtype == dropConstraint || stmt.Subtype == dropNotNull {
+		unsupported(d.here(), "dropping a constraint of a domain")
+	}
+	d.constrainDomain(stmt.TypeName, stmt.Def)
+}
+
 func (b *binder) findDomain(name []*ast.Node) *catalog.Function {
 	for _, f := range b.catalog.Functions(dottedName(name).String()) {
 		if _, ok := f.Body.(domain); ok {

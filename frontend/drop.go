@@ -67,7 +67,7 @@ func (d *definer) dropRelations(stmt *ast.DropStmt) {
 		}
 		d.Catalog.Drop(name)
 		delete(d.created, name)
-		delete(d.parents, name)
+		d.dropHeir(name)
 		delete(d.materialized, name)
 	}
 }

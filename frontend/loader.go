@@ -32,8 +32,10 @@ type Loader struct {
 	pending []*definer
 	// namedNotNull has the names that NOT NULL constraints were given.
 	namedNotNull []string
-	// parents are the tables that others inherit from.
-	parents map[catalog.Name]bool
+	// heirs lists, for each table that others have inherited from, those others.
+	heirs map[catalog.Name][]catalog.Name
+	// unenforced are the foreign tables and their ancestors.
+	unenforced map[catalog.Name]bool
 	// folded finds the other source's relations by their names in lower case.
 	folded map[catalog.Name]catalog.Name
 	// indexes finds the table of an index that has a name.
@@ -105,7 +107,8 @@ type definer struct {
 
 func (d *definer) run(ctx context.Context, lenient bool) {
 	if d.created == nil {
-		d.created, d.parents = map[catalog.Name]bool{}, map[catalog.Name]bool{}
+		d.created, d.unenforced = map[catalog.Name]bool{}, map[catalog.Name]bool{}
+		d.heirs = map[catalog.Name][]catalog.Name{}
 		d.indexes, d.composites = map[catalog.Name]indexOwner{}, map[catalog.Name][]*ast.Node{}
 	}
 	d.binder = newBinder(ctx, d.Visible(), d.statement.parseUntil(ctx))
@@ -148,8 +151,7 @@ func (d *definer) run(ctx context.Context, lenient bool) {
 		d.createType(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.TypeName, n.CreateDomainStmt.CollClause)
 		d.constrainDomain(n.CreateDomainStmt.Domainname, n.CreateDomainStmt.Constraints...)
 	case *ast.Node_AlterDomainStmt:
-		d.skip("ALTER DOMAIN")
-		d.constrainDomain(n.AlterDomainStmt.TypeName, n.AlterDomainStmt.Def)
+		d.alterDomain(n.AlterDomainStmt)
 	case *ast.Node_CreateEnumStmt:
 		d.createType(n.CreateEnumStmt.TypeName, &ast.TypeName{Names: n.CreateEnumStmt.TypeName}, nil)
 	case *ast.Node_DropStmt:

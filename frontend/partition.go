@@ -67,7 +67,7 @@ func (d *definer) commitPartition(t *draft, parent *catalog.Table, bound *ast.Pa
 		fail(d.here(), "table %q is not partitioned", parent.Name)
 	case t.PartitionOf != catalog.Name{}:
 		fail(d.here(), "table %q is already a partition", t.Name)
-	case slices.Contains(d.lineage(parent), t.FullName()):
+	case slices.Contains(d.withAncestors(parent.FullName()), t.FullName()):
 		fail(d.here(), "table %q cannot be a partition of itself", t.Name)
 	}
 	requireSameColumns(t.Table, parent, d.here())
@@ -87,6 +87,7 @@ func (d *definer) commitPartition(t *draft, parent *catalog.Table, bound *ast.Pa
 	t.PartitionOf = parent.FullName()
 	d.commit(t)
 	d.putAll(ancestors)
+	d.distrustAncestors(t.FullName())
 }
 
 func requireSameColumns(t, parent *catalog.Table, pos int) {
@@ -107,14 +108,6 @@ func (l *Loader) parentOf(t *catalog.Table) *catalog.Table {
 	}
 	parent, _ := l.existing(t.PartitionOf).(*catalog.Table)
 	return parent
-}
-
-// lineage returns the names of t and its ancestors.
-func (l *Loader) lineage(t *catalog.Table) (names []catalog.Name) {
-	for ; t != nil; t = l.parentOf(t) {
-		names = append(names, t.FullName())
-	}
-	return names
 }
 
 // repartitioned returns copies of t and its ancestors, in that order, in which t is divided by p.
@@ -146,9 +139,7 @@ func inColumnsOf(parent, t *catalog.Table, p *catalog.Partitioning) *catalog.Par
 	}
 	restated := &catalog.Partitioning{Method: p.Method, Hash: p.Hash}
 	for _, key := range p.Key {
-		restated.Key = append(restated.Key, key.Substitute(key.Cols(), func(ref *scalar.Expr) *scalar.Expr {
-			return scalar.Column(scalar.ColID(parent.Ordinal(t.Columns[ref.Col()-1].Name)+1), ref.Type())
-		}))
+		restated.Key = append(restated.Key, overColumnsOf(parent, t, key))
 	}
 	restated, err := restated.With(scalar.Map(p.Partitions(), func(old *catalog.Partition) *catalog.Partition {
 		part := *old
@@ -212,7 +203,7 @@ func (d *definer) dropPartitions(names []catalog.Name) {
 		if !ok || d.parentOf(t) == nil || slices.Contains(names, t.PartitionOf) {
 			continue
 		}
-		if referring := d.withoutReferences(d.lineage(t)[1:]); referring != nil {
+		if referring := d.withoutReferences(d.withAncestors(name)[1:]); referring != nil {
 			fail(d.here(), "cannot drop %q, because a foreign key of %q refers to its parent", name, referring[0].Name)
 		}
 		leaving = append(leaving, t)

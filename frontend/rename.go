@@ -48,6 +48,7 @@ func (d *definer) renameInTable(t *draft, stmt *ast.RenameStmt) {
 		}
 		d.Catalog.Drop(was)
 		delete(d.created, was)
+		d.renameHeir(was, t.FullName())
 	}
 	d.put(t.Table)
 	for name, owner := range d.indexes {

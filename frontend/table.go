@@ -69,13 +69,15 @@ func (d *definer) commit(t *draft) {
 			d.addForeignKey(t, fk)
 		}
 	}
-	if d.parents[t.FullName()] {
+	if d.hasHeirs(t.FullName()) {
 		t.Keys, t.ForeignKeys, t.Indexes, t.SpecialIndexes, t.Checks = nil, nil, nil, nil, nil
 	}
+	d.distrust(t.Table)
 	if d.Check != nil && !d.lenient {
 		check(d.here(), d.Check(t.Table))
 	}
 	d.put(t.Table)
+	d.distrustAncestors(t.FullName())
 	d.result.Table = t.Table
 }
 
@@ -99,6 +101,9 @@ func (d *definer) createTable(stmt *ast.CreateStmt, enforced bool) {
 	t := d.newTable(stmt.Relation, stmt.IfNotExists)
 	if t == nil {
 		return
+	}
+	if !enforced && !t.foreign {
+		d.unenforced[t.FullName()] = true
 	}
 	t.HasChildren = t.HasChildren || stmt.Partspec != nil
 	d.inheritColumns(t, stmt)
@@ -130,8 +135,7 @@ func (d *definer) inheritColumns(t *draft, stmt *ast.CreateStmt) {
 	for _, parent := range stmt.InhRelations {
 		d.copyColumns(t, d.findTable(parent.GetRangeVar()), true)
 		if stmt.Partbound == nil {
-			d.skip("inheritance outside a schema")
-			d.markParent(parent.GetRangeVar())
+			d.inherit(t, parent.GetRangeVar())
 		}
 	}
 	if stmt.OfTypename != nil {
@@ -143,12 +147,6 @@ func (d *definer) inheritColumns(t *draft, stmt *ast.CreateStmt) {
 			d.declareColumn(t, n.GetColumnDef(), len(t.Columns))
 		}
 	}
-}
-
-func (d *definer) markParent(v *ast.RangeVar) {
-	parent := d.draftOf(d.findTable(v))
-	d.parents[parent.FullName()], parent.HasChildren = true, true
-	d.commit(parent)
 }
 
 func (d *definer) copyColumns(t *draft, from *catalog.Table, withDefaults bool) {
