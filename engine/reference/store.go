@@ -50,6 +50,9 @@ func NewStore(c catalog.Catalog) *Store {
 
 // Rows implements Source.
 func (s *Store) Rows(_ context.Context, table *catalog.Table, ordinals []int) ([][]scalar.Value, error) {
+	if err := s.checkKnowsRows(table); err != nil {
+		return nil, err
+	}
 	stored, err := s.stored(table)
 	if err != nil || len(stored.rows) == 0 {
 		return nil, cmp.Or(err, checkIsTable(table))

@@ -38,6 +38,25 @@ func (s *Store) stored(t *catalog.Table) (*storedTable, error) {
 	return &storedTable{rows: rearranged(inside, parent, t)}, err
 }
 
+// checkIsPlaced fails for a partition whose rows Weir cannot tell from those of its siblings.
+func (s *Store) checkIsPlaced(t *catalog.Table) error {
+	for parent := s.lookup(t.PartitionOf); parent != nil; parent = s.lookup(parent.PartitionOf) {
+		if p := parent.Partitioning; p != nil && p.Method == catalog.ByHash && p.Hash == nil {
+			return fmt.Errorf("the reference engine does not know the hash of the partition key of %q, "+
+				"and so which rows belong in %q", parent.Name, t.Name)
+		}
+	}
+	return nil
+}
+
+// checkKnowsRows is checkIsPlaced, unless there is no row to place.
+func (s *Store) checkKnowsRows(t *catalog.Table) error {
+	if all := s.tables[s.root(t).FullName()]; all == nil || len(all.rows) == 0 {
+		return nil
+	}
+	return s.checkIsPlaced(t)
+}
+
 // route returns the partition of a table that takes a row, or fails.
 func (s *Store) route(t *catalog.Table, row []scalar.Value) (*catalog.Partition, error) {
 	p := t.Partitioning
@@ -82,6 +101,9 @@ func rearranged(rows [][]scalar.Value, from, to *catalog.Table) [][]scalar.Value
 
 // forParent returns rows of a partition as its parent has them. It fails if one lies outside the partition's bound.
 func (s *Store) forParent(t, parent *catalog.Table, rows [][]scalar.Value) ([][]scalar.Value, error) {
+	if err := s.checkIsPlaced(t); err != nil && len(rows) > 0 {
+		return nil, err
+	}
 	inside, outside, err := s.split(parent, rearranged(rows, t, parent), t.FullName())
 	if err != nil || len(outside) > 0 {
 		return nil, fmt.Errorf("a row of relation %q violates its partition constraint", t.Name)
@@ -144,6 +166,9 @@ func (s *Store) verifyPlacement(t *catalog.Table, rows [][]scalar.Value) error {
 
 // DropPartition forgets the rows of a partition. Call it before the catalog loses that.
 func (s *Store) DropPartition(t *catalog.Table) error {
+	if err := s.checkKnowsRows(t); err != nil {
+		return err
+	}
 	return s.keepOnly(t, nil)
 }
 
