@@ -163,7 +163,7 @@ var prunePartitions = rules.Switch("PrunePartitions")
 
 // partitionsRead guesses the share of a scan that is still read under a filter, and reports whether any may be skipped.
 func (p *placer) partitionsRead(n *physical.Node, scan logical.Scan, f filter) (share float64, prunes bool) {
-	by, cols := scan.Table.Partitioning, scalar.Cols(f.test.Cols...)
+	by, cols := scan.Table.Partitioning, scalar.Cols(f.test.Cols.Used()...)
 	if by == nil && len(scan.Table.Checks) == 0 || f.others != nil || !p.Enabled(prunePartitions) {
 		return 1, false
 	}
