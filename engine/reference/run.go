@@ -88,7 +88,7 @@ func (s *scope) onWorker(n *physical.Node, worker int, in []Rows) Rows {
 	case physical.WorkTableScan:
 		return s.workTable(op.WorkTable, worker)
 	case physical.Filter:
-		return s.gated(in[0], op.Conds, n.Inputs[0].Props.Cols)
+		return s.gated(in[0], op.Conds, n.Inputs[0].Cols)
 	case physical.Project:
 		return project(in[0], op.Project)
 	case physical.UnionAll:
