@@ -28,14 +28,14 @@ var antiJoinAsTopN = rules.Explore("AntiJoinAsTopN", func(b *rules.Builder, join
 		first.Order = append(first.Order, s.rivalsOrder(cond)...)
 	}
 	rivals, compared := scalar.Map(s.second, s.twin.ExprFunc), first.Partition.Union(first.Order.Cols())
-	isOwn := func(cond *scalar.Expr) bool { return !slices.ContainsFunc(rivals, cond.Equal) }
+	isShared := func(cond *scalar.Expr) bool { return slices.ContainsFunc(rivals, cond.Equal) }
 	isForeign := func(cond *scalar.Expr) bool { return !slices.ContainsFunc(s.first, cond.Equal) }
 	if len(first.Order) == 0 || scalar.TraitsOf(rivals...).Has(scalar.Fallible) ||
 		b.Unless(compared.SubsetOf(join.Input(0).Props.NotNull), "a row with a NULL has no rival") ||
 		b.Unless(!slices.ContainsFunc(rivals, isForeign), "a row need not be among its rivals") {
 		return
 	}
-	own := slices.DeleteFunc(slices.Clone(s.first), func(cond *scalar.Expr) bool { return !isOwn(cond) })
+	own := slices.DeleteFunc(slices.Clone(s.first), isShared)
 	// A rival with a NULL comes after no row.
 	for col := range first.Order.Cols().Minus(s.reads[0].Props.NotNull).All() {
 		rivals = append(rivals, scalar.Not(scalar.IsNull(b.Columns.Ref(col))))
