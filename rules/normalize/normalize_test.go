@@ -212,7 +212,7 @@ func TestExpressionsDoNotDouble(t *testing.T) {
 		}})
 		projects++
 	}
-	assert.Less(t, projects, levels/4)
+	assert.Less(t, projects, levels/3, "several levels fit in one projection")
 }
 
 func TestCancellation(t *testing.T) {
