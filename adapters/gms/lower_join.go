@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
@@ -129,7 +128,7 @@ func (l *lowering) lookupJoin(op physical.IndexLookupJoin, n *physical.Node) low
 	l.outer = append(l.outer, outer)
 	bounds := make([]bound, len(op.Keys))
 	for i := range op.Keys {
-		bounds[i] = bound{scalar.OpEq, strings.ToLower(index.Expressions()[i]), l.exprs(op.Keys[i:i+1], nil)}
+		bounds[i] = l.bound(scalar.OpEq, index, i, op.Keys[i:i+1])
 	}
 	right = l.filter(l.search(right, index, bounds, false), op.Filter)
 	l.outer = l.outer[:len(l.outer)-1]

@@ -58,7 +58,7 @@ func (l *lowering) indexScan(op physical.IndexScan) lowered {
 		at := slices.IndexFunc(op.Index.Columns, func(c catalog.IndexColumn) bool {
 			return op.Col(c.Ordinal) == cond.Arg(0).Col()
 		})
-		bounds[i] = bound{cond.Op(), strings.ToLower(index.Expressions()[at]), l.exprs(cond.Args()[1:], nil)}
+		bounds[i] = l.bound(cond.Op(), index, at, cond.Args()[1:])
 	}
 	// A store may find more rows than it is asked for.
 	return l.filter(l.search(scan, index, bounds, op.Reverse), op.Seek)
@@ -90,7 +90,35 @@ func (l *lowering) search(scan lowered, index sql.Index, bounds []bound, reverse
 type bound struct {
 	op     scalar.Op
 	column string
+	stored sql.Type
 	values []sql.Expression
+}
+
+func (l *lowering) bound(op scalar.Op, index sql.Index, at int, values []*scalar.Expr) bound {
+	column := strings.ToLower(index.Expressions()[at])
+	return bound{op, column, index.ColumnExpressionTypes(l.ctx)[at].Type, l.exprs(values, nil)}
+}
+
+// widened returns a test that loses no row once the engine has converted the keys to the column's type. That rounds
+// a key that is too fine, and fails for one that is too long.
+func (b bound) widened(ctx *sql.Context, keys []any) scalar.Op {
+	op := b.op
+	for _, key := range keys {
+		held, _, err := b.stored.Convert(ctx, key)
+		if err != nil {
+			return scalar.OpIsNull
+		}
+		if order, err := b.values[0].Type(ctx).Compare(ctx, held, key); order == 0 && err == nil {
+			continue
+		}
+		switch op {
+		case scalar.OpLt:
+			op = scalar.OpLe
+		case scalar.OpGt:
+			op = scalar.OpGe
+		}
+	}
+	return op
 }
 
 func makeLookup(ctx *sql.Context, index sql.Index, bounds []bound, reverse bool) (sql.IndexLookup, error) {
@@ -113,7 +141,9 @@ func makeLookup(ctx *sql.Context, index sql.Index, bounds []bound, reverse bool)
 		if len(keys) == 0 {
 			return sql.IndexLookup{IsEmptyRange: true}, nil
 		}
-		switch t := b.values[0].Type(ctx); b.op {
+		switch t := b.values[0].Type(ctx); b.widened(ctx, keys) {
+		case scalar.OpIsNull:
+			builder.IsNotNull(ctx, b.column)
 		case scalar.OpLt:
 			builder.LessThan(ctx, b.column, t, keys[0])
 		case scalar.OpLe:

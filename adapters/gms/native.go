@@ -47,7 +47,16 @@ func call(e sql.Expression, result scalar.Type, arg *scalar.Expr) *scalar.Expr {
 
 // relabel returns the same value under another type.
 func (t *translator) relabel(e *scalar.Expr, to scalar.Type) *scalar.Expr {
-	return call(slot(t.types.engine(to)), to, e)
+	return call(slot(t.types.engine(to)), to, t.argument(e, to))
+}
+
+// argument prepares e for a function with the given result. Weir gives a text without a collation that of the call's
+// arguments, which the engine's types do not, so those are hidden.
+func (t *translator) argument(e *scalar.Expr, result scalar.Type) *scalar.Expr {
+	if result != scalar.Text || e.Type().Collation() == nil {
+		return e
+	}
+	return t.relabel(e, t.types.opaque(t.types.engine(e.Type())))
 }
 
 // taking completes a function by the types of its arguments.
@@ -69,7 +78,7 @@ func (t *translator) native(e sql.Expression, in *scope) (*scalar.Func, []*scala
 	var visit func(part sql.Expression, conditional bool)
 	visit = func(part sql.Expression, conditional bool) {
 		if isHole(part) {
-			args = append(args, t.value(part, in))
+			args = append(args, t.argument(t.value(part, in), f.Result))
 			if conditional && mayFail(args[len(args)-1]) {
 				refuse("a subquery that can fail, under a condition")
 			}

@@ -10,6 +10,7 @@ import (
 	sqle "github.com/dolthub/go-mysql-server"
 	"github.com/dolthub/go-mysql-server/memory"
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -119,6 +120,69 @@ func TestCollationsAndNullsAreMySQLs(t *testing.T) {
 	assert.Equal(t, []string{"ada", "ADA"},
 		db.rows(t, "SELECT name FROM customer WHERE name = 'Ada' AND name = 'aDa' ORDER BY id"))
 	assert.Equal(t, gms.Counts{Planned: 5, Left: map[string]int{}}, db.planner.Counts())
+}
+
+func TestCollationsApplyWhereTheEngineAppliesThem(t *testing.T) {
+	db := open(t, gms.Options{}, shop...)
+	for query, want := range map[string][]string{
+		"SELECT id FROM customer ORDER BY concat(name, '!'), id":                   {"2", "3", "1"},
+		"SELECT count(*) FROM customer GROUP BY coalesce(name, '')":                {"1", "1", "1"},
+		"SELECT id FROM (SELECT id, concat(name) n FROM customer) c WHERE n='ada'": {"1"},
+		"SELECT DISTINCT name FROM customer WHERE id < 3":                          {"ada", "ADA"},
+		"SELECT name FROM customer EXCEPT SELECT name FROM customer WHERE id > 1":  {"ada"},
+		"SELECT count(*) FROM customer WHERE name IN (SELECT 'Ada' FROM orders)":   {"2"},
+	} {
+		own, err := run(newContext(t.Context(), db.provider), db.own, query)
+		require.NoError(t, err, query)
+		assert.Equal(t, want, own, query)
+		assert.Equal(t, want, db.rows(t, query), query)
+	}
+	assert.Equal(t, gms.Counts{Planned: 3, Left: map[string]int{
+		"DISTINCT or a set operation on texts whose collation is not binary": 2,
+		"a text that is sought in a subquery of another collation":           1,
+	}}, db.planner.Counts())
+}
+
+func TestAnIndexTakesKeysThatItsColumnCannotHold(t *testing.T) {
+	db := open(t, gms.Options{CostModel: freeIndexes()},
+		"CREATE TABLE e (id int PRIMARY KEY, at datetime, m decimal(4,2), s varchar(2), KEY (at), KEY (m), KEY (s))",
+		"INSERT INTO e VALUES (1, '2020-01-01 10:00:00', 2.5, 'ab'), (2, '2021-01-01', 7, 'c'), (3, NULL, NULL, NULL)",
+		"CREATE TABLE wide (m decimal(12,4), s varchar(9))",
+		"INSERT INTO wide VALUES (2.5, 'c'), (2.501, 'abc'), (100000, 'abcdef')")
+	for from, want := range map[string][]string{
+		"e WHERE at > '2020-01-01 09:59:59.6'": {"1", "2"},
+		"e WHERE at > '2020-01-01 10:00:00.4'": {"2"},
+		"e WHERE at < '2020-01-01 10:00:00.4'": {"1"},
+		"e WHERE m = 2.5":                      {"1"},
+		"e WHERE m < 100000":                   {"1", "2"},
+		"e WHERE s < 'abc'":                    {"1"},
+		"e WHERE s IN ('c', 'abc')":            {"2"},
+		"wide JOIN e ON e.m = wide.m":          {"1"},
+		"wide JOIN e ON e.s = wide.s":          {"2"},
+	} {
+		query := "SELECT id FROM " + from + " ORDER BY id + 0"
+		assert.Regexp(t, "IndexScan (at|m|s)", db.plan(t, query), query)
+		assert.Equal(t, want, db.rows(t, query), query)
+	}
+}
+
+func TestARemovedJoinStillNeedsItsPrivilege(t *testing.T) {
+	const query = "SELECT count(*) FROM orders LEFT JOIN customer ON customer = customer.id"
+	db := open(t, gms.Options{}, shop...)
+	require.NotContains(t, db.plan(t, query), "Join")
+	accounts := db.weir.Analyzer.Catalog.MySQLDb
+	accounts.AddRootAccount()
+	accounts.SetPersister(&mysql_db.NoopPersister{})
+	as := func(user, statement string) error {
+		ctx := newContext(t.Context(), db.provider)
+		ctx.SetClient(sql.Client{User: user, Address: "localhost"})
+		_, err := run(ctx, db.weir, statement)
+		return err
+	}
+	require.NoError(t, as("root", "CREATE USER clerk@localhost"))
+	require.NoError(t, as("root", "GRANT SELECT ON shop.orders TO clerk@localhost"))
+	require.NoError(t, as("clerk", "SELECT id FROM orders LIMIT 1"))
+	assert.ErrorContains(t, as("clerk", query), "denied")
 }
 
 func TestForeignKeysAreUsedOnlyIfTrusted(t *testing.T) {

@@ -92,9 +92,21 @@ func (t *translator) inSubquery(e *plan.InSubquery, in *scope) *scalar.Expr {
 		if left.value != nil && left.value.Traits().Has(scalar.Volatile) {
 			refuse("a volatile value that is sought in a subquery")
 		}
+		if left.value != nil && t.collationsDiffer(sought[i], schema[i].Type) {
+			// Which one wins depends on how the subquery wrote its column, and that is lost here.
+			refuse("a text that is sought in a subquery of another collation")
+		}
 		tests[i] = t.compare(scalar.OpEq, left, operand{slot(schema[i].Type), t.columns.Ref(f.col)})
 	}
 	return scalar.Any(r.node, scalar.And(tests...))
+}
+
+func (t *translator) collationsDiffer(e sql.Expression, other sql.Type) bool {
+	if !types.IsTextOnly(e.Type(t.ctx)) || !types.IsTextOnly(other) {
+		return false
+	}
+	collation, _ := sql.GetCoercibility(t.ctx, e)
+	return collation != other.(sql.StringType).Collation()
 }
 
 func comparisonOf(e sql.Expression) (scalar.Op, bool) {

@@ -2,6 +2,7 @@ package gms
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/plan"
@@ -24,6 +25,9 @@ func (t *translator) setOp(n *plan.SetOp, outer *scope) relation {
 	op := setOps[n.SetOpType]
 	if op != logical.Union && slices.ContainsFunc(common, func(of scalar.Type) bool { return !t.types.equates(of) }) {
 		refuse("INTERSECT or EXCEPT on a type that cannot be hashed")
+	}
+	if n.Distinct || op != logical.Union {
+		refuseCollated(common...)
 	}
 	names := make([]string, len(common))
 	for i, f := range left.fields {
@@ -69,6 +73,9 @@ func (t *translator) conform(r relation, to []scalar.Type) relation {
 
 // distinct keeps the order, if that is by the columns that remain.
 func (t *translator) distinct(r relation) relation {
+	for _, f := range r.fields {
+		refuseCollated(t.columns.Get(f.col).Type())
+	}
 	keys := scalar.Cols(r.cols()...)
 	if len(r.order) > 0 {
 		determined := r.node.Props().Facts().Closure(keys)
@@ -78,6 +85,15 @@ func (t *translator) distinct(r relation) relation {
 		keys = keys.Union(r.order.Cols())
 	}
 	return r.then(logical.Aggregate{Keys: keys})
+}
+
+// refuseCollated guards an operator that finds duplicates. The engine's tell 'a' from 'A' in any collation.
+func refuseCollated(types ...scalar.Type) {
+	for _, t := range types {
+		if c := t.Collation(); c != nil && !strings.HasSuffix(c.Name, "_bin") {
+			refuse("DISTINCT or a set operation on texts whose collation is not binary")
+		}
+	}
 }
 
 func (t *translator) recursive(n *plan.RecursiveCte, outer *scope) relation {
