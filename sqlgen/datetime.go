@@ -222,9 +222,22 @@ func (g *generator) field(name, unit string, from scalar.Type, of ...term) term 
 	if from.Kind == scalar.KindInterval {
 		prefix = "interval "
 	}
-	template, found := g.dialect.functions.find(prefix+name+" "+unit, len(of), from)
-	if !found && name == "date_part" {
-		template, _ = g.dialect.functions.find(prefix+"extract "+unit, len(of), from)
+	names := []string{name}
+	if name == "date_part" {
+		names = append(names, "extract")
+	}
+	var template string
+	for _, name := range names {
+		var found bool
+		if template, found = g.dialect.functions.find(prefix+name+" "+unit, len(of), from); found {
+			break
+		}
+		// A template for all units is told which. It cannot know a zone's offset from the one local time.
+		if template, found = g.dialect.functions[name]; found && len(of) == 1 {
+			of = []term{g.quoted(unit), of[0]}
+			break
+		}
+		template = ""
 	}
 	if template == "" {
 		return g.unsupported("%s of %s from %s", name, unit, from)

@@ -84,9 +84,23 @@ func TestADialectChangesOnlyItsCopyOfTheBase(t *testing.T) {
 	assert.ErrorContains(t, err, "the template hash($2), on 1 arguments,")
 }
 
+func TestABareExtractReplacesTheTemplateOfEachField(t *testing.T) {
+	own, err := sqlgen.NewDialect(sqlgen.Definition{
+		Name: "Fork", Base: sqlgen.DuckDB,
+		Functions: map[string]string{"extract": "part($1, $2)", "extract month": "month_of($1)"},
+	})
+	require.NoError(t, err)
+	const day = "DATE '2020-01-01' + id"
+	got, err := generate(t, own, "SELECT extract(year FROM "+day+"), extract(month FROM "+day+") FROM item")
+	require.NoError(t, err)
+	assert.Regexp(t, `part\('year', .*month_of\(`, got)
+}
+
 func TestABadDefinitionIsRefused(t *testing.T) {
 	_, err := sqlgen.NewDialect(sqlgen.Definition{})
 	require.ErrorContains(t, err, "needs a name")
+	_, err = sqlgen.NewDialect(sqlgen.Definition{Name: "Acme", Functions: map[string]string{"": "abs($1)"}})
+	require.EqualError(t, err, "dialect Acme: a function has no name")
 	for _, template := range []string{"abs($0)", "abs $"} {
 		_, err = sqlgen.NewDialect(sqlgen.Definition{Name: "Acme", Functions: map[string]string{"abs": template}})
 		assert.ErrorContains(t, err, `the template of "abs"`)
