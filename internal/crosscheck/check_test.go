@@ -41,6 +41,8 @@ func TestMain(m *testing.M) {
 	ServeIfWorker()
 	// Little stays alive, so by default the collector would run all the time.
 	debug.SetGCPercent(800)
+	// Each optimizer's pool outlives it by one collection, which at that pace would let the heap grow without end.
+	debug.SetMemoryLimit(1500 << 20)
 	m.Run()
 }
 
