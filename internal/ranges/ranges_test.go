@@ -3,6 +3,7 @@ package ranges_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/weir/weir/internal/ranges"
@@ -42,13 +43,15 @@ func valuesOf(t scalar.Type) []scalar.Value {
 	return values
 }
 
+// call applies a function to a text and an expression.
+func call(t *testing.T, name, first string, e *scalar.Expr) *scalar.Expr {
+	made, err := scalar.Apply(name, []*scalar.Expr{scalar.Literal(scalar.TextValue(first)), e})
+	require.NoError(t, err)
+	return made
+}
+
 // operands returns the functions of a column of each type that have a range.
 func operands(t *testing.T) []*scalar.Expr {
-	call := func(name, first string, e *scalar.Expr) *scalar.Expr {
-		made, err := scalar.Apply(name, []*scalar.Expr{scalar.Literal(scalar.TextValue(first)), e})
-		require.NoError(t, err)
-		return made
-	}
 	all := []*scalar.Expr{scalar.New(scalar.OpCast, scalar.Decimal, scalar.Column(1, scalar.Int))}
 	types := []scalar.Type{scalar.Date, scalar.Timestamp, scalar.TimestampTZ}
 	for _, from := range types {
@@ -59,10 +62,10 @@ func operands(t *testing.T) []*scalar.Expr {
 			}
 		}
 		for _, unit := range []string{"hour", "day", "week", "month", "quarter", "YEAR"} {
-			all = append(all, call("date_trunc", unit, col))
+			all = append(all, call(t, "date_trunc", unit, col))
 		}
-		all = append(all, call("extract", "year", col), call("date_part", "year", col),
-			scalar.New(scalar.OpCast, scalar.Date, call("timezone", "UTC", col)))
+		all = append(all, call(t, "extract", "year", col), call(t, "date_part", "year", col),
+			scalar.New(scalar.OpCast, scalar.Date, call(t, "timezone", "UTC", col)))
 	}
 	return all
 }
@@ -104,3 +107,28 @@ func check(t *testing.T, cond *scalar.Expr, env row) {
 }
 
 func format(e *scalar.Expr) string { return scalar.Format(e, func(scalar.ColID) string { return "x" }) }
+
+func TestWhatDoesNotRiseWithItsColumnHasNoRange(t *testing.T) {
+	at, zone := scalar.Column(1, scalar.Timestamp), scalar.Literal(scalar.TextValue("UTC"))
+	own := &scalar.Func{Name: "timezone", Params: []scalar.Type{scalar.Text, scalar.Timestamp}, Result: scalar.Timestamp}
+	rounded, _ := scalar.TypeNamed("timestamp", 0)
+	for _, operand := range []*scalar.Expr{
+		call(t, "extract", "month", at),
+		call(t, "extract", "year", scalar.Column(1, scalar.Interval)),
+		call(t, "timezone", "America/New_York", at),
+		scalar.Call(own, zone, at),
+		scalar.New(scalar.OpCast, rounded, at),
+		scalar.New(scalar.OpCast, scalar.Text, at),
+		scalar.New(scalar.OpCast, scalar.Text, scalar.Column(1, scalar.Int)),
+		scalar.New(scalar.OpCast, scalar.Decimal, scalar.Column(1, scalar.Real)),
+		scalar.New(scalar.OpCast, scalar.SmallInt, scalar.Column(1, scalar.Int)),
+	} {
+		assert.Nil(t, ranges.Column(operand), format(operand))
+	}
+
+	day := scalar.New(scalar.OpCast, scalar.Date, at)
+	for _, op := range []scalar.Op{scalar.OpNe, scalar.OpNotDistinct} {
+		_, ok := ranges.Of(op, day, scalar.Const(scalar.DateValue(0), scalar.Date))
+		assert.False(t, ok, op)
+	}
+}
