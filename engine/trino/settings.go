@@ -4,56 +4,56 @@ import (
 	"github.com/weir/weir/engine/internal/source"
 	"github.com/weir/weir/physical"
 	"github.com/weir/weir/rules"
-	"github.com/weir/weir/rules/implement"
 	"github.com/weir/weir/sqlgen"
 )
 
 var (
-	finish         = source.Finish("FinishForTrino", chooseDistribution, chooseFilterSize)
+	finish         = source.Finish("FinishForTrino", chooseDistribution, chooseFiltering)
 	broadcastJoins = rules.Switch("BroadcastJoins").
-			Doc("Trino: broadcast the build side of every join, unless the plan partitions a large one")
-	largeFilters = rules.Switch("LargeDynamicFilters").
-			Doc("Trino: raise the size up to which a join's keys filter the scans below it")
+			Doc("Trino: broadcast the build side of every join, unless a large one is better partitioned")
+	skipFilters = rules.Switch("SkipDynamicFilters").
+			Doc("Trino: do without dynamic filters on tables in memory, where they would spare no exchange")
 )
 
-// maxBroadcastRows is the size of a build side that is too small to decide the distribution of all the others.
-const maxBroadcastRows = 100_000
+const (
+	// smallBuild is the size of a build side that is too small to decide the distribution of all the others.
+	smallBuild = 100_000
+	// largestBroadcast is about the 100 MB up to which Trino itself would broadcast one.
+	largestBroadcast = 1_000_000
+)
 
-// chooseDistribution picks the one distribution that Trino gives all the joins of a query.
-func chooseDistribution(c *rules.Context, plan *physical.Plan) {
+// suitsBroadcast reports whether to broadcast every join is better than to partition every one.
+func suitsBroadcast(plan *physical.Plan) bool {
+	var largest, broadcast, partitioned float64
 	for n := range plan.Root.All() {
 		if _, ok := n.Op.(physical.HashJoin); !ok {
 			continue
 		}
-		build := n.Inputs[1]
-		if build.Required.Distribution.Kind != physical.Replicated && build.Rows > maxBroadcastRows {
-			return
+		probe, build := n.Inputs[0], n.Inputs[1]
+		broadcast += build.Rows * float64(plan.Workers)
+		partitioned += build.Rows + probe.Rows
+		if build.Required.Distribution.Kind != physical.Replicated {
+			largest = max(largest, build.Rows)
 		}
 	}
-	source.Set(c, broadcastJoins, plan, physical.Setting{
-		Engine: sqlgen.Trino.String(), Name: "join_distribution_type", Value: "BROADCAST",
-	})
+	return largest <= smallBuild || largest <= largestBroadcast && broadcast < partitioned
 }
 
-// largeFilterSetting has each of a join's threads keep ten times as many keys for its dynamic filter: 10,000 where it is
-// broadcast, and 1,000 where it is partitioned.
-const largeFilterSetting = "enable_large_dynamic_filters"
+// chooseDistribution picks the one distribution that Trino gives all the joins of a query.
+func chooseDistribution(c *rules.Context, plan *physical.Plan) {
+	if suitsBroadcast(plan) {
+		source.Set(c, broadcastJoins, plan, physical.Setting{
+			Engine: sqlgen.Trino.String(), Name: "join_distribution_type", Value: "BROADCAST",
+		})
+	}
+}
 
-// chooseFilterSize asks for large filters if a join drops many rows, by keys that may be too many for a small filter.
-func chooseFilterSize(c *rules.Context, plan *physical.Plan) {
-	const fewest, most = 100, 200_000
-	for n := range plan.Root.All() {
-		join, ok := n.Op.(physical.HashJoin)
-		if !ok || !join.DropsUnmatched() {
-			continue
-		}
-		probe, build := join.Sides()
-		keys := n.Inputs[build].Rows
-		if keys > fewest && keys < most && n.Rows < implement.MaxPassing*n.Inputs[probe].Rows {
-			source.Set(c, largeFilters, plan, physical.Setting{
-				Engine: sqlgen.Trino.String(), Name: largeFilterSetting, Value: "true",
-			})
-			return
-		}
+// chooseFiltering is for the memory connector. Others skip files and blocks by a dynamic filter, but that one tests
+// each row, which takes longer than to probe a broadcast join with it.
+func chooseFiltering(c *rules.Context, plan *physical.Plan) {
+	if c.Enabled(broadcastJoins) && suitsBroadcast(plan) {
+		source.Set(c, skipFilters, plan, physical.Setting{
+			Engine: sqlgen.Trino.String(), Name: "enable_dynamic_filtering", Value: "false",
+		})
 	}
 }

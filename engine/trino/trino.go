@@ -32,8 +32,8 @@ type DB struct {
 	stats   source.Statistics
 	workers int
 	zone    string
-	// hasSmallFilters says that the server has the setting for large dynamic filters, and that it is off.
-	hasSmallFilters bool
+	// inMemory says that the catalog has the memory connector.
+	inMemory bool
 }
 
 // Open connects to trino://user:password@host:port/catalog/schema. It speaks HTTPS if there is a password or the URL
@@ -71,31 +71,34 @@ func Open(ctx context.Context, address string) (*DB, error) {
 		return nil, err
 	}
 	db.workers, db.zone = int(nodes[0][0].Int()), nodes[0][1].Text()
-	settings, err := engine.Query(ctx, db, "SHOW SESSION LIKE '"+largeFilterSetting+"'")
+	catalogs, err := engine.Query(ctx, db, "SELECT * FROM system.metadata.catalogs WHERE catalog_name = current_catalog")
 	if err != nil {
 		return nil, err
 	}
-	db.hasSmallFilters = len(settings) == 1 && settings[0][1].Text() == "false"
+	const connectorName = 2 // a column that old servers lack
+	db.inMemory = len(catalogs) == 1 && len(catalogs[0]) > connectorName && catalogs[0][connectorName].Text() == "memory"
 	// The client reads a plain timestamp in its own zone, where some do not exist. So only the server gets the user's.
 	db.config.TimeZone = "UTC"
 	return db, nil
 }
 
 // Tune makes options plan for Trino: by its costs, and with only the operators that it has.
-// It leaves the size of dynamic filters alone, since a server fails a query with a setting that it does not have.
+// It leaves dynamic filters on, since their worth depends on the connector.
 func Tune(o *weir.Options) { tune(o, false) }
 
-func tune(o *weir.Options, hasSmallFilters bool) {
-	tuning.Tune(o, cost.Trino(), append(tuning.Indexed(), "FirstGroupsOnly", "FuseAggregates")...)
-	source.AddRules(o, finish, broadcastJoins, largeFilters)
-	if !hasSmallFilters {
-		o.Disable = append(o.Disable, largeFilters.Name())
+func tune(o *weir.Options, inMemory bool) {
+	// Trino splits each aggregate and limit into phases by itself, so to write two would make four.
+	lacks := append(tuning.Indexed(), "FirstGroupsOnly", "FuseAggregates", "TwoPhaseAggregate", "SplitLimit")
+	tuning.Tune(o, cost.Trino(), lacks...)
+	source.AddRules(o, finish, broadcastJoins, skipFilters)
+	if !inMemory {
+		o.Disable = append(o.Disable, skipFilters.Name())
 	}
 }
 
 // Tune implements engine.Database. It sets the number of workers, unless the options have one.
 func (db *DB) Tune(o *weir.Options) {
-	tune(o, db.hasSmallFilters)
+	tune(o, db.inMemory)
 	o.Workers = cmp.Or(o.Workers, db.workers)
 }
 
