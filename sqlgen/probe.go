@@ -10,6 +10,10 @@ import (
 )
 
 func (g *generator) lookup(j physical.IndexLookupJoin, left *block) *block {
+	// The server tests both lists as one, in any order. As one list they get their guards.
+	if scalar.TraitsOf(j.Conds...).Has(scalar.Fallible) {
+		j.Conds, j.Filter = slices.Concat(j.Filter, j.Conds), nil
+	}
 	table := func() *block { return g.filter(g.scan(j.Scan), j.Filter) }
 	if !g.pinsLoops && j.Kind != logical.MarkJoin || g.dialect.fence == "" {
 		return g.join(j.Join, left, table(), false)
@@ -24,8 +28,8 @@ func (g *generator) probe(j logical.Join, left *block, right func() *block) *blo
 	}
 	matches := func() *block {
 		b := right()
-		// A condition that can fail would sink below the joins of the right side, which may be its guard.
-		if b.joined && slices.ContainsFunc(j.Conds, (*scalar.Expr).IsRisky) {
+		// A condition that can fail would pass the joins and filters of the right side, which may be its guards.
+		if (b.joined || len(b.where) > 0) && slices.ContainsFunc(j.Conds, (*scalar.Expr).IsRisky) {
 			b = g.nest(g.fenced(b))
 		}
 		if len(j.Conds) > 0 || j.Test != nil {

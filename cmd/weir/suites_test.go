@@ -101,8 +101,12 @@ func (s *suite) check(t *testing.T, db *suiteDatabase, record *slt.Record) {
 	}
 }
 
-// openAnswers are the lines of queries that take the first or last of rows which tie. They do not count as passed.
-var openAnswers = map[string][]int{"TestSuites/postgres-window": {1183, 1219, 1255}}
+// openAnswers are the lines of queries that number rows which tie, or take the first or last. Another answer than
+// the recorded one does not count as passed.
+var openAnswers = map[string][]int{
+	"TestSuites/postgres-window":   {1183, 1219, 1255},
+	"TestSuites/datafusion-window": {1650},
+}
 
 func isAnswer(record *slt.Record, rows [][]scalar.Value) bool {
 	return slices.Equal(record.Answer(rows, slt.Layout{}), record.Expected)
