@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	finish         = source.Finish("FinishForTrino", chooseDistribution, chooseFiltering)
+	finish         = source.Finish("FinishForTrino", chooseDistribution)
 	broadcastJoins = rules.Switch("BroadcastJoins").
 			Doc("Trino: broadcast the build side of every join, unless a large one is better partitioned")
 	skipFilters = rules.Switch("SkipDynamicFilters").
@@ -41,19 +41,15 @@ func suitsBroadcast(plan *physical.Plan) bool {
 
 // chooseDistribution picks the one distribution that Trino gives all the joins of a query.
 func chooseDistribution(c *rules.Context, plan *physical.Plan) {
-	if suitsBroadcast(plan) {
-		source.Set(c, broadcastJoins, plan, physical.Setting{
-			Engine: sqlgen.Trino.String(), Name: "join_distribution_type", Value: "BROADCAST",
-		})
+	if !c.Enabled(broadcastJoins) || !suitsBroadcast(plan) {
+		return
 	}
-}
-
-// chooseFiltering is for the memory connector. Others skip files and blocks by a dynamic filter, but that one tests
-// each row, which takes longer than to probe a broadcast join with it.
-func chooseFiltering(c *rules.Context, plan *physical.Plan) {
-	if c.Enabled(broadcastJoins) && suitsBroadcast(plan) {
-		source.Set(c, skipFilters, plan, physical.Setting{
-			Engine: sqlgen.Trino.String(), Name: "enable_dynamic_filtering", Value: "false",
-		})
-	}
+	source.Set(c, broadcastJoins, plan, physical.Setting{
+		Engine: sqlgen.Trino.String(), Name: "join_distribution_type", Value: "BROADCAST",
+	})
+	// This rule is on for the memory connector alone. Others skip files and blocks by a dynamic filter, but that one
+	// tests each row, which takes longer than to probe a broadcast join with it.
+	source.Set(c, skipFilters, plan, physical.Setting{
+		Engine: sqlgen.Trino.String(), Name: "enable_dynamic_filtering", Value: "false",
+	})
 }
